@@ -1,0 +1,1 @@
+//! The minds of muss, and the node that hosts them.

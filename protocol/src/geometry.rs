@@ -1,0 +1,58 @@
+//! Headings and the ground plane. A `Vec2` is (x, z). Trigonometry is libm's, so every machine agrees.
+
+use glam::{Vec2, Vec3};
+
+/// The unit vector of a heading in degrees: 0 is +z and 90 is +x.
+pub fn direction(heading: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(heading.to_radians());
+    Vec2::new(sin, cos)
+}
+
+pub fn heading(direction: Vec2) -> f32 {
+    libm::atan2f(direction.x, direction.y).to_degrees()
+}
+
+/// What is on the right hand of someone who faces `forward`.
+pub fn right_of(forward: Vec2) -> Vec2 {
+    Vec2::new(-forward.y, forward.x)
+}
+
+/// The same angle, from -180 to 180.
+pub fn wrap(degrees: f32) -> f32 {
+    if degrees.abs() <= 180.0 { degrees } else { libm::remainderf(degrees, 360.0) }
+}
+
+pub fn flat(point: Vec3) -> Vec2 {
+    Vec2::new(point.x, point.z)
+}
+
+pub fn lift(place: Vec2, height: f32) -> Vec3 {
+    Vec3::new(place.x, height, place.y)
+}
+
+/// The point of the segment from `start` to `end` that is nearest to `place`.
+pub fn nearest_on_segment(place: Vec2, start: Vec2, end: Vec2) -> Vec2 {
+    let along = end - start;
+    let share = (place - start).dot(along) / along.length_squared().max(f32::EPSILON);
+    start + along * share.clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn facing_0_is_plus_z_and_90_is_plus_x() {
+        assert!(direction(0.0).abs_diff_eq(Vec2::Y, 1e-6));
+        assert!(direction(90.0).abs_diff_eq(Vec2::X, 1e-6));
+        assert!((heading(Vec2::X) - 90.0).abs() < 1e-4);
+        assert!(right_of(direction(30.0)).abs_diff_eq(direction(-60.0), 1e-6));
+    }
+
+    #[test]
+    fn any_angle_wraps_into_one_turn() {
+        assert_eq!(wrap(190.0), -170.0);
+        assert_eq!(wrap(-730.0), -10.0);
+        assert!(wrap(f32::MAX).abs() <= 180.0);
+    }
+}

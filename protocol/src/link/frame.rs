@@ -1,0 +1,67 @@
+//! Cutting a TCP stream into frames.
+
+use std::{io, time::Duration};
+
+use prost::Message;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    net::TcpStream,
+};
+
+use super::Error;
+
+const PREFIX_BYTES: usize = 4;
+const READ_BYTES: usize = 4096;
+
+/// Sends small frames at once, and notices a dead host within half a minute even without heartbeats.
+pub fn tune(stream: &TcpStream) -> io::Result<()> {
+    let keepalive = TcpKeepalive::new().with_time(Duration::from_secs(10)).with_interval(Duration::from_secs(2));
+    SockRef::from(stream).set_tcp_keepalive(&keepalive)?;
+    stream.set_nodelay(true)
+}
+
+/// A frame with its length before it.
+pub fn encode(frame: &impl Message) -> Vec<u8> {
+    let mut bytes = vec![0; PREFIX_BYTES];
+    frame.encode(&mut bytes).expect("a vector grows to fit");
+    let length = (bytes.len() - PREFIX_BYTES) as u32;
+    bytes[..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
+    bytes
+}
+
+#[derive(Debug)]
+pub struct FrameReader<R> {
+    stream: R,
+    buffer: Vec<u8>,
+    /// How much of the buffer has been handed out.
+    taken: usize,
+}
+
+impl<R: AsyncRead + Unpin> FrameReader<R> {
+    pub fn new(stream: R) -> Self {
+        Self { stream, buffer: Vec::new(), taken: 0 }
+    }
+
+    /// The next frame, of at most `limit` bytes. Memory grows with what arrives, never with what a length
+    /// promises. Cancelling this loses nothing.
+    pub async fn next<M: Message + Default>(&mut self, limit: usize) -> Result<M, Error> {
+        loop {
+            if let Some((prefix, rest)) = self.buffer[self.taken..].split_first_chunk::<PREFIX_BYTES>() {
+                let length = u32::from_be_bytes(*prefix) as usize;
+                if length > limit {
+                    return Err(Error::TooLarge { length, limit });
+                }
+                if let Some(frame) = rest.get(..length) {
+                    self.taken += PREFIX_BYTES + length;
+                    return Ok(M::decode(frame)?);
+                }
+            }
+            self.buffer.drain(..std::mem::take(&mut self.taken));
+            self.buffer.reserve(READ_BYTES);
+            if self.stream.read_buf(&mut self.buffer).await? == 0 {
+                return Err(Error::Closed);
+            }
+        }
+    }
+}

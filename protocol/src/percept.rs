@@ -1,0 +1,252 @@
+//! What the world tells agents each tick.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::{
+    AgentId, AssociationId, Invalid, ItemKind, Society, Solid, SoundKind,
+    radio::Datagram,
+    require,
+    wire::{self, sighting::Kind as Seen, touch::Kind as Felt},
+};
+
+/// One tick's news, for one node or for all.
+#[derive(Clone, Debug, Default)]
+pub struct Percepts {
+    pub tick: u32,
+    /// One for each living agent, in agent order.
+    pub percepts: Vec<Percept>,
+    pub deliveries: Vec<Delivery>,
+    /// The agents whose minds someone is looking into.
+    pub watched: Vec<AgentId>,
+    /// Decisions should come with their facts and rules.
+    pub explain: bool,
+}
+
+/// A message that is due to everyone at or below an association, but for those who are deaf to it.
+#[derive(Clone, Debug)]
+pub struct Delivery {
+    pub association: AssociationId,
+    pub datagram: Arc<Datagram>,
+    /// In agent order.
+    pub deaf: Vec<AgentId>,
+}
+
+impl Delivery {
+    /// Whether a listener on its group takes it in.
+    pub fn reaches(&self, agent: AgentId, society: &Society) -> bool {
+        self.deaf.binary_search(&agent).is_err() && self.datagram.message().is_for(&society[agent].name)
+    }
+}
+
+/// Only what one agent sees, hears, touches and feels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Percept {
+    pub agent: AgentId,
+    /// Of the feet.
+    pub position: Vec3,
+    pub velocity: Vec2,
+    pub facing: f32,
+    pub health: f32,
+    pub ammo: u32,
+    pub crouching: bool,
+    /// Present on the ticks when sight refreshes.
+    pub sight: Option<Sight>,
+    /// Present on the ticks when hearing refreshes; nearest first.
+    pub sounds: Option<Vec<Sound>>,
+    pub touches: Vec<Touch>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sight {
+    /// Nearest first.
+    pub sightings: Vec<Sighting>,
+    pub wall_ahead: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    pub thing: Thing,
+    pub position: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Thing {
+    Agent { id: AgentId, velocity: Vec2, facing: f32, crouching: bool },
+    Item { id: u32, kind: ItemKind },
+    Crate { id: u32, solid: Solid },
+    Shot { velocity: Vec2 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sound {
+    pub kind: SoundKind,
+    pub place: Vec2,
+    /// What is left of its radius.
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    pub touched: Touched,
+    /// From the agent towards it.
+    pub heading: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Touched {
+    Wall,
+    Crate {
+        id: u32,
+        solid: Solid,
+    },
+    Agent(AgentId),
+    /// A shot or a strike.
+    Hit,
+}
+
+impl From<&Percept> for wire::Percept {
+    fn from(percept: &Percept) -> Self {
+        let Percept { position: Vec3 { x, y, z }, velocity, facing, health, ammo, crouching, .. } = *percept;
+        Self {
+            agent: percept.agent.0,
+            x,
+            y,
+            z,
+            velocity_x: velocity.x,
+            velocity_z: velocity.y,
+            facing,
+            health,
+            ammo,
+            crouching,
+            sight: percept.sight.as_ref().map(|sight| wire::Sight {
+                sightings: sight.sightings.iter().map(Into::into).collect(),
+                wall_ahead: sight.wall_ahead,
+            }),
+            hearing: (percept.sounds.as_ref())
+                .map(|sounds| wire::Hearing { sounds: sounds.iter().map(Into::into).collect() }),
+            touches: percept.touches.iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl Percept {
+    pub fn from_wire(percept: wire::Percept, society: &Society) -> Result<Self, Invalid> {
+        let position = Vec3::new(percept.x, percept.y, percept.z);
+        require(position.is_finite(), "position")?;
+        let sight = |sight: wire::Sight| {
+            let sightings = sight.sightings.into_iter().map(|sighting| Sighting::from_wire(sighting, society));
+            Ok(Sight { sightings: sightings.collect::<Result<_, _>>()?, wall_ahead: sight.wall_ahead })
+        };
+        let touches = percept.touches.into_iter().map(|touch| Touch::from_wire(touch, society));
+        Ok(Self {
+            agent: society.agent(percept.agent)?,
+            position,
+            velocity: Vec2::new(percept.velocity_x, percept.velocity_z),
+            facing: percept.facing,
+            health: percept.health,
+            ammo: percept.ammo,
+            crouching: percept.crouching,
+            sight: percept.sight.map(sight).transpose()?,
+            sounds: percept.hearing.map(|hearing| hearing.sounds.into_iter().map(Into::into).collect()),
+            touches: touches.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl From<&Sighting> for wire::Sighting {
+    fn from(sighting: &Sighting) -> Self {
+        let Vec3 { x, y, z } = sighting.position;
+        let seen = |kind: Seen, id, velocity: Vec2| Self {
+            kind: kind.into(),
+            id,
+            x,
+            y,
+            z,
+            velocity_x: velocity.x,
+            velocity_z: velocity.y,
+            ..Self::default()
+        };
+        match sighting.thing {
+            Thing::Agent { id, velocity, facing, crouching } => {
+                Self { facing, crouching, ..seen(Seen::Agent, id.0, velocity) }
+            }
+            Thing::Item { id, kind: ItemKind::Health } => seen(Seen::Health, id, Vec2::ZERO),
+            Thing::Item { id, kind: ItemKind::Ammo } => seen(Seen::Ammo, id, Vec2::ZERO),
+            Thing::Crate { id, solid } => Self { solid: Some((&solid).into()), ..seen(Seen::Crate, id, Vec2::ZERO) },
+            Thing::Shot { velocity } => seen(Seen::Shot, 0, velocity),
+        }
+    }
+}
+
+impl Sighting {
+    fn from_wire(sighting: wire::Sighting, society: &Society) -> Result<Self, Invalid> {
+        let wire::Sighting { id, facing, crouching, .. } = sighting;
+        let velocity = Vec2::new(sighting.velocity_x, sighting.velocity_z);
+        let thing = match sighting.kind() {
+            Seen::Agent => Thing::Agent { id: society.agent(id)?, velocity, facing, crouching },
+            Seen::Health => Thing::Item { id, kind: ItemKind::Health },
+            Seen::Ammo => Thing::Item { id, kind: ItemKind::Ammo },
+            Seen::Crate => Thing::Crate { id, solid: sighting.solid.ok_or(Invalid("crate"))?.try_into()? },
+            Seen::Shot => Thing::Shot { velocity },
+        };
+        Ok(Self { thing, position: Vec3::new(sighting.x, sighting.y, sighting.z) })
+    }
+}
+
+impl From<&Sound> for wire::Sound {
+    fn from(sound: &Sound) -> Self {
+        Self { kind: sound.kind.into(), x: sound.place.x, z: sound.place.y, radius: sound.radius }
+    }
+}
+
+impl From<wire::Sound> for Sound {
+    fn from(sound: wire::Sound) -> Self {
+        Self { kind: sound.kind(), place: Vec2::new(sound.x, sound.z), radius: sound.radius }
+    }
+}
+
+impl From<&Touch> for wire::Touch {
+    fn from(touch: &Touch) -> Self {
+        let (kind, id, solid) = match &touch.touched {
+            Touched::Wall => (Felt::Wall, 0, None),
+            Touched::Crate { id, solid } => (Felt::Crate, *id, Some(solid.into())),
+            Touched::Agent(agent) => (Felt::Agent, agent.0, None),
+            Touched::Hit => (Felt::Hit, 0, None),
+        };
+        Self { kind: kind.into(), id, heading: touch.heading, solid }
+    }
+}
+
+impl Touch {
+    fn from_wire(touch: wire::Touch, society: &Society) -> Result<Self, Invalid> {
+        let touched = match touch.kind() {
+            Felt::Wall => Touched::Wall,
+            Felt::Crate => Touched::Crate { id: touch.id, solid: touch.solid.ok_or(Invalid("crate"))?.try_into()? },
+            Felt::Agent => Touched::Agent(society.agent(touch.id)?),
+            Felt::Hit => Touched::Hit,
+        };
+        Ok(Self { touched, heading: touch.heading })
+    }
+}
+
+impl ItemKind {
+    pub const ALL: [Self; 2] = [Self::Health, Self::Ammo];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Health => "health",
+            Self::Ammo => "ammo",
+        }
+    }
+}
+
+impl SoundKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Step => "step",
+            Self::Shot => "shot",
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Multicast sockets that use one named interface, so that a match on loopback never reaches the LAN.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, SocketAddrV4, UdpSocket},
+};
+
+use socket2::{Domain, Protocol, Socket, Type};
+
+use super::MAX_MESSAGE_BYTES;
+
+/// Holds a few thousand messages, where the system allows it. The default holds under two hundred.
+const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
+
+/// The interface for the radio of a link whose own end has this address. Groups are IPv4, so an IPv6 link
+/// keeps its multicast on loopback, and the sequencer repairs what does not arrive.
+pub fn interface_towards(link: IpAddr) -> Ipv4Addr {
+    match link.to_canonical() {
+        IpAddr::V4(address) if !address.is_loopback() => address,
+        _ => Ipv4Addr::LOCALHOST,
+    }
+}
+
+#[derive(Debug)]
+pub struct Transmitter(UdpSocket);
+
+impl Transmitter {
+    pub fn open(interface: Ipv4Addr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::IPV4, Type::DGRAM, Some(Protocol::UDP))?;
+        socket.bind(&SocketAddrV4::new(interface, 0).into())?;
+        socket.set_multicast_if_v4(&interface)?;
+        socket.set_multicast_ttl_v4(1)?;
+        socket.set_multicast_loop_v4(true)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self(socket.into()))
+    }
+
+    pub fn send(&self, group: SocketAddrV4, datagram: &[u8]) -> io::Result<()> {
+        self.0.send_to(datagram, group).map(drop)
+    }
+}
+
+/// Hears one group and no other.
+#[derive(Debug)]
+pub struct Receiver(tokio::net::UdpSocket);
+
+impl Receiver {
+    /// One byte more than a message, so that a datagram that is too long shows as such.
+    const BUFFER_BYTES: usize = MAX_MESSAGE_BYTES + 1;
+
+    /// Needs a tokio runtime.
+    pub fn join(group: SocketAddrV4, interface: Ipv4Addr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::IPV4, Type::DGRAM, Some(Protocol::UDP))?;
+        socket.set_reuse_address(true)?;
+        #[cfg(target_os = "linux")]
+        socket.set_multicast_all_v4(false)?;
+        // Some systems refuse a large buffer instead of granting less, and a small one only means more repairs.
+        socket.set_recv_buffer_size(RECEIVE_BUFFER_BYTES).ok();
+        // A wildcard would hear other groups on the same port, but Windows can bind nothing else.
+        let bound = if cfg!(windows) { SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, group.port()) } else { group };
+        socket.bind(&bound.into())?;
+        socket.join_multicast_v4(group.ip(), &interface)?;
+        socket.set_nonblocking(true)?;
+        tokio::net::UdpSocket::from_std(socket.into()).map(Self)
+    }
+
+    /// Hears the group on one more interface.
+    pub fn also_join(&self, group: SocketAddrV4, interface: Ipv4Addr) -> io::Result<()> {
+        self.0.join_multicast_v4(*group.ip(), interface)
+    }
+
+    pub async fn receive(&self) -> io::Result<Vec<u8>> {
+        let mut buffer = [0; Self::BUFFER_BYTES];
+        let length = self.0.recv(&mut buffer).await?;
+        Ok(buffer[..length].to_vec())
+    }
+
+    /// A datagram that has already arrived. This asks the system, because the runtime may not have noticed yet.
+    pub fn waiting(&self) -> Option<Vec<u8>> {
+        let mut buffer = [0; Self::BUFFER_BYTES];
+        let length = io::Read::read(&mut &*socket2::SockRef::from(&self.0), &mut buffer).ok()?;
+        Some(buffer[..length].to_vec())
+    }
+}

@@ -1,0 +1,37 @@
+//! Seeded chance.
+
+use sha2::{Digest, Sha256};
+
+/// A generator whose sequence depends on its seed alone, on every machine.
+#[derive(Clone, Debug)]
+pub struct Random(oorandom::Rand32);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(oorandom::Rand32::new(seed))
+    }
+
+    /// A seed for one user of a match's seed, which tells nothing of the others'.
+    pub fn derive_seed(seed: u64, user: &str) -> u64 {
+        let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(user).finalize();
+        hash[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.0.rand_float()
+    }
+
+    /// From 0 up to, but not including, `count`, which is at least 1.
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.rand_range(0..count.max(1) as u32) as usize
+    }
+
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.0.rand_float() < probability
+    }
+
+    /// 1 or -1.
+    pub fn sign(&mut self) -> f32 {
+        if self.chance(0.5) { 1.0 } else { -1.0 }
+    }
+}

@@ -1,0 +1,59 @@
+//! The numbers of the game, which a scenario may set.
+
+use std::ops::RangeInclusive;
+
+use crate::Rules;
+
+/// One field of [`Rules`].
+pub struct Rule {
+    pub name: &'static str,
+    pub range: RangeInclusive<f32>,
+    standard: f32,
+    pub field: fn(&mut Rules) -> &mut f32,
+}
+
+macro_rules! rules {
+    ($($name:ident = $standard:expr, $range:expr;)*) => {
+        &[$(Rule { name: stringify!($name), range: $range, standard: $standard, field: |rules| &mut rules.$name }),*]
+    };
+}
+
+impl Rule {
+    pub const ALL: &[Rule] = rules! {
+        run_speed = 5.0, 0.0..=30.0;
+        crouch_speed = 2.5, 0.0..=30.0;
+        acceleration = 30.0, 0.1..=1000.0;
+        turn_rate = 360.0, 1.0..=10_000.0;
+        jump_height = 1.0, 0.0..=10.0;
+        shot_damage = 5.0, 0.0..=1e6;
+        shot_speed = 50.0, 1.0..=2000.0;
+        shot_range = 60.0, 1.0..=1000.0;
+        shot_interval = 0.2, 0.01..=60.0;
+        shot_spread = 1.0, 0.0..=45.0;
+        strike_damage = 2.0, 0.0..=1e6;
+        strike_range = 1.5, 0.0..=10.0;
+        strike_interval = 0.3, 0.01..=60.0;
+        friendly_fire = 1.0, 0.0..=1.0;
+        step_sound = 10.0, 0.0..=1000.0;
+        crouch_sound = 5.0, 0.0..=1000.0;
+        shot_sound = 20.0, 0.0..=1000.0;
+        sound_decay = 5.0, 0.1..=1000.0;
+        health_pack = 50.0, 0.0..=1e6;
+        ammo_box = 50.0, 0.0..=1e6;
+        item_respawn = 30.0, 0.0..=1e6;
+    };
+}
+
+impl Rules {
+    pub fn standard() -> Self {
+        let mut rules = Self::default();
+        for rule in Rule::ALL {
+            *(rule.field)(&mut rules) = rule.standard;
+        }
+        rules
+    }
+
+    pub(crate) fn are_in_range(mut self) -> bool {
+        Rule::ALL.iter().all(|rule| rule.range.contains((rule.field)(&mut self)))
+    }
+}

@@ -1,0 +1,211 @@
+//! Who belongs with whom, and who may order whom.
+
+use std::{collections::BTreeMap, iter, ops::Index};
+
+use crate::{Invalid, require, wire};
+
+/// An agent's place in the roster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AgentId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AssociationId(pub u32);
+
+impl AgentId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl AssociationId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Association {
+    pub name: String,
+    pub parent: Option<AssociationId>,
+}
+
+/// What everyone may know of an agent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: String,
+    pub association: AssociationId,
+    pub rank: i32,
+    pub rank_name: String,
+    /// What it starts with.
+    pub health: f32,
+    pub ammo: u32,
+    pub sight_range: f32,
+    pub sight_fov: f32,
+    pub hearing_range: f32,
+    /// `FILE.pk3[:MODEL]` on the world's machine.
+    pub avatar: Option<String>,
+}
+
+/// The tree of associations, and the roster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Society {
+    associations: Vec<Association>,
+    members: Vec<Member>,
+    side_of_member: Vec<AssociationId>,
+    agents_by_name: BTreeMap<String, AgentId>,
+    associations_by_name: BTreeMap<String, AssociationId>,
+}
+
+impl Society {
+    pub const MAX_AGENTS: usize = 20_000;
+    /// Each takes a multicast socket in the world, and 1,024 open files is a usual limit.
+    pub const MAX_ASSOCIATIONS: usize = 800;
+    pub const MAX_DEPTH: usize = 8;
+
+    /// Parents come before their children.
+    pub fn new(associations: Vec<Association>, members: Vec<Member>) -> Result<Self, Invalid> {
+        require(associations.len() <= Self::MAX_ASSOCIATIONS && members.len() <= Self::MAX_AGENTS, "society size")?;
+        let mut numbered = associations.iter().zip(0..);
+        require(numbered.all(|(child, id)| child.parent.is_none_or(|parent| parent.0 < id)), "association")?;
+        require(members.iter().all(|member| member.association.index() < associations.len()), "member")?;
+        let mut society = Self {
+            agents_by_name: members.iter().zip(0..).map(|(member, id)| (member.name.clone(), AgentId(id))).collect(),
+            associations_by_name: (associations.iter().zip(0..))
+                .map(|(association, id)| (association.name.clone(), AssociationId(id)))
+                .collect(),
+            side_of_member: Vec::new(),
+            associations,
+            members,
+        };
+        society.side_of_member = society.members.iter().map(|member| society.root(member.association)).collect();
+        Ok(society)
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn associations(&self) -> &[Association] {
+        &self.associations
+    }
+
+    pub fn agent_ids(&self) -> impl Iterator<Item = AgentId> + use<> {
+        (0..self.members.len() as u32).map(AgentId)
+    }
+
+    pub fn association_ids(&self) -> impl Iterator<Item = AssociationId> + use<> {
+        (0..self.associations.len() as u32).map(AssociationId)
+    }
+
+    pub fn agent_named(&self, name: &str) -> Option<AgentId> {
+        self.agents_by_name.get(name).copied()
+    }
+
+    pub fn association_named(&self, name: &str) -> Option<AssociationId> {
+        self.associations_by_name.get(name).copied()
+    }
+
+    /// Checks a number from the wire.
+    pub fn agent(&self, number: u32) -> Result<AgentId, Invalid> {
+        require((number as usize) < self.members.len(), "agent").map(|()| AgentId(number))
+    }
+
+    /// Checks a number from the wire.
+    pub fn association(&self, number: u32) -> Result<AssociationId, Invalid> {
+        require((number as usize) < self.associations.len(), "association").map(|()| AssociationId(number))
+    }
+
+    /// The association, then its parent, and so on up to its side.
+    pub fn lineage(&self, association: AssociationId) -> impl Iterator<Item = AssociationId> {
+        iter::successors(Some(association), |&child| self[child].parent)
+    }
+
+    /// The side that an association is on.
+    pub fn root(&self, association: AssociationId) -> AssociationId {
+        self.lineage(association).last().unwrap_or(association)
+    }
+
+    pub fn side(&self, agent: AgentId) -> AssociationId {
+        self.side_of_member[agent.index()]
+    }
+
+    pub fn are_friends(&self, one: AgentId, other: AgentId) -> bool {
+        self.side(one) == self.side(other)
+    }
+
+    /// Whether the agent is in the association or one below it, and so hears its radio.
+    pub fn belongs(&self, agent: AgentId, association: AssociationId) -> bool {
+        self.lineage(self[agent].association).any(|ancestor| ancestor == association)
+    }
+
+    /// Whether `commander` has a higher rank in the same association, or is placed in one above it.
+    pub fn is_superior(&self, commander: AgentId, subordinate: AgentId) -> bool {
+        if self[commander].association == self[subordinate].association {
+            self[commander].rank > self[subordinate].rank
+        } else {
+            self.belongs(subordinate, self[commander].association)
+        }
+    }
+}
+
+impl Index<AgentId> for Society {
+    type Output = Member;
+
+    fn index(&self, agent: AgentId) -> &Member {
+        &self.members[agent.index()]
+    }
+}
+
+impl Index<AssociationId> for Society {
+    type Output = Association;
+
+    fn index(&self, association: AssociationId) -> &Association {
+        &self.associations[association.index()]
+    }
+}
+
+impl From<&Association> for wire::Association {
+    fn from(association: &Association) -> Self {
+        Self { name: association.name.clone(), parent: association.parent.map(|parent| parent.0) }
+    }
+}
+
+impl From<wire::Association> for Association {
+    fn from(association: wire::Association) -> Self {
+        Self { name: association.name, parent: association.parent.map(AssociationId) }
+    }
+}
+
+impl From<&Member> for wire::Member {
+    fn from(member: &Member) -> Self {
+        Self {
+            name: member.name.clone(),
+            association: member.association.0,
+            rank: member.rank,
+            rank_name: member.rank_name.clone(),
+            health: member.health,
+            ammo: member.ammo,
+            sight_range: member.sight_range,
+            sight_fov: member.sight_fov,
+            hearing_range: member.hearing_range,
+            avatar: member.avatar.clone().unwrap_or_default(),
+        }
+    }
+}
+
+impl From<wire::Member> for Member {
+    fn from(member: wire::Member) -> Self {
+        Self {
+            name: member.name,
+            association: AssociationId(member.association),
+            rank: member.rank,
+            rank_name: member.rank_name,
+            health: member.health,
+            ammo: member.ammo,
+            sight_range: member.sight_range,
+            sight_fov: member.sight_fov,
+            hearing_range: member.hearing_range,
+            avatar: Some(member.avatar).filter(|avatar| !avatar.is_empty()),
+        }
+    }
+}
