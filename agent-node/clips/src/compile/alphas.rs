@@ -1,0 +1,114 @@
+//! Shares alpha nodes, and decides the order in which they try a new fact.
+//!
+//! That order settles which rule fires first when one fact activates several of the same salience. The CLIPS
+//! manual leaves it open, but programs come to rely on it. CLIPS keeps its patterns in a tree of tests, and
+//! walks the newest branch first. We build such a tree while compiling, and keep only the order.
+
+use super::Compiler;
+use crate::program::Relation;
+use crate::program::network::{Alpha, Field, Origin, Pattern};
+use crate::value::Value;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+/// A field of a pattern for which CLIPS would have a node in its tree.
+#[derive(Clone, PartialEq, Default)]
+pub(super) struct Check {
+    pub(super) slot: usize,
+    pub(super) position: usize,
+    pub(super) ends_slot: bool,
+    /// The first field of a multislot also checks its length.
+    pub(super) length: Option<RangeInclusive<usize>>,
+    pub(super) literal: Option<Value>,
+    /// Which of the pattern's tests belong to this field.
+    pub(super) tests: Range<usize>,
+}
+
+#[derive(PartialEq)]
+enum Label {
+    /// A check without its literal. The last of a pattern has the pattern's keys.
+    Check(Check, Vec<Field>),
+    Literal(Value),
+}
+
+#[derive(Default)]
+struct Fork {
+    /// Each way on: its label, the alpha node whose pattern holds the label's tests, and where it leads.
+    branches: Vec<(Label, usize, usize)>,
+    alphas: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct AlphaTree {
+    roots: BTreeMap<usize, usize>,
+    forks: Vec<Fork>,
+    /// The forks on the way to each alpha node.
+    paths: Vec<Vec<Reverse<usize>>>,
+}
+
+impl AlphaTree {
+    fn new_fork(&mut self) -> usize {
+        self.forks.push(Fork::default());
+        self.forks.len() - 1
+    }
+
+    /// A pattern that needs a new branch is new itself, so it will be the next of `alphas`.
+    fn follow(&mut self, fork: usize, label: Label, pattern: &Pattern, alphas: &[Alpha]) -> usize {
+        let tests = match &label {
+            Label::Check(check, _) => check.tests.clone(),
+            Label::Literal(_) => 0..0,
+        };
+        let same = self.forks[fork].branches.iter().find(|(other, owner, _)| {
+            *other == label && alphas[*owner].pattern.tests[tests.clone()] == pattern.tests[tests.clone()]
+        });
+        same.map(|&(_, _, next)| next).unwrap_or_else(|| {
+            let next = self.new_fork();
+            self.forks[fork].branches.push((label, alphas.len(), next));
+            next
+        })
+    }
+}
+
+fn labels(mut checks: Vec<Check>, keys: &[Field]) -> Vec<Label> {
+    if checks.is_empty() {
+        checks.push(Check::default());
+    }
+    let last = checks.len() - 1;
+    let mut labels = Vec::new();
+    for (index, mut check) in checks.into_iter().enumerate() {
+        // All the literals of one field hang from one node.
+        let literal = check.literal.as_mut().map(|literal| std::mem::replace(literal, Value::Void));
+        labels.push(Label::Check(check, if index == last { keys.to_vec() } else { Vec::new() }));
+        labels.extend(literal.map(Label::Literal));
+    }
+    labels
+}
+
+impl Compiler {
+    pub(super) fn add_alpha(&mut self, relation: Relation, pattern: Pattern, checks: Vec<Check>, line: u32) -> u32 {
+        let (tree, alphas) = (&mut self.alpha_tree, &mut self.program.network.alphas);
+        let mut fork = tree.roots.get(&relation.0).copied().unwrap_or_else(|| tree.new_fork());
+        tree.roots.insert(relation.0, fork);
+        let mut path = Vec::new();
+        for label in labels(checks, &pattern.keys) {
+            fork = tree.follow(fork, label, &pattern, alphas);
+            path.push(Reverse(fork));
+        }
+        if let Some(&same) = tree.forks[fork].alphas.iter().find(|&&alpha| alphas[alpha].pattern == pattern) {
+            return same as u32;
+        }
+        let alpha = alphas.len();
+        alphas.push(Alpha { pattern, joins: Vec::new(), origin: Origin { rule: self.program.rules.len(), line } });
+        tree.forks[fork].alphas.push(alpha);
+        tree.paths.push(path);
+        self.program.templates[relation.0].alphas.push(alpha as u32);
+        alpha as u32
+    }
+
+    pub(super) fn order_alphas(&mut self) {
+        for template in &mut self.program.templates {
+            template.alphas.sort_by_key(|&alpha| (&self.alpha_tree.paths[alpha as usize], Reverse(alpha)));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! A first look at a file, for definitions that replace others.
+
+use crate::error::Fault;
+use crate::syntax::Form;
+use crate::text::Text;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The keyword and the first symbol of a construct.
+fn title(form: &Form) -> Option<(&str, &str)> {
+    let (keyword, items) = form.headed()?;
+    Some((keyword, items.first()?.symbol()?))
+}
+
+pub(super) fn template_names(forms: &[Form]) -> BTreeSet<Text> {
+    let names = forms.iter().filter_map(title).filter(|&(keyword, _)| keyword == "deftemplate");
+    names.map(|(_, name)| name.split_once("::").map_or(name, |(_, plain)| plain).into()).collect()
+}
+
+/// The positions of the constructs that a later one replaces, and a warning for each.
+pub(super) fn find(forms: &[Form]) -> (BTreeSet<usize>, Vec<Fault>) {
+    let (mut replaced, mut warnings) = (BTreeSet::new(), Vec::new());
+    let mut latest = BTreeMap::new();
+    let mut module = "MAIN";
+    for (position, form) in forms.iter().enumerate() {
+        let Some((keyword, mut name)) = title(form) else { continue };
+        if matches!(keyword, "defmodule" | "defglobal") {
+            module = name;
+        } else if let Some(qualified) = name.split_once("::") {
+            (module, name) = qualified;
+        }
+        if matches!(keyword, "defrule" | "deffacts" | "deftemplate")
+            && let Some(earlier) = latest.insert((keyword, module, name), position)
+        {
+            replaced.insert(earlier);
+            let (kind, line) = (keyword.replace("defrule", "rule"), forms[earlier].line);
+            let message = format!("the {kind} \"{name}\" is defined twice, and this replaces the one on line {line}");
+            warnings.push(form.fault(message).help("rename one of them to keep both"));
+        }
+    }
+    (replaced, warnings)
+}

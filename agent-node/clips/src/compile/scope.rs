@@ -1,0 +1,117 @@
+//! The variables that an expression can see.
+
+use crate::program::Relation;
+use crate::program::expression::{Body, Expr, Operation};
+use crate::program::network::{Field, Place};
+use crate::syntax::Form;
+use crate::text::Text;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Where a rule's conditions bind a variable.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    /// How many conditions come before its pattern.
+    pub(super) level: usize,
+    pub(super) target: Target,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Field(Field),
+    Fact(Relation),
+}
+
+pub(super) type Bindings = BTreeMap<Text, Binding>;
+
+impl Binding {
+    /// Its value, as seen from the condition at `level`.
+    pub(super) fn read_from(self, level: usize) -> Expr {
+        let back = level - self.level;
+        match self.target {
+            Target::Field(field) => Expr::Matched(Place { back, field }),
+            Target::Fact(_) => Expr::Address(back),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    /// Inside a condition: the variables that patterns have bound, and the condition's level.
+    matched: Option<(&'a Bindings, usize)>,
+    /// The expression reads a variable of an earlier pattern.
+    pub(super) looks_back: bool,
+    locals: BTreeMap<Text, usize>,
+    variables: usize,
+    pub(super) read_locals: BTreeSet<usize>,
+    /// The variables that are known to hold a fact of one relation.
+    pub(super) facts: BTreeMap<usize, Relation>,
+    pub(super) may_return: bool,
+    pub(super) in_loop: bool,
+}
+
+/// What a name meant before a loop took it for its own variable.
+pub(super) struct Shadowed(Text, Option<usize>);
+
+impl<'a> Scope<'a> {
+    pub(super) fn in_condition(bindings: &'a Bindings, level: usize) -> Scope<'a> {
+        Scope { matched: Some((bindings, level)), ..Scope::default() }
+    }
+
+    pub(super) fn local(&self, name: &Text) -> Option<usize> {
+        self.locals.get(name).copied()
+    }
+
+    pub(super) fn declare(&mut self, name: &Text) -> usize {
+        self.shadow(name).0
+    }
+
+    pub(super) fn shadow(&mut self, name: &Text) -> (usize, Shadowed) {
+        let variable = self.variables;
+        self.variables += 1;
+        (variable, Shadowed(name.clone(), self.locals.insert(name.clone(), variable)))
+    }
+
+    pub(super) fn restore(&mut self, Shadowed(name, earlier): Shadowed) {
+        match earlier {
+            Some(variable) => self.locals.insert(name, variable),
+            None => self.locals.remove(&name),
+        };
+    }
+
+    /// Declares whatever the forms `bind`, because a loop may read a variable above the line that sets it.
+    pub(super) fn declare_bound(&mut self, forms: &[Form]) {
+        for form in forms {
+            if let Some(("bind", [target, ..])) = form.headed()
+                && let Some(name) = target.variable()
+                && self.local(name).is_none()
+            {
+                self.declare(name);
+            }
+            self.declare_bound(form.list().unwrap_or_default());
+        }
+    }
+
+    pub(super) fn read(&mut self, name: &Text) -> Option<Expr> {
+        if let Some(variable) = self.local(name) {
+            self.read_locals.insert(variable);
+            return Some(Expr::Local(variable, name.clone()));
+        }
+        let (bindings, level) = self.matched?;
+        let binding = bindings.get(name)?;
+        self.looks_back |= binding.level < level;
+        Some(binding.read_from(level))
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &Text> {
+        self.locals.keys().chain(self.matched.iter().flat_map(|(bindings, _)| bindings.keys()))
+    }
+
+    pub(super) fn body(&self, expression: Expr) -> Body {
+        Body { variables: self.variables, expression }
+    }
+
+    /// Gives an expression that stands alone the room for its own variables, if it has any.
+    pub(super) fn frame(&self, line: u32, expression: Expr) -> Expr {
+        if self.variables == 0 { expression } else { Expr::call(line, Operation::Framed(self.body(expression))) }
+    }
+}

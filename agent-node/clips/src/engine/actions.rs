@@ -1,0 +1,143 @@
+//! Builds the facts that rules and the host assert or modify, and prints.
+
+use super::evaluate::Outcome;
+use super::machine::Machine;
+use super::slab::Id;
+use crate::error::Fault;
+use crate::program::Relation;
+use crate::program::expression::{Contents, Expr, NewFact};
+use crate::program::template::Slot;
+use crate::text::Text;
+use crate::value::{FactAddress, Value};
+
+impl Machine<'_> {
+    pub(super) fn assert_values(&mut self, relation: Relation, given: &[Value]) -> Result<(), Fault> {
+        let template = self.program.templates.get(relation.0);
+        let template = template.ok_or_else(|| Fault::new("the relation belongs to another program"))?;
+        let mut values = self.state.take_list(given.len().max(template.slots().len()));
+        match &template.slots {
+            None => given.iter().for_each(|value| values.extend_from_slice(value.fields())),
+            Some(slots) if given.len() > slots.len() => {
+                return Err(Fault::new(format!("\"{}\" has only {} slots", template.name, slots.len())));
+            }
+            Some(slots) => {
+                for (position, slot) in slots.iter().enumerate() {
+                    values.push(match given.get(position) {
+                        Some(value) => slot.fit(value.clone())?,
+                        None => self.default(slot)?,
+                    });
+                }
+            }
+        }
+        self.assert(relation, values).map(drop)
+    }
+
+    pub(super) fn assert_constant(&mut self, fact: &NewFact) -> Result<Value, Fault> {
+        let outcome = self.assert_new(fact);
+        self.settle(outcome)
+    }
+
+    #[inline(never)]
+    pub(super) fn assert_new(&mut self, fact: &NewFact) -> Outcome {
+        let values = match &fact.contents {
+            Contents::Fields(fields) => {
+                let mut values = self.state.take_list(fields.len());
+                self.splice(fields, &mut values)?;
+                values
+            }
+            Contents::Slots(given) => self.slot_values(self.program.templates[fact.relation.0].slots(), given)?,
+        };
+        Ok(self.assert(fact.relation, values)?)
+    }
+
+    fn slot_values(&mut self, slots: &[Slot], given: &[(usize, Vec<Expr>)]) -> Outcome<Vec<Value>> {
+        let mut values = self.state.take_list(slots.len());
+        let mut given = given.iter().peekable();
+        for (position, slot) in slots.iter().enumerate() {
+            values.push(match given.next_if(|(next, _)| *next == position) {
+                Some((_, expressions)) => slot.fit(self.combine(expressions)?)?,
+                None => self.default(slot)?,
+            });
+        }
+        Ok(values)
+    }
+
+    fn default(&mut self, slot: &Slot) -> Result<Value, Fault> {
+        let outcome = self.combine(slot.default.as_ref().ok_or_else(|| slot.has_no_default())?);
+        slot.fit(self.settle(outcome)?)
+    }
+
+    /// `modify` and `duplicate`. They give FALSE for a fact that has been retracted.
+    #[inline(never)]
+    pub(super) fn change(&mut self, fact: &Expr, changes: &[(Text, Vec<Expr>)], keep_original: bool) -> Outcome {
+        let fact = self.evaluate(fact)?;
+        let Some(address) = self.live_fact(&fact)? else { return Ok(Value::FALSE) };
+        let template = self.template_of(address.id);
+        let relation = Relation(self.state.facts[address.id].relation as usize);
+        let mut values = self.state.take_list(template.slots().len());
+        values.extend_from_slice(&self.state.facts[address.id].values);
+        self.spend_bytes(Value::total_size(&values))?;
+        for (name, expressions) in changes {
+            self.spend(1)?;
+            let (position, slot) = template.slot(name)?;
+            values[position] = slot.fit(self.combine(expressions)?)?;
+        }
+        Ok(match keep_original {
+            true => self.assert(relation, values)?,
+            false if self.state.is_live(address) => self.modify(address, values)?,
+            false => Value::FALSE,
+        })
+    }
+
+    /// The fact that an address or an index names, unless it has been retracted.
+    pub(super) fn live_fact(&mut self, value: &Value) -> Result<Option<FactAddress>, Fault> {
+        match *value {
+            Value::Fact(address) => Ok(self.state.is_live(address).then_some(address)),
+            Value::Integer(index) => {
+                let found = self.list_facts()?.into_iter().find(|&fact| self.state.facts[fact].index == index as u64);
+                Ok(found.map(|fact| self.state.address(fact)))
+            }
+            _ => Err(value.is_not("a fact").into()),
+        }
+    }
+
+    pub(super) fn list_facts(&mut self) -> Result<Vec<Id>, Fault> {
+        self.spend(self.state.facts.len() + self.state.relations.len())?;
+        Ok(self.state.all_facts())
+    }
+
+    #[inline(never)]
+    pub(super) fn printout(&mut self, channel: &Expr, items: &[Expr]) -> Outcome {
+        if is_heard(&self.evaluate(channel)?)? {
+            for item in items {
+                let value = self.evaluate(item)?;
+                self.spend(1 + value.fields().len())?;
+                let text = value.unquoted();
+                self.spend_bytes(text.len())?;
+                self.state.output.print(control_character(&value).unwrap_or(&text));
+            }
+        }
+        Ok(Value::Void)
+    }
+}
+
+/// Whether text that is sent to a logical name is printed or dropped.
+pub(super) fn is_heard(channel: &Value) -> Result<bool, Fault> {
+    match channel.text()? {
+        "nil" => Ok(false),
+        "t" | "stdout" | "stderr" | "stdwrn" | "wdisplay" | "wdialog" | "werror" | "wwarning" | "wtrace" => Ok(true),
+        other => Err(Fault::new(format!("there is no logical name \"{other}\"")).help("print to t")),
+    }
+}
+
+fn control_character(value: &Value) -> Option<&'static str> {
+    let Value::Symbol(name) = value else { return None };
+    match &**name {
+        "crlf" | "lf" => Some("\n"),
+        "cr" => Some("\r"),
+        "tab" => Some("\t"),
+        "vtab" => Some("\x0b"),
+        "ff" => Some("\x0c"),
+        _ => None,
+    }
+}

@@ -1,0 +1,108 @@
+//! One agent's facts, partial matches and agenda, and the machine that works on them.
+
+mod actions;
+mod agenda;
+mod alpha;
+mod calls;
+pub(crate) mod commands;
+mod evaluate;
+mod facts;
+mod join;
+mod loops;
+mod machine;
+mod output;
+mod query;
+mod retraction;
+mod slab;
+mod state;
+mod support;
+
+use crate::compile::fact::literal;
+use crate::error::{Error, Fault};
+use crate::program::{Program, Relation};
+use crate::value::Value;
+pub(crate) use machine::{Machine, Sandbox};
+use state::State;
+use std::sync::Arc;
+
+/// Runs a [`Program`] for one agent.
+///
+/// An error in a rule can leave a match half done, so after one every call repeats it until the next reset.
+pub struct Engine {
+    program: Arc<Program>,
+    state: State,
+    failure: Option<Box<Error>>,
+}
+
+impl Engine {
+    /// The engine has no steps to spend until it is [`reset`](Engine::reset). `seed` is for `random`.
+    pub fn new(program: Arc<Program>, seed: u64) -> Engine {
+        let mut state = State::new(seed);
+        state.clear(&program, 0);
+        Engine { program, state, failure: None }
+    }
+
+    /// CLIPS's `(reset)`. It also clears [`fired`](Engine::fired) and the trace, and sets the budget of steps
+    /// that everything shares until the next reset.
+    pub fn reset(&mut self, steps: u64) -> Result<(), Error> {
+        self.failure = None;
+        self.state.clear(&self.program, steps);
+        self.drive(|machine| machine.start())
+    }
+
+    /// Asserts the fields of an ordered fact, or the slots of a template in order. Missing trailing slots
+    /// take their defaults.
+    pub fn assert(&mut self, relation: Relation, values: &[Value]) -> Result<(), Error> {
+        self.drive(|machine| machine.assert_values(relation, values))
+    }
+
+    /// Asserts one fact in CLIPS syntax. A relation that the file never mentions is accepted and ignored.
+    pub fn assert_text(&mut self, fact: &str) -> Result<(), Error> {
+        match literal(&self.program, fact).map_err(|fault| fault.in_file(fact))? {
+            Some(fact) => self.drive(|machine| machine.assert_constant(&fact).map(drop)),
+            None => Ok(()),
+        }
+    }
+
+    /// Fires rules until none is left or one calls `halt`.
+    pub fn run(&mut self) -> Result<(), Error> {
+        self.drive(|machine| machine.run())
+    }
+
+    /// The live facts of a relation, oldest first: their fields, or their slots in order.
+    pub fn facts(&self, relation: Relation) -> impl Iterator<Item = &[Value]> {
+        self.state.facts_of(relation).map(|fact| &self.state.facts[fact].values[..])
+    }
+
+    /// Every live fact as CLIPS prints it, oldest first.
+    pub fn describe_facts(&self) -> Vec<String> {
+        self.state.all_facts().into_iter().map(|fact| self.state.facts[fact].describe(&self.program)).collect()
+    }
+
+    /// The names of the rules that have fired since the last reset, in order, up to a bound.
+    pub fn fired(&self) -> impl Iterator<Item = &str> {
+        self.state.fired.iter().map(|&rule| &*self.program.rules[rule as usize].name)
+    }
+
+    pub fn take_printed(&mut self) -> String {
+        std::mem::take(&mut self.state.output.printed)
+    }
+
+    pub fn set_tracing(&mut self, on: bool) {
+        self.state.output.tracing = on;
+    }
+
+    /// Lines like those of CLIPS's `(watch facts)` and `(watch rules)`.
+    pub fn take_trace(&mut self) -> Vec<String> {
+        self.state.output.take_trace()
+    }
+
+    fn drive(&mut self, work: impl FnOnce(&mut Machine) -> Result<(), Fault>) -> Result<(), Error> {
+        if self.failure.is_none()
+            && let Err(fault) = work(&mut Machine::new(&self.program, &mut self.state))
+        {
+            self.failure = Some(Box::new(fault.in_file(&self.program.file)));
+        }
+        self.failure.as_deref().cloned().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,138 @@
+//! A compiled rule file: everything that engines share.
+
+pub(crate) mod constraint;
+pub(crate) mod expression;
+pub(crate) mod network;
+pub(crate) mod template;
+mod warnings;
+
+use crate::error::Error;
+use crate::text::Text;
+use expression::{Body, Expr};
+use network::Network;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use template::Template;
+
+/// The text of a rule file, and the name that errors give it.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+/// A template or an ordered relation. It is meaningful only to the program that gave it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Relation(pub(crate) usize);
+
+/// An immutable rule file, compiled once for any number of engines.
+#[derive(Default)]
+pub struct Program {
+    pub(crate) file: String,
+    pub(crate) modules: Vec<Module>,
+    pub(crate) templates: Vec<Template>,
+    /// What each name means to the host: the first relation that the file mentions by it.
+    pub(crate) relations: BTreeMap<Text, Relation>,
+    pub(crate) globals: Vec<Expr>,
+    pub(crate) functions: Vec<Function>,
+    /// The assertions of every `deffacts`.
+    pub(crate) initial_facts: Vec<Expr>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) network: Network,
+    pub(crate) strategy: Strategy,
+    /// The file can reach facts that no pattern binds, as with `get-fact-list`.
+    pub(crate) reads_any_fact: bool,
+    /// The file can assert facts that it does not spell out, as with `assert-string`.
+    pub(crate) asserts_any_fact: bool,
+    pub(crate) redefinitions: Vec<Error>,
+}
+
+pub(crate) struct Module {
+    pub(crate) name: Text,
+    /// Its queues of activations, one for each salience that it uses, highest first.
+    pub(crate) queues: Range<usize>,
+}
+
+pub(crate) const MAIN: usize = 0;
+
+pub(crate) struct Function {
+    pub(crate) name: Text,
+    pub(crate) parameters: usize,
+    /// A last `$?parameter` collects further arguments.
+    pub(crate) variadic: bool,
+    pub(crate) body: Body,
+}
+
+pub(crate) struct Rule {
+    pub(crate) name: Text,
+    pub(crate) line: u32,
+    pub(crate) module: usize,
+    pub(crate) salience: i64,
+    pub(crate) auto_focus: bool,
+    pub(crate) queue: usize,
+    pub(crate) actions: Body,
+}
+
+/// Which of two activations of one salience fires first: the newer, or the older.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) enum Strategy {
+    #[default]
+    Depth,
+    Breadth,
+}
+
+impl Strategy {
+    pub(crate) fn named(name: &str) -> Result<Strategy, String> {
+        match name {
+            "depth" => Ok(Strategy::Depth),
+            "breadth" => Ok(Strategy::Breadth),
+            _ => Err(format!("the strategy \"{name}\" is not supported, only depth and breadth are")),
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Strategy::Depth => "depth",
+            Strategy::Breadth => "breadth",
+        }
+    }
+}
+
+impl Program {
+    /// `prelude` holds the host's deftemplates, which every module sees. The file's own template of the
+    /// same name wins, and so does the file's use of that name as an ordered fact.
+    pub fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
+        crate::compile::compile(source, prelude)
+    }
+
+    /// `None` when the file itself never mentions the name, so that the host can skip building such facts.
+    pub fn relation(&self, name: &str) -> Option<Relation> {
+        self.relations.get(&name.into()).copied()
+    }
+
+    pub fn is_from_prelude(&self, relation: Relation) -> bool {
+        self.templates.get(relation.0).is_some_and(|template| template.from_prelude)
+    }
+
+    /// Whether any rule can see the slot's value.
+    ///
+    /// Equal facts are one fact, so a host that blanks unread slots must keep one that tells its facts apart.
+    pub fn reads_slot(&self, relation: Relation, slot: usize) -> bool {
+        self.templates.get(relation.0).is_some_and(|template| {
+            self.reads_any_fact
+                || template.addressed
+                || template.slots.as_ref().is_none_or(|slots| slots.get(slot).is_some_and(|slot| slot.matched))
+        })
+    }
+
+    pub(crate) fn module(&self, name: &str) -> Result<usize, String> {
+        let position = self.modules.iter().position(|module| &*module.name == name);
+        position.ok_or_else(|| format!("there is no module \"{name}\""))
+    }
+}
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Program").field("file", &self.file).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,37 @@
+//! Mistakes that CLIPS accepts in silence.
+
+use super::template::Template;
+use super::{Program, Relation};
+use crate::error::{Error, Fault};
+
+/// Each one searches every name for a suggestion, and nobody reads further.
+const MAX_MISSING_RELATIONS: usize = 100;
+
+impl Program {
+    /// Constructs that are defined twice, and patterns that wait for a relation which neither the file
+    /// asserts nor `provided` names. They come in order of line.
+    pub fn warnings(&self, provided: &[&str]) -> Vec<Error> {
+        let missing = (0..self.templates.len()).filter_map(|index| self.never_asserted(Relation(index), provided));
+        let mut warnings = self.redefinitions.clone();
+        warnings.extend(missing.take(MAX_MISSING_RELATIONS).map(|fault| fault.in_file(&self.file)));
+        warnings.sort_by_key(|warning| warning.line);
+        warnings
+    }
+
+    fn never_asserted(&self, relation: Relation, provided: &[&str]) -> Option<Fault> {
+        let Template { name, asserted, awaited_at, .. } = &self.templates[relation.0];
+        let line = (*awaited_at)?;
+        let from_host = provided.contains(&&**name) && self.relation(name) == Some(relation);
+        if *asserted || from_host || self.asserts_any_fact {
+            return None;
+        }
+        let fault = Fault::new(format!("nothing asserts or provides the fact \"{name}\"")).at(line);
+        let own = self.templates.iter().filter(|template| template.asserted).map(|template| &*template.name);
+        let known = own.chain(provided.iter().copied());
+        Some(if known.clone().any(|other| other == &**name) {
+            fault.help("another module has a fact of that name: export it there, and import it here")
+        } else {
+            fault.suggest(name, known)
+        })
+    }
+}

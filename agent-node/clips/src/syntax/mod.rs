@@ -1,0 +1,132 @@
+//! Reads text into nested forms, each of which knows its line.
+
+pub(crate) mod lexer;
+
+use crate::error::Fault;
+use crate::limits::{MAX_NESTING, MAX_SOURCE_BYTES};
+use crate::text::Text;
+use crate::value::Value;
+use lexer::{Lexeme, Lexer};
+
+pub(crate) struct Form {
+    pub(crate) shape: Shape,
+    pub(crate) line: u32,
+}
+
+pub(crate) enum Shape {
+    List(Vec<Form>),
+    Constant(Value),
+    /// `?name` or `$?name`. A wildcard has an empty name.
+    Variable {
+        name: Text,
+        multiple: bool,
+    },
+    /// `?*name*`.
+    Global(Text),
+    /// One of `& | ~`.
+    Connective(char),
+}
+
+pub(crate) fn read(text: &str) -> Result<Vec<Form>, Fault> {
+    if text.len() > MAX_SOURCE_BYTES {
+        return Err(Fault::new(format!("the text is longer than {MAX_SOURCE_BYTES} bytes")));
+    }
+    let mut forms = Vec::new();
+    let mut enclosing: Vec<(Vec<Form>, u32)> = Vec::new();
+    for lexeme in Lexer::new(text) {
+        match lexeme? {
+            (Lexeme::Punctuation('('), line) if enclosing.len() == MAX_NESTING => {
+                return Err(Fault::new(format!("parentheses are nested more than {MAX_NESTING} deep")).at(line));
+            }
+            (Lexeme::Punctuation('('), line) => enclosing.push((std::mem::take(&mut forms), line)),
+            (Lexeme::Punctuation(')'), line) => {
+                let (outer, line) = enclosing.pop().ok_or_else(|| Fault::new("this \")\" closes nothing").at(line))?;
+                let items = std::mem::replace(&mut forms, outer);
+                forms.push(Form { shape: Shape::List(items), line });
+            }
+            (lexeme, line) => forms.push(Form { shape: atom(lexeme), line }),
+        }
+    }
+    match enclosing.first() {
+        Some(&(_, line)) => Err(Fault::new("this \"(\" is never closed").at(line).help("add the missing \")\"")),
+        None => Ok(forms),
+    }
+}
+
+fn atom(lexeme: Lexeme) -> Shape {
+    match lexeme {
+        Lexeme::Punctuation(mark) => Shape::Connective(mark),
+        Lexeme::Word(word) if word.starts_with('?') => variable(&word[1..], false),
+        Lexeme::Word(word) if word.starts_with("$?") => variable(&word[2..], true),
+        constant => Shape::Constant(constant.into_value()),
+    }
+}
+
+fn variable(name: &str, multiple: bool) -> Shape {
+    match name.strip_prefix('*').and_then(|name| name.strip_suffix('*')) {
+        Some(global) => Shape::Global(global.into()),
+        None => Shape::Variable { name: name.into(), multiple },
+    }
+}
+
+impl Form {
+    pub(crate) fn symbol(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Constant(Value::Symbol(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is(&self, symbol: &str) -> bool {
+        self.symbol() == Some(symbol)
+    }
+
+    pub(crate) fn is_string(&self) -> bool {
+        matches!(self.shape, Shape::Constant(Value::String(_)))
+    }
+
+    /// The name of a variable that is not a wildcard.
+    pub(crate) fn variable(&self) -> Option<&Text> {
+        match &self.shape {
+            Shape::Variable { name, .. } if !name.is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a keyword that is written like a variable, such as `?NONE`.
+    pub(crate) fn is_marker(&self, marker: &str) -> bool {
+        self.variable().is_some_and(|name| &**name == marker)
+    }
+
+    pub(crate) fn list(&self) -> Option<&[Form]> {
+        match &self.shape {
+            Shape::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The first symbol of a list, and the rest of it.
+    pub(crate) fn headed(&self) -> Option<(&str, &[Form])> {
+        let (head, rest) = self.list()?.split_first()?;
+        Some((head.symbol()?, rest))
+    }
+
+    pub(crate) fn expect_headed(&self, what: &str) -> Result<(&str, &[Form]), Fault> {
+        self.headed().ok_or_else(|| self.expected(what))
+    }
+
+    pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(message).at(self.line)
+    }
+
+    pub(crate) fn expected(&self, what: &str) -> Fault {
+        let found = match &self.shape {
+            Shape::List(_) => self.headed().map_or("(...)".to_owned(), |(head, _)| format!("({head} ...)")),
+            Shape::Constant(value) => value.to_string(),
+            Shape::Variable { name, multiple } => format!("{}?{name}", if *multiple { "$" } else { "" }),
+            Shape::Global(name) => format!("?*{name}*"),
+            Shape::Connective(mark) => mark.to_string(),
+        };
+        self.fault(format!("expected {what}, but found {found}"))
+    }
+}
