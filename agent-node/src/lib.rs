@@ -1,1 +1,24 @@
 //! The minds of muss, and the node that hosts them.
+//!
+//! A mind goes `percept → memory → facts → reasoner → goal → behaviour → command`, with the radio feeding
+//! memory. [`Crew`] does no I/O and reads no clock. [`node`] holds the sockets.
+
+mod behaviour;
+mod crew;
+mod decision;
+mod facts;
+mod inspection;
+mod knowledge;
+mod memory;
+mod mind;
+mod navigation;
+pub mod node;
+mod radio;
+mod reasoner;
+
+pub use crew::{Crew, Workshop};
+pub use reasoner::{BrainError, Thought, check_brain, kind_of_file, think_once};
+
+/// The plain facts that `classic` decides by, in the order of its decision table.
+pub const CLASSIC_FACTS: [&str; 8] =
+    ["danger", "health-ok", "ammo-ok", "team-near", "enemy-on-sight", "enemy-near", "cover", "help-call"];

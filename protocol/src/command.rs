@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{AgentId, wire};
+use crate::{AgentId, AssociationId, wire};
 
 /// Two sticks and four buttons: the same for a mind and a human player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ impl Command {
 
     /// The same intention with every value finite and in range.
     pub fn clamped(self) -> Self {
-        let limit = |value: f32, most: f32| if value.is_nan() { 0.0 } else { value.clamp(-most, most) };
+        let limit = |value: f32, most: f32| if value.is_nan() { 0.0 } else { value.clamp(-most, most) + 0.0 };
         let stick = Vec2::new(limit(self.forward, 1.0), limit(self.right, 1.0)).clamp_length_max(1.0);
         Self {
             forward: stick.x,
@@ -55,6 +55,8 @@ pub struct Speech {
     /// `None` for a guest.
     pub agent: Option<AgentId>,
     pub text: String,
+    /// The group that it went out on, where that is known. Otherwise `:association` names it.
+    pub group: Option<AssociationId>,
 }
 
 impl Speech {
@@ -64,7 +66,13 @@ impl Speech {
 
 impl From<Speech> for wire::Speech {
     fn from(speech: Speech) -> Self {
-        Self { agent: speech.agent.map(|agent| agent.0), text: speech.text }
+        Self { agent: speech.agent.map(|agent| agent.0), text: speech.text, group: speech.group.map(|group| group.0) }
+    }
+}
+
+impl From<wire::Speech> for Speech {
+    fn from(speech: wire::Speech) -> Self {
+        Self { agent: speech.agent.map(AgentId), text: speech.text, group: speech.group.map(AssociationId) }
     }
 }
 
@@ -98,7 +106,7 @@ impl Commands {
         let commands = sent.commands.into_iter().filter(|command| holds(command.agent));
         self.commands.extend(commands.map(|command| (AgentId(command.agent), command.into())));
         let speeches = sent.speeches.into_iter().filter(|speech| speech.agent.is_some_and(holds));
-        self.speeches.extend(speeches.map(|speech| Speech { agent: speech.agent.map(AgentId), text: speech.text }));
+        self.speeches.extend(speeches.map(Speech::from));
         self.decisions.extend(sent.decisions.into_iter().filter(|decision| holds(decision.agent)));
         self.minds.extend(sent.minds.into_iter().filter(|mind| holds(mind.agent)));
         self.faults.extend(sent.faults.into_iter().filter(|fault| holds(fault.agent)));

@@ -1,15 +1,18 @@
 //! Headings and the ground plane. A `Vec2` is (x, z). Trigonometry is libm's, so every machine agrees.
+//!
+//! Protobuf drops the sign of a zero, so a mind would get other bits over the link than in the world's process.
+//! Adding 0 turns a negative zero into a plain one before it can reach a percept.
 
 use glam::{Vec2, Vec3};
 
 /// The unit vector of a heading in degrees: 0 is +z and 90 is +x.
 pub fn direction(heading: f32) -> Vec2 {
     let (sin, cos) = libm::sincosf(heading.to_radians());
-    Vec2::new(sin, cos)
+    Vec2::new(sin, cos) + 0.0
 }
 
 pub fn heading(direction: Vec2) -> f32 {
-    libm::atan2f(direction.x, direction.y).to_degrees()
+    libm::atan2f(direction.x, direction.y).to_degrees() + 0.0
 }
 
 /// What is on the right hand of someone who faces `forward`.
@@ -19,7 +22,7 @@ pub fn right_of(forward: Vec2) -> Vec2 {
 
 /// The same angle, from -180 to 180.
 pub fn wrap(degrees: f32) -> f32 {
-    if degrees.abs() <= 180.0 { degrees } else { libm::remainderf(degrees, 360.0) }
+    0.0 + if degrees.abs() <= 180.0 { degrees } else { libm::remainderf(degrees, 360.0) }
 }
 
 pub fn flat(point: Vec3) -> Vec2 {

@@ -48,6 +48,7 @@ pub struct Seat {
     pub task: Option<Task>,
     /// Ticks from one decision to the next: at least 1.
     pub decide_every: u32,
+    pub muted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -152,6 +153,7 @@ impl From<&Briefing> for wire::Briefing {
                 seed: seat.seed,
                 task: seat.task.as_ref().map(Into::into),
                 decide_every: seat.decide_every,
+                muted: seat.muted,
             }
         };
         let seats = briefing.seats.iter().map(&mut seat).collect();
@@ -173,6 +175,7 @@ impl TryFrom<wire::Briefing> for Briefing {
                 seed: seat.seed,
                 task: seat.task.map(Task::try_from).transpose()?,
                 decide_every: seat.decide_every.max(1),
+                muted: seat.muted,
             })
         };
         let seats = briefing.seats.into_iter().map(seat).collect::<Result<_, _>>()?;

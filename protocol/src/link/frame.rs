@@ -18,6 +18,9 @@ const READ_BYTES: usize = 4096;
 pub fn tune(stream: &TcpStream) -> io::Result<()> {
     let keepalive = TcpKeepalive::new().with_time(Duration::from_secs(10)).with_interval(Duration::from_secs(2));
     SockRef::from(stream).set_tcp_keepalive(&keepalive)?;
+    // Keepalive does not probe while data is unacknowledged.
+    #[cfg(target_os = "linux")]
+    SockRef::from(stream).set_tcp_user_timeout(Some(Duration::from_secs(30)))?;
     stream.set_nodelay(true)
 }
 

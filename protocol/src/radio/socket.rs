@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{IpAddr, Ipv4Addr, SocketAddrV4, UdpSocket},
+    net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket},
 };
 
 use socket2::{Domain, Protocol, Socket, Type};
@@ -33,6 +33,11 @@ impl Transmitter {
         socket.set_multicast_loop_v4(true)?;
         socket.set_nonblocking(true)?;
         Ok(Self(socket.into()))
+    }
+
+    /// The source address of what it sends.
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
     }
 
     pub fn send(&self, group: SocketAddrV4, datagram: &[u8]) -> io::Result<()> {
@@ -69,10 +74,11 @@ impl Receiver {
         self.0.join_multicast_v4(*group.ip(), interface)
     }
 
-    pub async fn receive(&self) -> io::Result<Vec<u8>> {
+    /// The next datagram, and where it came from.
+    pub async fn receive(&self) -> io::Result<(Vec<u8>, SocketAddr)> {
         let mut buffer = [0; Self::BUFFER_BYTES];
-        let length = self.0.recv(&mut buffer).await?;
-        Ok(buffer[..length].to_vec())
+        let (length, source) = self.0.recv_from(&mut buffer).await?;
+        Ok((buffer[..length].to_vec(), source))
     }
 
     /// A datagram that has already arrived. This asks the system, because the runtime may not have noticed yet.

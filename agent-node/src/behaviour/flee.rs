@@ -1,0 +1,47 @@
+//! Running from enemies, and sliding along whatever is in the way.
+
+use muss_protocol::{
+    Vec2,
+    geometry::{direction, heading},
+};
+
+use super::{Behaviour, Intent, Means};
+use crate::{facts::RECENT_SECONDS, knowledge::Knowledge};
+
+/// How far ahead the way must be clear.
+const LOOKAHEAD_METRES: f32 = 3.0;
+const TURNS: [f32; 7] = [0.0, 25.0, 50.0, 75.0, 100.0, 130.0, 160.0];
+
+#[derive(Default)]
+pub(super) struct Flee {
+    /// It keeps turning the way it last turned, so that it follows a wall instead of dithering at it.
+    turns_left: bool,
+}
+
+impl Behaviour for Flee {
+    fn act(&mut self, means: &mut Means) -> Intent {
+        let away = heading(away_from_enemies(means.knowledge));
+        let side = if self.turns_left { 1.0 } else { -1.0 };
+        let cost = |turn: &f32| if turn * side < 0.0 { turn.abs() + 60.0 } else { turn.abs() };
+        let mut turns = [TURNS, TURNS.map(|turn| -turn)].concat();
+        turns.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
+        let turn =
+            turns.into_iter().find(|turn| means.has_room(direction(away + turn), LOOKAHEAD_METRES)).unwrap_or(0.0);
+        if turn != 0.0 {
+            self.turns_left = turn > 0.0;
+        }
+        Intent::moving(direction(away + turn), "running away")
+    }
+}
+
+/// Σ (a − e) / |a − e|^1.5 over the enemies e that it knows to be near, or else away from where it was hit.
+fn away_from_enemies(knowledge: &Knowledge) -> Vec2 {
+    let push = |enemy: Vec2| {
+        let (away, distance) = (knowledge.place() - enemy).normalize_and_length();
+        away / distance.max(0.1).sqrt()
+    };
+    let enemies = knowledge.memory.enemies.since(knowledge.now - 2.0 * RECENT_SECONDS);
+    let attacked = knowledge.memory.attacks.newest().map(|attack| -direction(attack.value.heading));
+    let sum: Vec2 = enemies.map(|enemy| push(enemy.value.place())).sum();
+    sum.try_normalize().or(attacked).unwrap_or_else(|| direction(knowledge.facing))
+}

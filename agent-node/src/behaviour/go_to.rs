@@ -1,0 +1,52 @@
+//! Going to a place, walking a round, and standing still.
+
+use muss_protocol::{Task, Vec2, geometry::direction};
+
+use super::{Behaviour, Intent, Means};
+use crate::knowledge::Knowledge;
+
+/// The radius of a patrol that has no route.
+const ROUND_METRES: f32 = 6.0;
+
+pub(super) struct GoTo(pub Vec2);
+
+impl Behaviour for GoTo {
+    fn act(&mut self, means: &mut Means) -> Intent {
+        means.walk(self.0, 0.5, "walking").unwrap_or(Intent::moving(Vec2::ZERO, "arrived"))
+    }
+}
+
+pub(super) struct Patrol {
+    /// Never empty.
+    route: Vec<Vec2>,
+    next: usize,
+}
+
+impl Patrol {
+    /// It takes up its route at the nearest place.
+    pub(super) fn new(knowledge: &Knowledge) -> Self {
+        let round = || {
+            [0.0, 90.0, 180.0, 270.0].map(|turn| knowledge.place() + direction(knowledge.facing + turn) * ROUND_METRES)
+        };
+        let Some(Task::Patrol(route)) = &knowledge.task else { return Self { route: round().into(), next: 0 } };
+        let next = (0..route.len()).min_by_key(|&index| knowledge.distance(route[index]).to_bits()).unwrap_or(0);
+        Self { route: route.clone(), next }
+    }
+}
+
+impl Behaviour for Patrol {
+    fn act(&mut self, means: &mut Means) -> Intent {
+        means.walk(self.route[self.next], 1.0, "on its round").unwrap_or_else(|| {
+            self.next = (self.next + 1) % self.route.len();
+            Intent::moving(Vec2::ZERO, "on its round")
+        })
+    }
+}
+
+pub(super) struct Hold;
+
+impl Behaviour for Hold {
+    fn act(&mut self, _: &mut Means) -> Intent {
+        Intent::moving(Vec2::ZERO, "standing")
+    }
+}

@@ -1,0 +1,153 @@
+//! All that one agent knows, and how a percept adds to it.
+
+use std::sync::Arc;
+
+use muss_protocol::{
+    AgentId, ItemKind, Member, Percept, Seat, Setting, Sighting, Sound, SoundKind, Task, Thing, Touch, Touched, Vec2,
+    Vec3,
+    geometry::{flat, heading},
+};
+
+use crate::memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection};
+
+pub(crate) struct Knowledge {
+    pub setting: Arc<Setting>,
+    pub me: AgentId,
+    pub task: Option<Task>,
+    /// Whether everyone else on its association's radio would obey it.
+    pub is_leader: bool,
+    pub tick: u32,
+    pub now: f32,
+    pub position: Vec3,
+    pub velocity: Vec2,
+    pub facing: f32,
+    pub health: f32,
+    pub ammo: u32,
+    pub crouching: bool,
+    /// From the last look, nearest first.
+    pub sightings: Vec<Sighting>,
+    pub looked_at: f32,
+    pub sounds: Vec<Sound>,
+    pub touches: Vec<Touch>,
+    pub memory: Memory,
+}
+
+impl Knowledge {
+    pub(crate) fn new(setting: Arc<Setting>, seat: &Seat, is_leader: bool) -> Self {
+        Self {
+            setting,
+            me: seat.agent,
+            task: seat.task.clone(),
+            is_leader,
+            tick: 0,
+            now: 0.0,
+            position: Vec3::ZERO,
+            velocity: Vec2::ZERO,
+            facing: 0.0,
+            health: 0.0,
+            ammo: 0,
+            crouching: false,
+            sightings: Vec::new(),
+            looked_at: f32::NEG_INFINITY,
+            sounds: Vec::new(),
+            touches: Vec::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    pub(crate) fn perceive(&mut self, percept: &Percept, tick: u32) {
+        (self.tick, self.now) = (tick, self.setting.seconds(tick));
+        (self.position, self.velocity, self.facing) = (percept.position, percept.velocity, percept.facing);
+        (self.health, self.ammo, self.crouching) = (percept.health, percept.ammo, percept.crouching);
+        self.touches.clone_from(&percept.touches);
+        if let Some(sight) = &percept.sight {
+            self.sightings.clone_from(&sight.sightings);
+            self.looked_at = self.now;
+            // Farthest first, which leaves the nearest as the newest.
+            sight.sightings.iter().rev().for_each(|sighting| self.see(sighting));
+        }
+        if let Some(sounds) = &percept.sounds {
+            self.sounds.clone_from(sounds);
+            self.hear(sounds);
+        }
+        if let Some(hit) = percept.touches.iter().find(|touch| touch.touched == Touched::Hit) {
+            self.memory.attacks.note(Attack { heading: hit.heading }, self.now);
+        }
+    }
+
+    fn see(&mut self, &Sighting { thing, position }: &Sighting) {
+        let (memory, now) = (&mut self.memory, self.now);
+        match thing {
+            Thing::Agent { id, velocity, crouching, .. } => {
+                let is_friend = self.setting.society.are_friends(self.me, id);
+                let shelf = if is_friend { &mut memory.friends } else { &mut memory.enemies };
+                shelf.note(Contact { agent: Some(id), position, velocity, crouching, seen: true }, now);
+                memory
+                    .noises
+                    .forget(|noise| noise.kind == SoundKind::Step && noise.place.distance(flat(position)) < 5.0);
+            }
+            Thing::Item { kind, .. } => {
+                memory.items.note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, now)
+            }
+            Thing::Shot { velocity } => memory.attacks.note(Attack { heading: heading(-velocity) }, now),
+            Thing::Crate { .. } => {}
+        }
+    }
+
+    /// Remembers the nearest sound of each kind that may be an enemy's. A sound does not say whose it is.
+    fn hear(&mut self, sounds: &[Sound]) {
+        let (friends, rules, now) = (&self.memory.friends, &self.setting.rules, self.now);
+        let could_be_a_friend = |sound: &Sound| {
+            let reach = |friend: &Recollection<Contact>| 3.0 + rules.run_speed * (now - friend.time);
+            friends.iter().any(|friend| friend.value.place().distance_squared(sound.place) < reach(friend).powi(2))
+        };
+        let is_fresh_shot =
+            |sound: &&Sound| sound.kind == SoundKind::Shot && sound.radius > rules.shot_sound - rules.sound_decay;
+        let step = sounds.iter().find(|sound| sound.kind == SoundKind::Step && !could_be_a_friend(sound));
+        for sound in step.into_iter().chain(sounds.iter().find(is_fresh_shot)) {
+            self.memory.noises.note(Noise { kind: sound.kind, place: sound.place }, now);
+        }
+    }
+
+    pub(crate) fn member(&self) -> &Member {
+        &self.setting.society[self.me]
+    }
+
+    pub(crate) fn place(&self) -> Vec2 {
+        flat(self.position)
+    }
+
+    pub(crate) fn distance(&self, place: Vec2) -> f32 {
+        self.place().distance(place)
+    }
+
+    /// The sightings, on the tick that they came.
+    pub(crate) fn fresh_sightings(&self) -> &[Sighting] {
+        if self.looked_at == self.now { &self.sightings } else { &[] }
+    }
+
+    pub(crate) fn is_on_sight(&self, contact: &Recollection<Contact>) -> bool {
+        contact.value.seen && contact.time == self.looked_at
+    }
+
+    /// Nearest first.
+    pub(crate) fn enemies_on_sight(&self) -> impl Iterator<Item = &Recollection<Contact>> + Clone {
+        self.memory.enemies.since(self.looked_at).filter(|enemy| self.is_on_sight(enemy))
+    }
+
+    /// Where a contact is by now, if it has kept going. Nobody keeps going for long.
+    pub(crate) fn likely_place(&self, contact: &Recollection<Contact>) -> Vec2 {
+        contact.value.place() + contact.value.velocity * (self.now - contact.time).min(0.3)
+    }
+
+    /// The nearest of its kind that should be there by the time the agent is.
+    pub(crate) fn nearest_item(&self, kind: ItemKind) -> Option<KnownItem> {
+        let items = self.memory.items.iter().map(|item| item.value);
+        let items = items.filter(|item| item.kind == kind && self.is_expected(item));
+        items.min_by_key(|item| self.distance(item.place).to_bits())
+    }
+
+    pub(crate) fn is_expected(&self, item: &KnownItem) -> bool {
+        item.back_at <= self.now
+    }
+}

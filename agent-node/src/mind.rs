@@ -1,0 +1,184 @@
+//! One agent's mind: a percept and its messages in, a command and messages out.
+
+use std::sync::Arc;
+
+use muss_protocol::{Command, Commands, Delivery, Percept, Seat, Setting, Task, text::printable, wire};
+
+use crate::{
+    behaviour::Pilot,
+    decision::{Decision, Goal, Utterance},
+    facts::{Facts, Kind, Names},
+    inspection,
+    knowledge::Knowledge,
+    memory::Errand,
+    navigation::Navigator,
+    radio::{Voice, listen},
+    reasoner::{BrainError, Reasoner},
+};
+
+/// The goal that is shown for an agent whose brain has failed.
+const STOPPED: &str = "stopped";
+
+/// What is the same for every mind of a crew during one tick.
+pub(crate) struct Moment<'a> {
+    pub tick: u32,
+    pub names: &'a Names,
+    /// Decisions come with their facts and rules.
+    pub explain: bool,
+    /// The world may have missed the last report.
+    pub report_again: bool,
+}
+
+pub(crate) struct Mind {
+    brain_name: String,
+    decide_every: u32,
+    knowledge: Knowledge,
+    reasoner: Box<dyn Reasoner>,
+    /// The facts behind `decision`, and room to derive the next.
+    facts: Facts,
+    next_facts: Facts,
+    /// When the facts were last derived.
+    considered_at: Option<f32>,
+    decision: Decision,
+    pilot: Pilot,
+    voice: Voice,
+    fault: Option<BrainError>,
+    /// The goal and the reasoner's steps that the world last heard of.
+    reported: (&'static str, Vec<String>),
+}
+
+impl Mind {
+    pub(crate) fn new(
+        seat: &Seat,
+        setting: Arc<Setting>,
+        reasoner: Box<dyn Reasoner>,
+        navigator: Navigator,
+        leads: bool,
+    ) -> Self {
+        Self {
+            brain_name: seat.brain.name.clone(),
+            decide_every: seat.decide_every,
+            knowledge: Knowledge::new(setting, seat, leads),
+            reasoner,
+            facts: Facts::default(),
+            next_facts: Facts::default(),
+            considered_at: None,
+            decision: Decision::default(),
+            pilot: Pilot::new(navigator, seat.seed),
+            voice: Voice::new(seat.muted),
+            fault: None,
+            reported: Default::default(),
+        }
+    }
+
+    pub(crate) fn think<'a>(
+        &mut self,
+        percept: &Percept,
+        deliveries: impl Iterator<Item = &'a Delivery>,
+        moment: &Moment,
+        out: &mut Commands,
+    ) {
+        let was_working = self.fault.is_none();
+        let (mut command, mut has_decided) = (Command::default(), false);
+        if was_working {
+            self.knowledge.perceive(percept, moment.tick);
+            deliveries.for_each(|delivery| listen(delivery, &mut self.knowledge, &mut self.voice));
+            if self.considered_at.is_none() || percept.agent.has_turn(moment.tick, self.decide_every) {
+                has_decided = self.consider(moment.names);
+            }
+        }
+        if self.fault.is_none() {
+            command = self.pilot.pursue(self.goal(), self.decision.tactics, &mut self.knowledge);
+            out.speeches.extend(self.voice.take_speeches());
+        }
+        out.commands.push((percept.agent, command));
+        self.report(has_decided, moment, out);
+        if let Some(fault) = self.fault.as_ref().filter(|_| was_working || moment.report_again) {
+            out.faults.push(wire::Fault { agent: percept.agent.0, reason: printable(&fault.message).into() });
+        }
+    }
+
+    /// Decides again if the facts have changed, and says what the decision calls for.
+    fn consider(&mut self, names: &Names) -> bool {
+        let knowledge = &mut self.knowledge;
+        knowledge.memory.expire(knowledge.now);
+        let last_time = self.considered_at.replace(knowledge.now);
+        let since = last_time.unwrap_or(f32::NEG_INFINITY);
+        self.next_facts.derive(knowledge, &self.pilot.navigator, names, self.reasoner.interest(), since);
+        let is_new = last_time.is_none() || self.next_facts != self.facts || self.next_facts.has(Kind::Message);
+        if is_new {
+            std::mem::swap(&mut self.facts, &mut self.next_facts);
+            match self.reasoner.decide(&self.facts, knowledge) {
+                Ok(decision) => self.adopt(decision),
+                Err(fault) => (self.fault, self.decision) = (Some(fault), Decision::default()),
+            }
+        }
+        self.voice.speak(&self.decision.says, self.pilot.whereabouts(), &self.knowledge);
+        self.decision.says.retain(|utterance| matches!(utterance, Utterance::News { .. }));
+        is_new
+    }
+
+    fn adopt(&mut self, mut decision: Decision) {
+        let notes = &mut self.knowledge.memory.notes;
+        notes.forget(|note| decision.forgets.iter().any(|start| note.0.starts_with(start)));
+        decision.remembers.drain(..).for_each(|(note, validity)| notes.note_for(note, self.knowledge.now, validity));
+        self.decision = decision;
+    }
+
+    /// The brain's goal, unless an order or the task comes before it. Orders yield to fighting and surviving,
+    /// and the task to everything but seeking the enemy.
+    fn goal(&self) -> Goal {
+        let chosen = self.decision.goal;
+        let errand = self.knowledge.memory.orders.newest().map(|order| order.value.errand);
+        match (chosen, errand, &self.knowledge.task) {
+            (Some(attack), Some(Errand::Attack(target)), _) if attack.is_attack() => attack.aimed_at(Some(target)),
+            (Some(attack), ..) if attack.is_attack() => attack,
+            (Some(survival @ (Goal::Flee | Goal::SeekCover | Goal::SeekHealth | Goal::SeekAmmo)), ..) => survival,
+            (_, Some(Errand::GoTo(place)), _) => Goal::GoTo(place),
+            (_, Some(Errand::Attack(target)), _) => Goal::AttackFar(Some(target)),
+            (_, Some(Errand::Hold), _) => Goal::Hold,
+            (None | Some(Goal::SeekEnemy), None, Some(Task::GoTo(place))) => Goal::GoTo(*place),
+            (None | Some(Goal::SeekEnemy), None, Some(Task::Patrol(_))) => Goal::Patrol,
+            (None | Some(Goal::SeekEnemy), None, Some(Task::Hold)) | (None, None, None) => Goal::Hold,
+            (Some(goal), None, _) => goal,
+        }
+    }
+
+    fn goal_name(&self) -> &'static str {
+        if self.fault.is_some() { STOPPED } else { self.pilot.goal().name() }
+    }
+
+    fn report(&mut self, has_decided: bool, moment: &Moment, out: &mut Commands) {
+        let mut is_news = moment.report_again || self.reported.0 != self.goal_name();
+        self.reported.0 = self.goal_name();
+        if moment.explain && (has_decided || is_news) {
+            let steps = self.reasoner.explain();
+            is_news |= steps != self.reported.1;
+            self.reported.1 = steps;
+        }
+        if is_news {
+            let mut decision =
+                wire::Decision { agent: self.knowledge.me.0, goal: self.goal_name().into(), ..<_>::default() };
+            if moment.explain {
+                (decision.facts, decision.rules) =
+                    (self.facts.describe(self.reasoner.interest()), self.reported.1.clone());
+            }
+            out.decisions.push(decision);
+        }
+    }
+
+    pub(crate) fn detail(&self) -> wire::MindDetail {
+        wire::MindDetail {
+            agent: self.knowledge.me.0,
+            brain: self.brain_name.clone(),
+            goal: self.goal_name().into(),
+            behaviour: self.fault.as_ref().map_or(self.pilot.step(), |fault| &fault.message).into(),
+            sees: self.knowledge.sightings.iter().map(Into::into).collect(),
+            hears: self.knowledge.sounds.iter().map(Into::into).collect(),
+            memory: inspection::recollections(&self.knowledge),
+            facts: self.facts.describe(self.reasoner.interest()),
+            rules: self.reasoner.explain(),
+            path: self.pilot.navigator.path().map(Into::into).collect(),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What a message does to its listener.
+
+use muss_protocol::{
+    AgentId, Delivery, ItemKind, Vec2,
+    geometry::lift,
+    kqml::{ALL, Element, Value},
+};
+
+use super::Voice;
+use crate::{
+    knowledge::Knowledge,
+    memory::{Contact, Engagement, Errand, HelpCall, KnownItem, Letter, Memorable, Order, Shelf},
+};
+
+/// What an agent has just seen is better than what it is told.
+const OWN_EYES_SECONDS: f32 = 0.5;
+
+pub(crate) fn listen(delivery: &Delivery, knowledge: &mut Knowledge, voice: &mut Voice) {
+    let (message, content) = (delivery.datagram.message(), delivery.datagram.content());
+    let sender = message.sender().and_then(|name| knowledge.setting.society.agent_named(name));
+    let mut reply = |performative, content: Element, knowledge: &Knowledge| {
+        let mut reply =
+            Voice::envelope(performative, message.sender().unwrap_or(ALL), delivery.association, &content, knowledge);
+        if let Some(label) = message.get("reply-with") {
+            reply = reply.with("in-reply-to", label.as_text().map_or_else(|| label.clone(), Value::name));
+        }
+        voice.send(&reply, delivery.association, knowledge);
+    };
+    let reason = |text: &str| Element { text: text.into(), ..Element::new("reason") };
+    let is_understood = match (message.performative(), content) {
+        ("tell", Some(content)) => learn(content, sender, message.sender(), knowledge).is_some(),
+        ("ask-one" | "ask-all", Some(content)) if content.name == "position" => {
+            reply("tell", Element::new("position").at(knowledge.place()), knowledge);
+            true
+        }
+        ("achieve", _) => match sender.filter(|&sender| knowledge.setting.society.is_superior(sender, knowledge.me)) {
+            None => {
+                reply("sorry", reason("you are not my superior"), knowledge);
+                true
+            }
+            Some(from) => content.is_some_and(|content| {
+                obey(content, from, knowledge).unwrap_or_else(|fault| {
+                    reply("error", reason(fault), knowledge);
+                    true
+                })
+            }),
+        },
+        _ => false,
+    };
+    if !is_understood {
+        knowledge.memory.letters.note(Letter { datagram: delivery.datagram.clone() }, knowledge.now);
+    }
+}
+
+/// A place, brought inside the fence.
+fn place_in(content: &Element, knowledge: &Knowledge) -> Option<Vec2> {
+    let room = knowledge.setting.level.size / 2.0;
+    Some(content.place()?.clamp(-room, room))
+}
+
+fn learn(
+    content: &Element,
+    sender: Option<AgentId>,
+    sender_name: Option<&str>,
+    knowledge: &mut Knowledge,
+) -> Option<()> {
+    let place = place_in(content, knowledge)?;
+    let (memory, society, now) = (&mut knowledge.memory, &knowledge.setting.society, knowledge.now);
+    match content.name.as_str() {
+        "help" => memory.help_calls.note(HelpCall { caller: sender_name.unwrap_or("nil").into(), place }, now),
+        "position" => report(&mut memory.friends, Some(sender?), place, now),
+        "enemy" => {
+            let enemy = content.attribute("name").and_then(|name| society.agent_named(name));
+            if enemy.is_some_and(|enemy| society.are_friends(enemy, knowledge.me)) {
+                return None;
+            }
+            report(&mut memory.enemies, enemy, place, now);
+            sender
+                .zip(enemy)
+                .into_iter()
+                .for_each(|(friend, enemy)| memory.engagements.note(Engagement { friend, enemy }, now));
+        }
+        "item" => {
+            let kind = ItemKind::ALL.into_iter().find(|kind| content.attribute("kind") == Some(kind.name()))?;
+            memory.items.note(KnownItem { kind, place, back_at: 0.0, seen: false }, now);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn report(shelf: &mut Shelf<Contact>, agent: Option<AgentId>, place: Vec2, now: f32) {
+    if !shelf.since(now - OWN_EYES_SECONDS).any(|known| known.value.seen && known.value.agent == agent) {
+        shelf.note(
+            Contact { agent, position: lift(place, 0.0), velocity: Vec2::ZERO, crouching: false, seen: false },
+            now,
+        );
+    }
+}
+
+/// Whether the order is one of the vocabulary's, or what is wrong with it.
+fn obey(content: &Element, from: AgentId, knowledge: &mut Knowledge) -> Result<bool, &'static str> {
+    let society = &knowledge.setting.society;
+    let errand = match content.name.as_str() {
+        "go-to" => Errand::GoTo(place_in(content, knowledge).ok_or("go-to needs the numbers pos_x and pos_z")?),
+        "attack" => {
+            let target = content.attribute("name").and_then(|name| society.agent_named(name));
+            let enemy = target.filter(|&target| !society.are_friends(target, knowledge.me));
+            Errand::Attack(enemy.ok_or("attack needs the name of an enemy")?)
+        }
+        "hold" => Errand::Hold,
+        _ => return Ok(false),
+    };
+    let validity = content.number("seconds").unwrap_or(Order::VALIDITY);
+    knowledge.memory.orders.note_for(Order { from, errand }, knowledge.now, validity);
+    Ok(true)
+}

@@ -1,0 +1,7 @@
+//! Radio manners: what messages mean to a listener, and how a mind puts its news into words.
+
+mod listen;
+mod speak;
+
+pub(crate) use listen::listen;
+pub(crate) use speak::{Voice, Whereabouts};

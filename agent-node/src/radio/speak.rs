@@ -1,0 +1,179 @@
+//! Putting decisions into messages, without repeating the same news every tick.
+
+use std::fmt::Display;
+
+use muss_protocol::{
+    AgentId, AssociationId, ItemKind, Speech, Thing, Vec2,
+    geometry::flat,
+    kqml::{ALL, Element, Message, Value},
+    radio::MAX_MESSAGE_BYTES,
+};
+
+use crate::{
+    decision::{Topic, Utterance},
+    knowledge::Knowledge,
+    memory::{Errand, Memorable, Shelf},
+};
+
+/// An order that a brain gives lapses this long after it was last repeated, so that it dies with its giver.
+const ORDER_SECONDS: f32 = 6.0;
+const ORDER_INTERVAL: f32 = 4.0;
+
+/// What the agent's behaviour is about, for news that tells of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Whereabouts {
+    pub target: Option<AgentId>,
+    pub destination: Option<Vec2>,
+}
+
+/// Something that has been said lately.
+#[derive(PartialEq)]
+enum Said {
+    Enemy(Option<AgentId>),
+    Item(ItemKind, Vec2),
+    /// With its destination to the nearest few metres.
+    Rally(Vec2),
+    Other(Utterance),
+}
+
+impl Memorable for Said {
+    const VALIDITY: f32 = 1.0;
+    const CAPACITY: usize = 32;
+
+    fn is_same_thing(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+pub(crate) struct Voice {
+    is_muted: bool,
+    said: Shelf<Said>,
+    outbox: Vec<Speech>,
+}
+
+impl Voice {
+    pub(crate) fn new(is_muted: bool) -> Self {
+        Self { is_muted, said: Shelf::default(), outbox: Vec::new() }
+    }
+
+    pub(crate) fn take_speeches(&mut self) -> impl Iterator<Item = Speech> {
+        self.outbox.drain(..)
+    }
+
+    pub(super) fn envelope(
+        performative: &str,
+        receiver: &str,
+        group: AssociationId,
+        content: &impl Display,
+        knowledge: &Knowledge,
+    ) -> Message {
+        let association = &knowledge.setting.society[group].name;
+        Message::new(performative, &knowledge.member().name, receiver, association, content.to_string())
+    }
+
+    /// What goes beyond the radio's limits is dropped.
+    pub(super) fn send(&mut self, message: &Message, group: AssociationId, knowledge: &Knowledge) {
+        let text = message.to_string();
+        if !self.is_muted && text.len() <= MAX_MESSAGE_BYTES && self.outbox.len() < Speech::MAX_PER_TICK {
+            self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
+        }
+    }
+
+    pub(crate) fn speak(&mut self, utterances: &[Utterance], whereabouts: Whereabouts, knowledge: &Knowledge) {
+        self.said.expire(knowledge.now);
+        for utterance in utterances {
+            match utterance {
+                &Utterance::News { topic, to_side } => {
+                    let own = knowledge.member().association;
+                    let group = if to_side { knowledge.setting.society.root(own) } else { own };
+                    if let Some((performative, content)) = self.news(topic, utterance, whereabouts, knowledge) {
+                        let mut message = Self::envelope(performative, ALL, group, &content, knowledge);
+                        if topic == Topic::AskPosition {
+                            message = message
+                                .with("reply-with", Value::name(&format!("q{}-{}", knowledge.me.0, knowledge.tick)));
+                        }
+                        self.send(&message, group, knowledge);
+                    }
+                }
+                Utterance::Own { performative, receiver, content, parameters } => {
+                    if self.is_news(Said::Other(utterance.clone()), Said::VALIDITY, knowledge) {
+                        self.send_own(performative, receiver, content, parameters, knowledge);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether this has gone unsaid for `interval`. If so, it counts as said now.
+    fn is_news(&mut self, said: Said, interval: f32, knowledge: &Knowledge) -> bool {
+        let is_news = !self.said.iter().any(|earlier| earlier.value == said);
+        if is_news {
+            self.said.note_for(said, knowledge.now, interval);
+        }
+        is_news
+    }
+
+    fn news(
+        &mut self,
+        topic: Topic,
+        utterance: &Utterance,
+        whereabouts: Whereabouts,
+        knowledge: &Knowledge,
+    ) -> Option<(&'static str, Element)> {
+        let mut every = |seconds| self.is_news(Said::Other(utterance.clone()), seconds, knowledge);
+        match topic {
+            Topic::Help => every(3.0).then(|| ("tell", Element::new("help").at(knowledge.place()))),
+            Topic::Position => every(2.0).then(|| ("tell", Element::new("position").at(knowledge.place()))),
+            Topic::AskPosition => every(5.0).then(|| ("ask-all", Element::new("position"))),
+            Topic::Order(errand) => every(ORDER_INTERVAL).then(|| order(errand, knowledge)),
+            Topic::Rally => {
+                let place = whereabouts.destination?;
+                self.is_news(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge)
+                    .then(|| order(Errand::GoTo(place), knowledge))
+            }
+            Topic::Enemy => {
+                let mut on_sight = knowledge.enemies_on_sight().map(|enemy| enemy.value);
+                let enemy =
+                    on_sight.clone().find(|enemy| enemy.agent == whereabouts.target).or_else(|| on_sight.next())?;
+                let name = &knowledge.setting.society[enemy.agent?].name;
+                self.is_news(Said::Enemy(enemy.agent), 1.0, knowledge)
+                    .then(|| ("tell", Element::new("enemy").with("name", name).at(enemy.place())))
+            }
+            Topic::Item => knowledge.sightings.iter().find_map(|sighting| {
+                let (Thing::Item { kind, .. }, place) = (sighting.thing, flat(sighting.position)) else { return None };
+                self.is_news(Said::Item(kind, place), 60.0, knowledge)
+                    .then(|| ("tell", Element::new("item").with("kind", kind.name()).at(place)))
+            }),
+        }
+    }
+
+    /// A brain may choose its group among those that its agent hears, but not its sender.
+    fn send_own(
+        &mut self,
+        performative: &str,
+        receiver: &str,
+        content: &str,
+        parameters: &[(String, String)],
+        knowledge: &Knowledge,
+    ) {
+        let society = &knowledge.setting.society;
+        let group = match parameters.iter().find(|(keyword, _)| keyword == "association") {
+            None => Some(knowledge.member().association),
+            Some((_, name)) => society.association_named(name).filter(|&group| society.belongs(knowledge.me, group)),
+        };
+        let Some(group) = group else { return };
+        let envelope = Self::envelope(performative, receiver, group, &content, knowledge);
+        let parameters = parameters.iter().filter(|(keyword, _)| keyword != "sender");
+        let message = parameters.fold(envelope, |message, (keyword, value)| message.with(keyword, Value::name(value)));
+        self.send(&message, group, knowledge);
+    }
+}
+
+fn order(errand: Errand, knowledge: &Knowledge) -> (&'static str, Element) {
+    let content = match errand {
+        Errand::GoTo(place) => Element::new("go-to").at(place),
+        Errand::Attack(target) => Element::new("attack").with("name", &knowledge.setting.society[target].name),
+        Errand::Hold => Element::new("hold"),
+    };
+    ("achieve", content.with("seconds", ORDER_SECONDS))
+}

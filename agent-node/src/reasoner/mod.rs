@@ -1,0 +1,69 @@
+//! Reasoners choose what to do. Everything else in a mind is shared.
+
+mod rules;
+
+use std::{path::Path, sync::Arc};
+
+use muss_protocol::Brain;
+pub use rules::{Thought, think_once};
+
+use crate::{
+    decision::Decision,
+    facts::{Facts, Interest},
+    knowledge::Knowledge,
+};
+
+/// What is wrong with a brain: where, what, and what to do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct BrainError {
+    /// Starts with the file and line.
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// A brain that has been loaded: compiled once, and shared by all the agents that have it.
+pub(crate) trait Blueprint: Send + Sync {
+    fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner>;
+
+    /// The `given` facts count as provided, beside the mind's own.
+    fn warnings(&self, given: &[&str]) -> Vec<BrainError>;
+}
+
+/// One agent's way of choosing.
+pub(crate) trait Reasoner: Send {
+    fn interest(&self) -> &Interest;
+
+    /// Asked when the facts have changed. An error stops the agent for the rest of the match.
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
+
+    /// The steps that led to the last decision, such as the rules that fired.
+    fn explain(&self) -> Vec<String>;
+}
+
+/// The kind of brain that a file holds, by its extension.
+pub fn kind_of_file(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "clp" => Some(rules::KIND),
+        _ => None,
+    }
+}
+
+/// Loads a brain as a node would, and gives its warnings. The `given` facts count as provided.
+pub fn check_brain(brain: &Brain, given: &[&str]) -> Result<Vec<BrainError>, BrainError> {
+    Ok(load(brain)?.warnings(given))
+}
+
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+    let refuse = |reason: String, help: &str| BrainError {
+        message: format!("{}: {reason}", brain.name),
+        help: Some(help.into()),
+    };
+    match brain.kind.as_str() {
+        rules::KIND => Ok(Arc::new(rules::RuleBook::compile(brain)?)),
+        Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
+        kind => {
+            Err(refuse(format!("this muss cannot run a brain of kind \"{kind}\""), "use the same muss as the world"))
+        }
+    }
+}

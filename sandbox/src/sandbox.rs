@@ -1,0 +1,197 @@
+//! One Lua state and its limits.
+
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
+use muss_protocol::{Random, text::printable};
+
+use crate::Error;
+
+/// Each of these reads the host's state, or compiles code that no file holds.
+const WITHHELD: [&str; 6] = ["loadstring", "require", "getfenv", "setfenv", "collectgarbage", "gcinfo"];
+const MAX_REQUIRE_DEPTH: usize = 16;
+const MAX_PRINTS: u64 = 1000;
+const MAX_SHOWN_CHARS: usize = 1000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Calls and turns of a loop, from one refill to the next.
+    pub steps: u64,
+    pub memory_bytes: usize,
+}
+
+pub struct Sandbox {
+    lua: Lua,
+    file: String,
+    limits: Limits,
+    steps_taken: Arc<AtomicU64>,
+}
+
+impl Sandbox {
+    /// `file` names the script in errors. `math.random` draws from `seed`.
+    pub fn new(file: &str, seed: u64, limits: Limits) -> Result<Self, Error> {
+        let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT | StdLib::COROUTINE;
+        let lua =
+            Lua::new_with(libraries, LuaOptions::new()).map_err(|error| Error::new(format!("{file}: {error}")))?;
+        let sandbox = Self { lua, file: file.into(), limits, steps_taken: Arc::default() };
+        sandbox.confine(seed).map_err(|error| sandbox.explain(&error))?;
+        Ok(sandbox)
+    }
+
+    fn confine(&self, seed: u64) -> mlua::Result<()> {
+        let globals = self.lua.globals();
+        WITHHELD.iter().try_for_each(|name| globals.set(*name, Value::Nil))?;
+        self.seed_random(seed)?;
+        self.log_prints()?;
+        self.lua.set_memory_limit(self.limits.memory_bytes)?;
+        let (taken, limit) = (self.steps_taken.clone(), self.limits.steps);
+        self.lua.set_interrupt(move |lua| {
+            if taken.fetch_add(1, Relaxed) < limit {
+                return Ok(VmState::Continue);
+            }
+            Err(failure_here(lua, &format!("the script ran for more than {limit} steps; is a loop endless?")))
+        });
+        Ok(())
+    }
+
+    fn seed_random(&self, seed: u64) -> mlua::Result<()> {
+        let math: mlua::Table = self.lua.globals().get("math")?;
+        let random = Arc::new(Mutex::new(Random::new(seed)));
+        let reseeded = random.clone();
+        let draw = move |lua: &Lua, bounds: (Option<f64>, Option<f64>)| {
+            let share = f64::from(random.lock().unwrap_or_else(PoisonError::into_inner).between(0.0, 1.0));
+            let (low, high) = match bounds {
+                (None, _) => return Ok(share),
+                (Some(high), None) => (1.0, high.floor()),
+                (Some(low), Some(high)) => (low.ceil(), high.floor()),
+            };
+            if low > high {
+                return Err(failure_here(lua, "math.random's interval is empty"));
+            }
+            Ok(low + (share * (high - low + 1.0)).floor())
+        };
+        let reseed = move |_: &Lua, seed: f64| {
+            *reseeded.lock().unwrap_or_else(PoisonError::into_inner) = Random::new(seed.to_bits());
+            Ok(())
+        };
+        math.set("random", self.lua.create_function(draw)?)?;
+        math.set("randomseed", self.lua.create_function(reseed)?)
+    }
+
+    fn log_prints(&self) -> mlua::Result<()> {
+        let (file, prints) = (self.file.clone(), AtomicU64::new(0));
+        let print = move |_: &Lua, values: Variadic<Value>| {
+            if prints.fetch_add(1, Relaxed) < MAX_PRINTS {
+                let words = values.iter().map(|value| value.to_string().map(|word| shorten(&word)));
+                let line = words.collect::<mlua::Result<Vec<_>>>()?.join(" ");
+                tracing::info!("{}", printable(&format!("{file}: {}", shorten(&line))));
+            }
+            Ok(())
+        };
+        self.lua.globals().set("print", self.lua.create_function(print)?)
+    }
+
+    /// Offers `require`. `find` gives a module's file name and source, or the reason why not.
+    pub fn allow_require(
+        &self,
+        find: impl Fn(&str) -> Result<(String, String), String> + Send + 'static,
+    ) -> Result<(), Error> {
+        let underway = Mutex::new(Vec::new());
+        let install = || {
+            let loaded = self.lua.create_table()?;
+            let require = move |lua: &Lua, name: String| {
+                let known: Value = loaded.raw_get(&*name)?;
+                if !known.is_nil() {
+                    return Ok(known);
+                }
+                let stack = || underway.lock().unwrap_or_else(PoisonError::into_inner);
+                if stack().contains(&name) {
+                    return Err(failure_here(lua, &format!("\"{name}\" requires itself")));
+                }
+                if stack().len() == MAX_REQUIRE_DEPTH {
+                    return Err(failure_here(lua, &format!("requires nest more than {MAX_REQUIRE_DEPTH} deep")));
+                }
+                let (file, source) = find(&name).map_err(|reason| failure_here(lua, &reason))?;
+                stack().push(name.clone());
+                let module = evaluate(lua, &file, &source);
+                stack().pop();
+                let module = module.map(|module| if module.is_nil() { Value::Boolean(true) } else { module })?;
+                loaded.raw_set(name, &module)?;
+                Ok(module)
+            };
+            self.lua.globals().set("require", self.lua.create_function(require)?)
+        };
+        install().map_err(|error| self.explain(&error))
+    }
+
+    pub fn lua(&self) -> &Lua {
+        &self.lua
+    }
+
+    /// Starts a new budget of steps.
+    pub fn refill(&self) {
+        self.steps_taken.store(0, Relaxed);
+    }
+
+    /// Runs the script, and gives what it returns.
+    pub fn run(&self, source: &str) -> Result<Value, Error> {
+        evaluate(&self.lua, &self.file, source).map_err(|error| {
+            let is_syntax = matches!(error, mlua::Error::SyntaxError { .. });
+            let error = self.explain(&error);
+            if is_syntax && source.trim_start().starts_with('{') {
+                error.help("put \"return\" before the table")
+            } else if is_syntax && source.contains(['“', '”', '‘', '’']) {
+                error.help("the file has curly quotes, and Lua needs straight ones: \" or '")
+            } else {
+                error
+            }
+        })
+    }
+
+    /// An error of this state, with its file and line, and without Lua's traceback.
+    pub fn explain(&self, error: &mlua::Error) -> Error {
+        let (message, traceback) = match error {
+            mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
+            mlua::Error::MemoryError(_) => {
+                (format!("the script needs more than {} MiB of memory", self.limits.memory_bytes >> 20), "")
+            }
+            mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
+                let (message, traceback) = message.split_once("\nstack traceback:").unwrap_or((message, ""));
+                (shorten(message), traceback)
+            }
+            other => (shorten(&other.to_string()), ""),
+        };
+        if place_in(&message).is_some() {
+            return Error::new(message);
+        }
+        let place = traceback.lines().find_map(|line| place_in(line.trim_start())).unwrap_or(&self.file);
+        Error::new(format!("{place}: {message}"))
+    }
+}
+
+fn evaluate(lua: &Lua, file: &str, source: &str) -> mlua::Result<Value> {
+    // Luau does not verify bytecode, so only text may be loaded.
+    lua.load(source).set_name(format!("@{file}")).set_mode(mlua::chunk::ChunkMode::Text).call(())
+}
+
+/// An error at the line of script that is running.
+fn failure_here(lua: &Lua, reason: &str) -> mlua::Error {
+    let place_at = |level| {
+        lua.inspect_stack(level, |frame| Some(format!("{}:{}: ", frame.source().short_src?, frame.current_line()?)))
+    };
+    let place = (0..).map_while(place_at).flatten().next().unwrap_or_default();
+    mlua::Error::runtime(format!("{place}{reason}"))
+}
+
+/// The `file:line` that a message starts with.
+fn place_in(message: &str) -> Option<&str> {
+    let place = message.split(": ").next()?;
+    place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| place)
+}
+
+fn shorten(text: &str) -> String {
+    text.chars().take(MAX_SHOWN_CHARS).collect()
+}

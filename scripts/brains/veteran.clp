@@ -1,0 +1,168 @@
+; veteran: the default soldier. It has the body and senses of `classic`, and
+; mends what that brain does badly.
+;
+; Rules of higher salience fire first, and each rule that chooses a goal waits
+; for there to be none yet. So the goals below are in order of urgency.
+
+; ---- Habits
+
+(deffacts training
+   (tactic lead-target spare-friends save-rounds focus-fire)
+   (tactic dodge fire-on-the-move keep-watch sweep))
+
+; ---- Sizing things up
+
+(defrule outnumbered
+   (declare (salience 200))
+   (odds (enemies ?enemies) (friends ?friends&:(> ?enemies (+ ?friends 2))))
+   =>
+   (assert (outnumbered)))
+
+(defrule note-a-fight
+   (declare (salience 200))
+   (enemy-on-sight)
+   =>
+   (assert (remember-for 12 fought)))
+
+; ---- The radio
+
+(defrule share-sightings
+   (declare (salience 100))
+   (enemy-on-sight)
+   =>
+   (assert (say enemy)))
+
+; Friends who know where it is can tell an enemy's steps from its own.
+(defrule keep-in-touch
+   (declare (salience 100))
+   (not (enemy-on-sight))
+   =>
+   (assert (say position) (say item)))
+
+(defrule call-for-help
+   (declare (salience 100))
+   (danger)
+   (or (outnumbered) (not (health-ok)))
+   =>
+   (assert (say help side)))
+
+; A leader keeps its squad together by sending it where it is going itself.
+(defrule lead-the-search
+   (declare (salience -100))
+   (leader)
+   (goal seek-enemy|backup)
+   (not (task))
+   =>
+   (assert (say rally)))
+
+; ---- Staying alive
+
+(defrule retreat-to-health
+   (declare (salience 90))
+   (not (goal $?))
+   (not (health-ok))
+   (item (kind health))
+   =>
+   (assert (goal seek-health)))
+
+(defrule rearm
+   (declare (salience 85))
+   (not (goal $?))
+   (not (ammo-ok))
+   (not (enemy-near))
+   =>
+   (assert (goal seek-ammo)))
+
+(defrule give-ground
+   (declare (salience 80))
+   (not (goal $?))
+   (danger)
+   (outnumbered)
+   =>
+   (assert (goal flee)))
+
+(defrule duck-an-unseen-gun
+   (declare (salience 75))
+   (not (goal $?))
+   (under-attack)
+   (not (enemy-on-sight))
+   (not (health-ok))
+   (cover)
+   =>
+   (assert (goal seek-cover)))
+
+; ---- Fighting
+
+(defrule fight-hand-to-hand
+   (declare (salience 62))
+   (not (goal $?))
+   (enemy-near)
+   (not (ammo-ok))
+   =>
+   (assert (goal attack-near)))
+
+(defrule fight
+   (declare (salience 60))
+   (not (goal $?))
+   (enemy-on-sight)
+   =>
+   (assert (goal attack-far)))
+
+; An enemy that has stepped out of sight is still the target.
+(defrule press-on
+   (declare (salience 55))
+   (not (goal $?))
+   (danger)
+   =>
+   (assert (goal attack-far)))
+
+; ---- Between fights
+
+(defrule answer-a-call
+   (declare (salience 40))
+   (not (goal $?))
+   (help-call)
+   (health-ok)
+   =>
+   (assert (goal backup)))
+
+(defrule patch-up
+   (declare (salience 35))
+   (not (goal $?))
+   (self (health ?health&:(<= ?health 60)))
+   (item (kind health))
+   =>
+   (assert (goal seek-health)))
+
+(defrule top-up
+   (declare (salience 34))
+   (not (goal $?))
+   (self (ammo ?ammo&:(<= ?ammo 40)))
+   (item (kind ammo))
+   =>
+   (assert (goal seek-ammo)))
+
+; Whoever walks into a standing soldier's sights is heard first, and shot first.
+(defrule lie-in-wait
+   (declare (salience 30))
+   (not (goal $?))
+   (not (health-ok))
+   (sound (kind step))
+   =>
+   (assert (goal hold)))
+
+(defrule secure-the-ground
+   (declare (salience 20))
+   (not (goal $?))
+   (remembered fought)
+   (not (enemy))
+   (not (sound))
+   (not (task))
+   =>
+   (assert (goal patrol)))
+
+(defrule search
+   (declare (salience 10))
+   (not (goal $?))
+   =>
+   (assert (goal seek-enemy)))

@@ -1,0 +1,115 @@
+//! The built-in scenarios and brains, and finding one by name or path.
+
+use std::path::{Path, PathBuf};
+
+use muss_agent::{check_brain, kind_of_file};
+use muss_protocol::{
+    Brain,
+    text::{read_script, suggest},
+};
+use muss_world::Script;
+
+use crate::Error;
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Its name under `scripts/`.
+    file: &'static str,
+    pub source: &'static str,
+}
+
+macro_rules! built_in {
+    ($folder:literal: $($name:literal $file:literal $about:literal)*) => {
+        &[$(BuiltIn {
+            name: $name,
+            about: $about,
+            file: $file,
+            source: include_str!(concat!("../scripts/", $folder, "/", $file)),
+        }),*]
+    };
+}
+
+pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
+    "battle" "battle.lua" "22 soldiers on three sides, on the standard level (default)"
+    "squads" "squads.lua" "6 against 6, mirrored: blue and red"
+    "duel" "duel.lua" "1 against 1: blue and red"
+    "melee" "melee.lua" "12 soldiers on three sides, at close quarters"
+    "rally" "rally.lua" "22 soldiers walk from four corners to one point"
+};
+
+pub const BRAINS: &[BuiltIn] = built_in! { "brains":
+    "veteran" "veteran.clp" "dodges, retreats, and wins by radio (default)"
+    "classic" "classic.clp" "the thesis's soldier: survive, attack, back up, find"
+    "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
+    "external" "external.txt" "leaves the seat open for a program of your own"
+};
+
+/// The modules that any scenario may require.
+const LIBRARY: &[(&str, &str)] = &[("muss.standard_level", include_str!("../scripts/scenarios/standard_level.lua"))];
+
+/// A scenario by its built-in name or its path.
+pub fn scenario(name: &str) -> Result<Script, Error> {
+    match find("scenario", name, SCENARIOS, name.into())? {
+        Found::BuiltIn(built_in) => Ok(Script::from_text(built_in.file, built_in.source, LIBRARY)),
+        Found::File(path) => Ok(Script::from_file(&path, LIBRARY)?),
+    }
+}
+
+/// A brain that loads, by its built-in name or else from `path`. Its warnings are logged. It keeps only its
+/// file's name, so that no path reaches other machines or a summary.
+pub fn brain(name: &str, path: PathBuf) -> Result<Brain, Error> {
+    let brain = read_brain(name, path, None)?;
+    if !brain.is_external() {
+        log_warnings(&brain, &[])?;
+    }
+    let name = Path::new(&brain.name).file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Brain { name, ..brain })
+}
+
+/// A built-in brain, or a file that is taken for CLIPS unless its extension says otherwise. It may not load.
+pub fn any_rules(name: &str) -> Result<Brain, Error> {
+    read_brain(name, name.into(), kind_of_file(Path::new("rules.clp")))
+}
+
+/// Loads a brain and logs its warnings. The `given` facts count as provided.
+pub fn log_warnings(brain: &Brain, given: &[String]) -> Result<(), Error> {
+    let relations = given.iter().filter_map(|fact| fact.split(['(', ' ', ')']).find(|word| !word.is_empty()));
+    for warning in check_brain(brain, &relations.collect::<Vec<_>>())? {
+        tracing::warn!("{}{}", warning.message, warning.help.map(|help| format!("; {help}")).unwrap_or_default());
+    }
+    Ok(())
+}
+
+fn read_brain(name: &str, path: PathBuf, usual_kind: Option<&str>) -> Result<Brain, Error> {
+    match find("brain", name, BRAINS, path)? {
+        Found::BuiltIn(built_in) => {
+            let kind = kind_of_file(Path::new(built_in.file)).unwrap_or(Brain::EXTERNAL);
+            Ok(Brain { name: built_in.name.into(), kind: kind.into(), source: built_in.source.into() })
+        }
+        Found::File(path) => {
+            let name = path.display().to_string();
+            let source = read_script(&path).map_err(|error| Error::bad_input(format!("{name}: {error}")))?;
+            let kind = kind_of_file(&path).or(usual_kind).ok_or_else(|| {
+                Error::bad_input(format!("{name}: this is not a kind of brain")).help("a brain's file ends in .clp")
+            })?;
+            Ok(Brain { name, kind: kind.into(), source })
+        }
+    }
+}
+
+enum Found {
+    BuiltIn(&'static BuiltIn),
+    File(PathBuf),
+}
+
+fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) -> Result<Found, Error> {
+    if let Some(built_in) = built_ins.iter().find(|built_in| built_in.name == name) {
+        Ok(Found::BuiltIn(built_in))
+    } else if name.contains(['/', '\\', '.']) || path.is_file() {
+        Ok(Found::File(path))
+    } else {
+        let advice = suggest(name, built_ins.iter().map(|built_in| built_in.name));
+        Err(Error::bad_input(format!("there is no {what} \"{name}\"")).help(advice))
+    }
+}

@@ -1,0 +1,70 @@
+//! The commands, one to a file.
+
+mod agent;
+mod check;
+mod list;
+mod run;
+mod status;
+mod think;
+mod world;
+
+use clap::{Args, Subcommand};
+use muss::Error;
+use muss_protocol::link::{DEFAULT_ADDRESS, Key, Target};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Run(run::Run),
+    World(world::World),
+    Agent(agent::Agent),
+    Status(status::Status),
+    Think(think::Think),
+    Check(check::Check),
+    List(list::List),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<(), Error> {
+        match self {
+            Self::Run(command) => command.run(),
+            Self::World(command) => command.run(),
+            Self::Agent(command) => command.run(),
+            Self::Status(command) => command.run(),
+            Self::Think(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::List(command) => command.run(),
+        }
+    }
+}
+
+/// How every client finds its world.
+#[derive(Args)]
+struct WorldOptions {
+    /// The world's address
+    #[arg(long, value_name = "HOST:PORT", env = "MUSS_WORLD", default_value = DEFAULT_ADDRESS)]
+    world: String,
+
+    /// The key to a world that has keys
+    #[arg(long, env = "MUSS_KEY", hide_env_values = true)]
+    key: Option<String>,
+}
+
+impl WorldOptions {
+    /// An address with no port gets the default one.
+    fn target(&self) -> Target {
+        let (world, (_, port)) = (self.world.trim(), DEFAULT_ADDRESS.split_once(':').unwrap_or_default());
+        let address = match world {
+            "" => DEFAULT_ADDRESS.into(),
+            _ if world.parse::<std::net::Ipv6Addr>().is_ok() => format!("[{world}]:{port}"),
+            _ if world.ends_with(']') || !world.contains(':') => format!("{world}:{port}"),
+            _ => world.into(),
+        };
+        Target { address, key: self.key.as_deref().filter(|key| !key.is_empty()).map(Key::new) }
+    }
+}
+
+/// A word as a shell needs it, for command lines that the user will paste.
+fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

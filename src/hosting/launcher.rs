@@ -1,0 +1,67 @@
+//! Child processes that cannot outlive their launcher.
+//!
+//! Each child holds the reading end of a pipe from the launcher, and exits when it closes. The system closes it
+//! however the launcher ends, even by SIGKILL.
+
+use std::{
+    env, io,
+    net::SocketAddr,
+    process::{ExitStatus, Stdio},
+};
+
+use muss::Error;
+use muss_protocol::link::Key;
+use tokio::process::{Child, ChildStdin, Command};
+
+const LAUNCHED: &str = "MUSS_LAUNCHED";
+
+/// In a child, starts watching the launcher. Gives whether this is one.
+pub(crate) fn follow_launcher() -> bool {
+    let is_launched = env::var_os(LAUNCHED).is_some();
+    if is_launched {
+        std::thread::spawn(|| {
+            io::copy(&mut io::stdin(), &mut io::sink()).ok();
+            std::process::exit(0);
+        });
+    }
+    is_launched
+}
+
+pub(crate) struct Launcher {
+    pub world: SocketAddr,
+    pub key: Option<Key>,
+}
+
+pub(crate) struct Launched {
+    child: Child,
+    /// Kept apart from the child, because waiting for a child closes its input.
+    _lifeline: Option<ChildStdin>,
+}
+
+impl Launcher {
+    /// Starts `muss COMMAND --world ADDRESS ARGUMENTS…`.
+    pub(crate) fn start(&self, name: &str, arguments: &[String]) -> Result<Launched, Error> {
+        let cannot_start = |error| Error::failed(format!("cannot start `muss {name}`: {error}"));
+        let mut command = Command::new(env::current_exe().map_err(cannot_start)?);
+        command.args([name, "--world", &self.world.to_string()]).args(arguments);
+        command.env(LAUNCHED, "1").stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true);
+        // A key on the command line would show in the list of processes.
+        command.envs(self.key.iter().map(|key| ("MUSS_KEY", key.reveal())));
+        // Ctrl-C then reaches the launcher alone, which ends the match in good order.
+        #[cfg(unix)]
+        command.process_group(0);
+        let mut child = command.spawn().map_err(cannot_start)?;
+        Ok(Launched { _lifeline: child.stdin.take(), child })
+    }
+}
+
+impl Launched {
+    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
+    }
+
+    /// Ends it if it is still running, and collects it.
+    pub(crate) async fn end(mut self) {
+        self.child.kill().await.ok();
+    }
+}

@@ -1,0 +1,158 @@
+//! Where a world listens, who may come in, and how to tell them so.
+
+use std::{
+    fs::OpenOptions,
+    io::{self, Write},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::Path,
+};
+
+use muss::{Error, Plan};
+use muss_protocol::{
+    Society,
+    link::{DEFAULT_ADDRESS, Key},
+    text::read_script,
+};
+use muss_world::server::{self, Keys, Server};
+use tokio::net::TcpListener;
+
+use super::{MatchOptions, Speed, options::Radio};
+use crate::terminal::{tell, write_file};
+
+pub(crate) struct Venue {
+    listener: TcpListener,
+    address: SocketAddr,
+    access: Access,
+}
+
+enum Access {
+    Open,
+    /// Made now, so the user has yet to be told it.
+    Generated(Key),
+    Given(Keys),
+}
+
+impl Venue {
+    /// With `may_move`, the default port gives way to a free one. A port that was asked for never does.
+    pub(crate) async fn open(options: &MatchOptions, society: &Society, may_move: bool) -> Result<Self, Error> {
+        let asked = options.listen.as_deref().unwrap_or(DEFAULT_ADDRESS);
+        let mut bound = TcpListener::bind(asked).await;
+        if may_move
+            && options.listen.is_none()
+            && bound.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AddrInUse)
+        {
+            bound = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await;
+            if let Ok(Ok(address)) = bound.as_ref().map(TcpListener::local_addr) {
+                tracing::info!("{asked} is taken, so this world listens on {address}");
+            }
+        }
+        let listener = bound.map_err(|error| cannot_listen(asked, &error))?;
+        let address = listener.local_addr().map_err(Error::failed)?;
+        Ok(Self { listener, address, access: Access::choose(options, address, society)? })
+    }
+
+    /// The address by which this machine reaches the world.
+    pub(crate) fn local_address(&self) -> SocketAddr {
+        match self.address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => (Ipv4Addr::LOCALHOST, self.address.port()).into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => (Ipv6Addr::LOCALHOST, self.address.port()).into(),
+            _ => self.address,
+        }
+    }
+
+    /// A key to everything, for the processes that this one starts.
+    pub(crate) fn key_for_children(&mut self) -> Result<Option<Key>, Error> {
+        match &mut self.access {
+            Access::Open => Ok(None),
+            Access::Generated(key) => Ok(Some(key.clone())),
+            Access::Given(keys) => keys.add_operator().map(Some).map_err(Error::failed),
+        }
+    }
+
+    /// What follows `muss agent` or `muss view` on another machine, for each address that might reach this one.
+    pub(crate) fn invitations(&self) -> Vec<String> {
+        let key = match &self.access {
+            Access::Open => String::new(),
+            Access::Generated(key) => format!(" --key {}", key.reveal()),
+            Access::Given(_) => " --key KEY".into(),
+        };
+        let mut hosts: Vec<_> =
+            if_addrs::get_if_addrs().unwrap_or_default().iter().map(|interface| interface.ip()).collect();
+        hosts.retain(|host| self.address.ip().is_unspecified() && host.is_ipv4() && !host.is_loopback());
+        if hosts.is_empty() {
+            hosts.push(self.local_address().ip());
+        }
+        hosts.into_iter().map(|host| format!("--world {}{key}", SocketAddr::new(host, self.address.port()))).collect()
+    }
+
+    pub(crate) fn is_on_loopback(&self) -> bool {
+        self.address.ip().is_loopback()
+    }
+
+    /// `settings` needs only its seats filled in.
+    pub(crate) fn serve(
+        self,
+        plan: &Plan,
+        options: &MatchOptions,
+        speed: Speed,
+        mut settings: server::Options,
+    ) -> Result<Server, Error> {
+        let address = self.local_address();
+        settings.speed = speed.0;
+        settings.deadline = options.deadline(speed);
+        settings.multicast = options.radio == Radio::Multicast && settings.local_seats.is_empty();
+        settings.keys = match self.access {
+            Access::Open => None,
+            Access::Generated(key) => Some(Keys::single(key)),
+            Access::Given(keys) => Some(keys),
+        };
+        let server = Server::new(self.listener, plan, settings).map_err(Error::failed)?;
+        options.address_file.iter().try_for_each(|file| write_file(file, format!("{address}\n").as_bytes()))?;
+        Ok(server)
+    }
+}
+
+fn cannot_listen(address: &str, error: &io::Error) -> Error {
+    let message = format!("cannot listen on {address}: {error}");
+    match error.kind() {
+        io::ErrorKind::AddrInUse => {
+            Error::failed(message).help("stop what holds the port, or choose another with --listen")
+        }
+        io::ErrorKind::PermissionDenied => Error::failed(message).help("choose a port above 1023"),
+        _ => Error::bad_input(message).help("--listen takes an address of this machine and a port, as in 0.0.0.0:7700"),
+    }
+}
+
+impl Access {
+    fn choose(options: &MatchOptions, address: SocketAddr, society: &Society) -> Result<Self, Error> {
+        if let Some(path) = &options.keys {
+            return read_or_make_keys(path, society).map(Self::Given);
+        }
+        if options.open || address.ip().is_loopback() {
+            return Ok(Self::Open);
+        }
+        match std::env::var("MUSS_KEY").ok().filter(|key| !key.trim().is_empty()) {
+            Some(key) => Ok(Self::Given(Keys::single(Key::new(&key)))),
+            None => Key::generate().map(Self::Generated).map_err(Error::failed),
+        }
+    }
+}
+
+fn read_or_make_keys(path: &Path, society: &Society) -> Result<Keys, Error> {
+    let unusable = |error: io::Error| Error::bad_input(format!("{}: {error}", path.display()));
+    if !path.exists() {
+        let text = Keys::generate_file(society).map_err(unusable)?;
+        let mut private = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+        private
+            .write(true)
+            .create_new(true)
+            .open(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(unusable)?;
+        tell(&format!("made new keys in {}: give each side its own", path.display()));
+    }
+    let text = read_script(path).map_err(unusable)?;
+    Keys::parse(&text, society).map_err(|error| Error::bad_input(format!("{}:{error}", path.display())))
+}

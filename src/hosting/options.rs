@@ -1,0 +1,136 @@
+//! The options of a match.
+
+use std::{path::PathBuf, str::FromStr, time::Duration};
+
+use clap::{Args, ValueEnum};
+use muss::{Error, Lineup};
+
+/// The options that, with a scenario and a seed, decide a match.
+#[derive(Args)]
+pub(crate) struct LineupOptions {
+    /// Give everyone at or below an association this brain (repeatable)
+    #[arg(long, value_name = "ASSOCIATION=BRAIN", value_parser = pair)]
+    brain: Vec<(String, String)>,
+
+    /// Everyone at or below this association sends nothing (repeatable)
+    #[arg(long, value_name = "ASSOCIATION")]
+    mute: Vec<String>,
+
+    /// Set a value in the scenario's `params` table (repeatable)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N")]
+    ticks: Option<u32>,
+}
+
+impl LineupOptions {
+    pub(crate) fn lineup(&self, scenario: &str) -> Result<Lineup, Error> {
+        let lineup = self.ticks.into_iter().fold(Lineup::new(scenario)?, Lineup::stop_after);
+        let lineup = self.brain.iter().fold(lineup, |lineup, (association, brain)| lineup.brain(association, brain));
+        let lineup = self.mute.iter().fold(lineup, |lineup, association| lineup.mute(association));
+        Ok(self.set.iter().fold(lineup, |lineup, (key, value)| lineup.set(key, value)))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct MatchOptions {
+    /// A built-in scenario (see `muss list`) or a Lua file
+    #[arg(default_value = "battle")]
+    pub scenario: String,
+
+    /// The same seed gives the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    #[command(flatten)]
+    pub lineup: LineupOptions,
+
+    /// Times real time, or max
+    #[arg(long, value_name = "X|max")]
+    pub speed: Option<Speed>,
+
+    /// How long a tick waits for a node, as in 250ms or 2s [default: 1s, and none at max speed]
+    #[arg(long, value_name = "TIME|none")]
+    deadline: Option<Deadline>,
+
+    /// Where to listen; port 0 picks a free one [default: 127.0.0.1:7700]
+    #[arg(long, value_name = "HOST:PORT")]
+    pub listen: Option<String>,
+
+    /// Write the address that the world listens on to this file
+    #[arg(long, value_name = "FILE")]
+    pub address_file: Option<PathBuf>,
+
+    /// Ask for no key, even beyond loopback
+    #[arg(long, conflicts_with = "keys")]
+    pub open: bool,
+
+    /// Give each side, the spectators and the operator a key from this file, which is made if it is missing
+    #[arg(long, value_name = "FILE")]
+    pub keys: Option<PathBuf>,
+
+    /// What carries the radio; others on the network can read multicast
+    #[arg(long, value_enum, default_value_t = Radio::Multicast)]
+    pub radio: Radio,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl MatchOptions {
+    pub(crate) fn deadline(&self, speed: Speed) -> Option<Duration> {
+        self.deadline.map_or(speed.0.map(|_| Duration::from_secs(1)), |deadline| deadline.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Radio {
+    Multicast,
+    Link,
+}
+
+/// `None` is unpaced.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Speed(pub Option<f32>);
+
+impl Speed {
+    pub(crate) const MAX: Self = Self(None);
+    pub(crate) const REAL_TIME: Self = Self(Some(1.0));
+}
+
+impl FromStr for Speed {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.parse() {
+            Ok(speed @ 0.001..=1e6) => Ok(Self(Some(speed))),
+            _ if text == "max" => Ok(Self::MAX),
+            _ => Err("expected max, or a number from 0.001 to 1000000"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Deadline(Option<Duration>);
+
+impl FromStr for Deadline {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let scale = [("ms", 0.001), ("s", 1.0), ("", 1.0), ("m", 60.0)].into_iter().find(|&(known, _)| known == unit);
+        match number.trim().parse::<f64>().ok().zip(scale).map(|(number, (_, scale))| number * scale) {
+            Some(seconds @ 0.001..=3600.0) => Ok(Self(Some(Duration::from_secs_f64(seconds)))),
+            _ if text == "none" => Ok(Self(None)),
+            _ => Err("expected none, or a time from 1ms to 60m, as in 250ms or 2s"),
+        }
+    }
+}
+
+pub(crate) fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((key.into(), value.into()))
+}

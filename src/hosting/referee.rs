@@ -1,0 +1,86 @@
+//! Follows one match for the user: who is awaited, how far it has come, and whose brain has failed.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use muss::Plan;
+use muss_agent::Crew;
+use muss_protocol::{AgentId, AssociationId, Commands, Percepts, Setting};
+use muss_world::{World, server::Host};
+
+use crate::terminal::Progress;
+
+/// Lists of names end after this many.
+const MAX_NAMED: usize = 8;
+const MAX_FAULT_WARNINGS: usize = 20;
+
+pub(crate) struct Referee {
+    setting: Arc<Setting>,
+    /// The minds that run in this process.
+    pub crew: Option<Crew>,
+    /// Seats that will be taken in a moment, which are not worth a word.
+    pub launched: Vec<AgentId>,
+    progress: Option<Progress>,
+    stopped: Vec<u32>,
+}
+
+impl Referee {
+    pub(crate) fn new(plan: &Plan) -> Self {
+        Self { setting: plan.setting().clone(), crew: None, launched: Vec::new(), progress: None, stopped: Vec::new() }
+    }
+
+    fn living(&self, world: &World) -> String {
+        let society = &self.setting.society;
+        let mut sides = BTreeMap::<_, usize>::new();
+        society
+            .agent_ids()
+            .for_each(|agent| *sides.entry(society.side(agent)).or_default() += usize::from(world.is_alive(agent)));
+        shortlist(sides.iter().map(|(&side, living)| format!("{} {living}", society[side].name)))
+    }
+}
+
+impl Host for Referee {
+    fn waiting(&mut self, free_seats: &[AgentId]) {
+        let society = &self.setting.society;
+        let mut by_association = BTreeMap::<_, Vec<_>>::new();
+        for &agent in free_seats.iter().filter(|agent| self.launched.binary_search(agent).is_err()) {
+            by_association.entry(society[agent].association).or_default().push(society[agent].name.clone());
+        }
+        if !by_association.is_empty() {
+            let describe = |(association, names): (AssociationId, Vec<_>)| {
+                format!("{} ({})", society[association].name, shortlist(names.into_iter()))
+            };
+            tracing::info!("waiting for {}", shortlist(by_association.into_iter().map(describe)));
+        }
+    }
+
+    fn think(&mut self, percepts: &Percepts) -> Commands {
+        self.crew.as_mut().map(|crew| crew.think(percepts)).unwrap_or_default()
+    }
+
+    fn ticked(&mut self, world: &World, commands: &Commands) {
+        let (setting, plan) = (&self.setting, world.plan());
+        for fault in &commands.faults {
+            if !self.stopped.contains(&fault.agent) && self.stopped.len() < MAX_FAULT_WARNINGS {
+                self.stopped.push(fault.agent);
+                tracing::warn!("{} has stopped: {}", setting.society[AgentId(fault.agent)].name, fault.reason);
+            }
+        }
+        let mut progress = self.progress.take().unwrap_or_else(|| {
+            tracing::info!("playing {} with seed {}: {}", setting.name, plan.seed(), self.living(world));
+            Progress::new(plan.last_tick().into())
+        });
+        let state = || format!("{:.0} s, alive: {}", setting.seconds(world.tick()), self.living(world));
+        progress.reach(world.tick().into(), state);
+        self.progress = Some(progress);
+    }
+
+    fn wants_explanations(&self) -> bool {
+        false
+    }
+}
+
+fn shortlist(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = names.len().saturating_sub(MAX_NAMED);
+    let named = names.take(MAX_NAMED).collect::<Vec<_>>().join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
+}

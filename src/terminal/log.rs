@@ -1,0 +1,76 @@
+//! Standard error.
+
+use std::{
+    fmt,
+    io::{self, Write},
+    sync::LazyLock,
+};
+
+use indicatif::MultiProgress;
+use muss::Error;
+use muss_protocol::text::printable;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::{
+    EnvFilter,
+    fmt::{FmtContext, FormatEvent, FormatFields, format::Writer},
+    registry::LookupSpan,
+};
+
+/// Lines are written above the progress bars, never through them.
+pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// A process that `muss run` started logs only what is wrong, because its launcher tells the rest.
+pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
+    let level = match verbosity {
+        0 if is_launched => "warn",
+        0 => "info",
+        1 => "debug",
+        _ => "trace",
+    };
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(format!("error,muss={level}")));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(|| AboveBars).event_format(Plain).init();
+}
+
+/// Words for the user that are not a log, and so are never filtered.
+pub(crate) fn tell(line: &str) {
+    writeln!(AboveBars, "{}", printable(line)).ok();
+}
+
+pub(crate) fn show_error(error: &Error) {
+    tell(&format!("error: {}", error.message));
+    error.help.iter().for_each(|help| tell(&format!("  help: {help}")));
+}
+
+struct AboveBars;
+
+impl Write for AboveBars {
+    /// A closed standard error is no reason to stop.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        BARS.suspend(|| io::stderr().write_all(bytes).ok());
+        Ok(bytes.len())
+    }
+
+    fn write_fmt(&mut self, text: fmt::Arguments) -> io::Result<()> {
+        self.write_all(text.to_string().as_bytes())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Plain;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Plain {
+    fn format_event(&self, context: &FmtContext<S, N>, mut writer: Writer, event: &Event) -> fmt::Result {
+        let label = match *event.metadata().level() {
+            Level::ERROR => "error: ",
+            Level::WARN => "warning: ",
+            Level::INFO => "",
+            _ => "debug: ",
+        };
+        let mut text = String::new();
+        context.format_fields(Writer::new(&mut text), event)?;
+        writeln!(writer, "{label}{}", printable(&text))
+    }
+}

@@ -1,0 +1,44 @@
+//! Standard output, and output files.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use muss::{Error, Failure};
+use serde::Serialize;
+
+use super::log::BARS;
+
+/// Prints a line. A closed pipe is an error that ends the command quietly.
+pub(crate) fn print(line: &str) -> Result<(), Error> {
+    BARS.suspend(|| writeln!(io::stdout().lock(), "{line}")).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::new(Failure::OutputClosed, error),
+        _ => Error::failed(format!("standard output: {error}")),
+    })
+}
+
+/// Prints one document on one line. JSON leaves some control characters bare, which a terminal would obey.
+pub(crate) fn print_json(document: &impl Serialize) -> Result<(), Error> {
+    let json = serde_json::to_string(document).map_err(Error::failed)?;
+    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    print(&if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json })
+}
+
+/// Writes a file whole or not at all.
+pub(crate) fn write_file(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    let write = || {
+        // Renaming over a device or a pipe would replace it.
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return std::fs::write(path, contents);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(|error| error.kind())?;
+        file.write_all(contents)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| Error::bad_input(format!("{}: cannot write it: {error}", path.display())))
+}

@@ -1,0 +1,40 @@
+//! Aligned columns.
+
+use std::fmt::Display;
+
+use muss::Error;
+use muss_protocol::text::printable;
+use unicode_width::UnicodeWidthStr;
+
+use super::print;
+
+pub(crate) struct Table {
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub(crate) fn new(headings: &[&str]) -> Self {
+        Self { rows: vec![headings.iter().map(|heading| printable(heading).into()).collect()] }
+    }
+
+    pub(crate) fn row(&mut self, cells: &[&dyn Display]) {
+        self.rows.push(cells.iter().map(|cell| printable(&cell.to_string()).into()).collect());
+    }
+
+    /// Columns of numbers are aligned to the right.
+    pub(crate) fn print(&self) -> Result<(), Error> {
+        let is_number = |cell: &String| cell == "-" || cell.trim_end_matches('%').parse::<f64>().is_ok();
+        let layout = |column: usize| {
+            let cells = self.rows.iter().map(|row| &row[column]);
+            (cells.clone().map(|cell| cell.width()).max().unwrap_or(0), cells.skip(1).all(is_number))
+        };
+        let layouts: Vec<_> = (0..self.rows[0].len()).map(layout).collect();
+        let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| {
+            let padding = " ".repeat(width - cell.width());
+            if is_numeric { format!("{padding}{cell}") } else { format!("{cell}{padding}") }
+        };
+        self.rows
+            .iter()
+            .try_for_each(|row| print(row.iter().zip(&layouts).map(pad).collect::<Vec<_>>().join("  ").trim_end()))
+    }
+}

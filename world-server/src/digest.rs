@@ -1,0 +1,47 @@
+//! A running hash of every tick's state and every delivered message.
+
+use muss_protocol::Delivery;
+use sha2::{Digest as _, Sha256};
+
+use crate::{body::Body, items::Item, weapons::Shot};
+
+#[derive(Default)]
+pub(crate) struct Digest {
+    hasher: Sha256,
+    bytes: Vec<u8>,
+}
+
+impl Digest {
+    pub(crate) fn add_tick(&mut self, bodies: &[Body], shots: &[Shot], items: &[Item], deliveries: &[Delivery]) {
+        self.bytes.clear();
+        self.add([shots.len() as u32, deliveries.len() as u32]);
+        for body in bodies.iter().filter(|body| body.is_alive()) {
+            self.add([
+                body.agent.0 << 1 | u32::from(body.crouching),
+                body.ammo,
+                body.facing.to_bits(),
+                body.health.to_bits(),
+            ]);
+            self.add(body.position.to_array().map(f32::to_bits));
+        }
+        for shot in shots {
+            self.add(shot.position.to_array().map(f32::to_bits));
+        }
+        self.add(items.iter().map(|item| item.back_tick));
+        for delivery in deliveries {
+            self.bytes.extend(delivery.datagram.hash());
+            self.add([delivery.association.0, delivery.deaf.len() as u32]);
+            self.add(delivery.deaf.iter().map(|agent| agent.0));
+        }
+        self.hasher.update(&self.bytes);
+    }
+
+    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
+        words.into_iter().for_each(|word| self.bytes.extend_from_slice(&word.to_le_bytes()));
+    }
+
+    /// The first 128 bits, as hex.
+    pub(crate) fn so_far(&self) -> String {
+        self.hasher.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! A uniform grid that lists, for each cell, the fixed things near it.
+
+use std::ops::ControlFlow;
+
+use muss_protocol::Vec2;
+
+/// About five bodies wide: a ray crosses few cells, and each lists few things.
+const USUAL_SIDE: f32 = 2.0;
+const MAX_CELLS_ACROSS: f32 = 1024.0;
+/// Cells grow until their lists together fit in this.
+const MAX_ENTRIES: f32 = 8_000_000.0;
+
+pub(super) struct Cells {
+    corner: Vec2,
+    side: f32,
+    columns: usize,
+    rows: usize,
+    /// Where each cell's list starts in `entries`.
+    starts: Vec<u32>,
+    entries: Vec<u32>,
+}
+
+impl Cells {
+    /// `bounds` has the low and high corner of each thing.
+    pub(super) fn new(size: Vec2, bounds: &[(Vec2, Vec2)]) -> Self {
+        let entries_at = |side: f32| -> f32 {
+            bounds.iter().map(|&(low, high)| ((high - low).min(size) / side + 1.0).element_product()).sum()
+        };
+        let mut side = USUAL_SIDE.max(size.max_element() / MAX_CELLS_ACROSS);
+        while entries_at(side) > MAX_ENTRIES && side < size.max_element() {
+            side *= 2.0;
+        }
+        let (columns, rows) = ((size.x / side).ceil() as usize, (size.y / side).ceil() as usize);
+        let mut cells = Self { corner: -size / 2.0, side, columns, rows, starts: Vec::new(), entries: Vec::new() };
+        let mut pairs = Vec::new();
+        for (&(low, high), thing) in bounds.iter().zip(0..) {
+            let ((left, near), (right, far)) = (cells.locate(low), cells.locate(high));
+            pairs
+                .extend((near..=far).flat_map(|row| (left..=right).map(move |column| (row * columns + column, thing))));
+        }
+        pairs.sort_unstable();
+        cells.starts = (0..=columns * rows).map(|cell| pairs.partition_point(|pair| pair.0 < cell) as u32).collect();
+        cells.entries = pairs.into_iter().map(|(_, thing)| thing).collect();
+        cells
+    }
+
+    fn locate(&self, place: Vec2) -> (usize, usize) {
+        let cell = (place - self.corner) / self.side;
+        ((cell.x as usize).min(self.columns - 1), (cell.y as usize).min(self.rows - 1))
+    }
+
+    fn list(&self, column: usize, row: usize) -> &[u32] {
+        let cell = row * self.columns + column;
+        &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
+    }
+
+    pub(super) fn at(&self, place: Vec2) -> &[u32] {
+        let (column, row) = self.locate(place);
+        self.list(column, row)
+    }
+
+    /// Visits the lists along a segment in order, each with the share of the way at which its cell ends.
+    pub(super) fn along(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(&[u32], f32) -> ControlFlow<()>) {
+        let (mut column, mut row) = self.locate(from);
+        let way = to - from;
+        let share_per_cell = self.side / way.abs();
+        let low = self.corner + Vec2::new(column as f32, row as f32) * self.side;
+        let to_edge = Vec2::select(way.cmpgt(Vec2::ZERO), low + self.side - from, from - low);
+        let mut exit = to_edge.max(Vec2::splat(f32::MIN_POSITIVE)) / way.abs();
+        while visit(self.list(column, row), exit.min_element()).is_continue() && exit.min_element() < 1.0 {
+            if exit.x < exit.y {
+                column = column.wrapping_add_signed(if way.x > 0.0 { 1 } else { -1 });
+                exit.x += share_per_cell.x;
+            } else {
+                row = row.wrapping_add_signed(if way.y > 0.0 { 1 } else { -1 });
+                exit.y += share_per_cell.y;
+            }
+            if column >= self.columns || row >= self.rows {
+                return;
+            }
+        }
+    }
+}

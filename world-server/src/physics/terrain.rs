@@ -1,0 +1,197 @@
+//! The level as rapier colliders, and the questions that bodies, shots and eyes ask of it.
+//!
+//! Against an upright solid a soldier counts as the cylinder around its capsule, which is many times cheaper
+//! and gives stairs square edges. Ramps and models meet the capsule itself.
+
+use std::ops::ControlFlow;
+
+use muss_protocol::{
+    Level, Solid, SolidKind, Touched, Vec2, Vec3,
+    geometry::{flat, lift},
+    soldier::{self, RADIUS, STEEPEST_SLOPE, STEP},
+};
+use rapier3d::{
+    glamx::Quat,
+    parry::query::{self, ShapeCastOptions},
+    prelude::{Ball, Capsule, Collider, ColliderBuilder, Pose, Ray},
+};
+
+use super::cells::Cells;
+
+/// Bodies that overlap by less than this are touching.
+pub(super) const SKIN: f32 = 0.002;
+/// Contacts with faces come from an iterative search, which is less exact.
+const FACE_SKIN: f32 = 0.01;
+
+pub(crate) struct Terrain {
+    size: Vec2,
+    pieces: Vec<Piece>,
+    cells: Cells,
+    ramps: Vec<Solid>,
+}
+
+struct Piece {
+    low: Vec3,
+    high: Vec3,
+    form: Form,
+    collider: Collider,
+}
+
+enum Form {
+    /// With its place among the level's solids.
+    Upright(u32, Solid),
+    Face {
+        walkable: bool,
+    },
+}
+
+/// Something that a body is inside, and the level move that takes it out.
+pub(super) struct Overlap {
+    pub touched: Touched,
+    pub way_out: Vec2,
+}
+
+impl Piece {
+    fn new(form: Form, collider: ColliderBuilder) -> Self {
+        let collider = collider.build();
+        let bounds = collider.compute_aabb();
+        Self { low: bounds.mins, high: bounds.maxs, form, collider }
+    }
+
+    fn upright(id: u32, solid: &Solid) -> Self {
+        let half = solid.size / 2.0;
+        let shape = match solid.kind {
+            SolidKind::Pillar => ColliderBuilder::cylinder(half.y, half.x),
+            _ => ColliderBuilder::cuboid(half.x, half.y, half.z),
+        };
+        let (sin, cos) = libm::sincosf(solid.facing().to_radians() / 2.0);
+        let pose = Pose::from_parts(solid.base + Vec3::Y * half.y, Quat::from_xyzw(0.0, sin, 0.0, cos));
+        Self::new(Form::Upright(id, *solid), shape.position(pose))
+    }
+
+    fn face([a, b, c]: [Vec3; 3]) -> Self {
+        let walkable = (b - a).cross(c - a).normalize().y.abs() >= STEEPEST_SLOPE;
+        Self::new(Form::Face { walkable }, ColliderBuilder::triangle(a, b, c))
+    }
+
+    fn is_near(&self, place: Vec2) -> bool {
+        place.cmpge(flat(self.low) - RADIUS).all() && place.cmple(flat(self.high) + RADIUS).all()
+    }
+
+    /// The height of feet that rest on it at `place`, if they meet it no higher than `ceiling`.
+    fn support(&self, place: Vec2, ceiling: f32) -> Option<f32> {
+        match &self.form {
+            Form::Upright(_, solid) => {
+                (solid.top() <= ceiling && solid.clearance(place).0 < RADIUS - SKIN).then(|| solid.top())
+            }
+            Form::Face { walkable: true } if self.low.y <= ceiling => {
+                let start = Pose::from_translation(lift(place, ceiling + RADIUS));
+                let options = ShapeCastOptions::with_max_time_of_impact(ceiling - self.low.y + RADIUS);
+                let (pose, shape) = (self.collider.position(), self.collider.shape());
+                let hit = query::cast_shapes(&start, -Vec3::Y, &Ball::new(RADIUS), pose, Vec3::ZERO, shape, options)
+                    .ok()??;
+                (hit.time_of_impact > 0.0 && hit.witness2.y <= ceiling).then(|| ceiling - hit.time_of_impact)
+            }
+            Form::Face { .. } => None,
+        }
+    }
+
+    fn overlap(&self, feet: Vec3, height: f32) -> Option<Overlap> {
+        if self.high.y <= feet.y + SKIN || self.low.y >= feet.y + height - SKIN {
+            return None;
+        }
+        match self.form {
+            Form::Upright(id, solid) => {
+                let (clearance, out) = solid.clearance(flat(feet));
+                let touched = if solid.kind == SolidKind::Crate { Touched::Crate { id, solid } } else { Touched::Wall };
+                (clearance < RADIUS - SKIN).then(|| Overlap { touched, way_out: out * (RADIUS - clearance) })
+            }
+            Form::Face { .. } => {
+                let capsule = Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (height - RADIUS), RADIUS);
+                let (pose, shape) = (self.collider.position(), self.collider.shape());
+                let contact = query::contact(&Pose::from_translation(feet), &capsule, pose, shape, 0.0).ok()??;
+                let towards = flat(contact.normal1);
+                let way_out = towards * contact.dist / towards.length_squared().max(0.05);
+                (contact.dist < -FACE_SKIN).then_some(Overlap { touched: Touched::Wall, way_out })
+            }
+        }
+    }
+
+    /// The share of the ray at which it hits. `inverse` is one over the ray's direction.
+    fn hit(&self, ray: &Ray, inverse: Vec3, within: f32) -> Option<f32> {
+        let (first, second) = ((self.low - SKIN - ray.origin) * inverse, (self.high + SKIN - ray.origin) * inverse);
+        if first.min(second).max_element().max(0.0) > first.max(second).min_element().min(within) {
+            return None;
+        }
+        self.collider.shape().cast_ray(self.collider.position(), ray, within, true)
+    }
+}
+
+impl Terrain {
+    pub(crate) fn new(level: &Level) -> Self {
+        let upright = level.solids.iter().zip(0..).filter(|(solid, _)| solid.kind != SolidKind::Ramp);
+        let upright = upright.map(|(solid, id)| Piece::upright(id, solid));
+        let pieces: Vec<_> = upright.chain(level.triangles().map(Piece::face)).collect();
+        let bounds: Vec<_> = pieces.iter().map(|piece| (flat(piece.low) - RADIUS, flat(piece.high) + RADIUS)).collect();
+        let ramps = level.solids.iter().filter(|solid| solid.kind == SolidKind::Ramp).copied().collect();
+        Self { size: level.size, cells: Cells::new(level.size, &bounds), pieces, ramps }
+    }
+
+    pub(crate) fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    fn near(&self, place: Vec2) -> impl Iterator<Item = &Piece> {
+        self.cells.at(place).iter().map(|&piece| &self.pieces[piece as usize]).filter(move |piece| piece.is_near(place))
+    }
+
+    /// The highest footing at `place` that is no higher than `ceiling`. The floor is at 0.
+    pub(super) fn ground(&self, place: Vec2, ceiling: f32) -> f32 {
+        self.near(place).filter_map(|piece| piece.support(place, ceiling)).fold(0.0, f32::max)
+    }
+
+    pub(super) fn overlap(&self, feet: Vec3, height: f32) -> Option<Overlap> {
+        let room = self.size / 2.0 - RADIUS;
+        let way_in = flat(feet).clamp(-room, room) - flat(feet);
+        if way_in.abs().max_element() > SKIN {
+            return Some(Overlap { touched: Touched::Wall, way_out: way_in });
+        }
+        self.near(flat(feet)).find_map(|piece| piece.overlap(feet, height))
+    }
+
+    /// Where a soldier that is put down at `wanted` stands, or what is in its way.
+    pub(crate) fn stand_at(&self, wanted: Vec3) -> Result<Vec3, &'static str> {
+        let place = flat(wanted);
+        if place.abs().cmpgt(self.size / 2.0 - RADIUS + SKIN).any() {
+            return Err("the fence");
+        }
+        // A ramp is hollow, so a soldier under its slope belongs on top.
+        let over = self.ramps.iter().filter(|ramp| ramp.base.y <= wanted.y + STEP && ramp.clearance(place).0 < 0.0);
+        let feet = lift(place, self.ground(place, over.map(Solid::top).fold(wanted.y, f32::max) + STEP));
+        match self.overlap(feet, soldier::height(false)).map(|overlap| overlap.touched) {
+            None => Ok(feet),
+            Some(Touched::Crate { .. }) => Err("a crate"),
+            Some(_) => Err("a wall"),
+        }
+    }
+
+    /// The share of the way from `from` to `to` at which the level first stops a ray.
+    pub(crate) fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let ray = Ray::new(from, to - from);
+        let inverse = ray.dir.recip();
+        let to_fence = (self.size / 2.0 - flat(from) * flat(ray.dir).signum()) * flat(inverse).abs();
+        let to_floor = if to.y < 0.0 { -from.y * inverse.y } else { f32::INFINITY };
+        let mut nearest = to_fence.min_element().min(to_floor).min(1.0);
+        self.cells.along(flat(from), flat(to), |pieces, exit| {
+            for &piece in pieces {
+                nearest = self.pieces[piece as usize].hit(&ray, inverse, nearest).unwrap_or(nearest);
+            }
+            if nearest <= exit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        (nearest < 1.0).then_some(nearest)
+    }
+
+    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.first_hit(from, to).is_none()
+    }
+}

@@ -1,0 +1,67 @@
+//! Everything that a match is a function of.
+
+use std::sync::Arc;
+
+use muss_protocol::{AgentId, Brain, Briefing, Random, Seat, Setting};
+
+use crate::Scenario;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub(crate) scenario: Scenario,
+    pub(crate) seed: u64,
+    /// By agent.
+    pub(crate) brains: Vec<Arc<Brain>>,
+    pub(crate) muted: Vec<bool>,
+    pub(crate) tick_limit: Option<u32>,
+    /// The setting without what agents must find out for themselves.
+    public_setting: Arc<Setting>,
+}
+
+impl Plan {
+    /// `cast` gives each agent's brain, and whether it is muted.
+    pub fn new<E>(
+        scenario: Scenario,
+        seed: u64,
+        tick_limit: Option<u32>,
+        cast: impl FnMut(AgentId) -> Result<(Arc<Brain>, bool), E>,
+    ) -> Result<Self, E> {
+        let (brains, muted) = scenario.setting.society.agent_ids().map(cast).collect::<Result<_, E>>()?;
+        let level = scenario.setting.level.without_crates();
+        let public_setting = Arc::new(Setting { level, ..(*scenario.setting).clone() });
+        Ok(Self { scenario, seed, brains, muted, tick_limit, public_setting })
+    }
+
+    pub fn setting(&self) -> &Arc<Setting> {
+        &self.scenario.setting
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn brain(&self, agent: AgentId) -> &Brain {
+        &self.brains[agent.index()]
+    }
+
+    /// The most ticks that the match can last.
+    pub fn last_tick(&self) -> u32 {
+        self.setting().ticks(self.setting().time_limit).min(self.tick_limit.unwrap_or(u32::MAX))
+    }
+
+    /// What the node of these agents, which are in order, is told.
+    pub fn briefing(&self, match_number: u32, agents: impl IntoIterator<Item = AgentId>) -> Briefing {
+        let seat = |agent: AgentId| {
+            let placement = &self.scenario.placements[agent.index()];
+            Seat {
+                agent,
+                brain: self.brains[agent.index()].clone(),
+                seed: Random::derive_seed(self.seed, &self.setting().society[agent].name),
+                task: placement.task.clone(),
+                decide_every: placement.decide_every,
+                muted: self.muted[agent.index()],
+            }
+        };
+        Briefing { match_number, setting: self.public_setting.clone(), seats: agents.into_iter().map(seat).collect() }
+    }
+}

@@ -1,0 +1,146 @@
+//! A scenario's `agents`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use muss_protocol::{Member, Society, Task, Vec2, geometry::lift};
+use muss_sandbox::{Error, Field, Table};
+
+use super::{
+    MAX_SECONDS, Placement, Script, Sense,
+    level::{ANGLE, read_elevation, read_place},
+    placing::Placer,
+    society::{Tree, read_name},
+};
+use crate::physics::Terrain;
+
+const KEYS: &[&str] = &[
+    "name",
+    "count",
+    "association",
+    "rank",
+    "at",
+    "elevation",
+    "facing",
+    "brain",
+    "task",
+    "health",
+    "ammo",
+    "sight",
+    "hearing",
+    "decide_every",
+    "spawn_at",
+    "avatar",
+    "body",
+];
+const MAX_SENSE_RANGE: f32 = 20_000.0;
+const MAX_SENSE_MEMORY: u32 = 256;
+const MAX_PATROL_PLACES: usize = 256;
+const MAX_TICKS_BETWEEN: u32 = 1000;
+
+pub(super) fn read(
+    agents: &Field,
+    tree: &Tree,
+    terrain: &Terrain,
+    tick_rate: u32,
+    script: &Script,
+) -> Result<(Vec<Member>, Vec<Placement>), Error> {
+    let (mut members, mut placements) = (Vec::new(), Vec::new());
+    let mut names = BTreeSet::new();
+    let mut placer = Placer::new(terrain);
+    for field in agents.list(Society::MAX_AGENTS)? {
+        let table = field.table(KEYS)?;
+        let member = read_member(&table, tree, script)?;
+        let placement = read_placement(&table, terrain.size(), tick_rate)?;
+        let count = table.whole("count", 0..=Society::MAX_AGENTS as u32, 1)? as usize;
+        if members.len() + count > Society::MAX_AGENTS {
+            return Err(field.error(format!("there are more than {} agents", Society::MAX_AGENTS)));
+        }
+        let spots = placer.place(placement.position, count);
+        let spots =
+            spots.map_err(|reason| table.get("at").unwrap_or(&field).error(format!("{} {reason}", member.name)))?;
+        for (position, number) in spots.into_iter().zip(1..) {
+            let name = table.get("count").map_or_else(|| member.name.clone(), |_| format!("{}-{number}", member.name));
+            if !names.insert(name.clone()) {
+                return Err(table.require("name")?.error(format!("there are two agents named \"{name}\"")));
+            }
+            members.push(Member { name, ..member.clone() });
+            placements.push(Placement { position, ..placement.clone() });
+        }
+    }
+    if members.is_empty() {
+        Err(agents.error("a scenario needs at least one agent"))
+    } else {
+        Ok((members, placements))
+    }
+}
+
+fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Error> {
+    agent.get("body").map(|body| body.choice("body", &[("soldier", ())])).transpose()?;
+    let name = read_name(agent.require("name")?)?;
+    let association = tree.find(agent.require("association")?)?;
+    let (rank_name, rank) = read_rank(agent, &tree.ranks[association.index()])?;
+    let (sight, hearing) = sense_tables(agent)?;
+    let avatar = agent.text("avatar")?.map(|file| script.resolve(&file));
+    Ok(Member {
+        name,
+        association,
+        rank,
+        rank_name,
+        health: agent.number("health", 0.001..=1e9, 100.0)?,
+        ammo: agent.whole("ammo", 0..=1_000_000_000, 100)?,
+        sight_range: sight.number("range", 0.0..=MAX_SENSE_RANGE, 40.0)?,
+        sight_fov: sight.number("fov", 0.0..=360.0, 120.0)?,
+        hearing_range: hearing.number("range", 0.0..=MAX_SENSE_RANGE, 15.0)?,
+        avatar: avatar.map(|file| std::path::absolute(&file).unwrap_or(file).display().to_string()),
+    })
+}
+
+/// An agent with no rank is below every rank.
+fn read_rank(agent: &Table, ranks: &BTreeMap<String, i32>) -> Result<(String, i32), Error> {
+    let Some(field) = agent.get("rank") else { return Ok((String::new(), -1)) };
+    let name = field.text()?;
+    let rank = *ranks.get(&name).ok_or_else(|| field.unknown("rank", &name, ranks.keys().map(String::as_str)))?;
+    Ok((name, rank))
+}
+
+fn sense_tables<'a>(agent: &Table<'a>) -> Result<(Table<'a>, Table<'a>), Error> {
+    Ok((
+        agent.table("sight", &["range", "fov", "memory", "every"])?,
+        agent.table("hearing", &["range", "memory", "every"])?,
+    ))
+}
+
+fn read_placement(agent: &Table, size: Vec2, tick_rate: u32) -> Result<Placement, Error> {
+    let (sight, hearing) = sense_tables(agent)?;
+    let every = |table: &Table, key| table.whole(key, 1..=MAX_TICKS_BETWEEN, 3);
+    let sense = |table: &Table| {
+        Ok(Sense { memory: table.whole("memory", 0..=MAX_SENSE_MEMORY, 16)?, every: every(table, "every")? })
+    };
+    let place = agent.get("at").map_or(Ok(Vec2::ZERO), |at| read_place(at, size))?;
+    Ok(Placement {
+        position: lift(place, read_elevation(agent)?),
+        facing: agent.number("facing", ANGLE, 0.0)?,
+        spawn_tick: (agent.number("spawn_at", 0.0..=MAX_SECONDS, 0.0)? * tick_rate as f32).round() as u32,
+        brain: agent.text("brain")?.unwrap_or_else(|| "veteran".into()),
+        task: agent.get("task").map(|task| read_task(task, size)).transpose()?,
+        sight: sense(&sight)?,
+        hearing: sense(&hearing)?,
+        decide_every: every(agent, "decide_every")?,
+    })
+}
+
+fn read_task(field: &Field, size: Vec2) -> Result<Task, Error> {
+    let table = field.table(&["go_to", "patrol", "hold"])?;
+    match (table.get("go_to"), table.get("patrol"), table.get("hold")) {
+        (Some(place), None, None) => Ok(Task::GoTo(read_place(place, size)?)),
+        (None, Some(route), None) => {
+            let places = route.list(MAX_PATROL_PLACES)?;
+            if places.is_empty() {
+                return Err(route.error("a patrol needs at least one place"));
+            }
+            Ok(Task::Patrol(places.iter().map(|place| read_place(place, size)).collect::<Result<_, _>>()?))
+        }
+        (None, None, Some(hold)) if hold.boolean()? => Ok(Task::Hold),
+        _ => Err(field.error("a task is one of go_to = { x, z }, patrol = { { x, z }, … } and hold = true")),
+    }
+}

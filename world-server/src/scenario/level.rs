@@ -1,0 +1,134 @@
+//! A scenario's `level`.
+
+use std::ops::RangeInclusive;
+
+use muss_protocol::{
+    ItemKind, Level, Solid, SolidKind, Vec2, Vec3,
+    geometry::{flat, lift},
+    wire,
+};
+use muss_sandbox::{Error, Field, Table};
+use rapier3d::glamx::{Affine3A, Quat};
+
+use super::{Script, model};
+
+const SOLIDS: [(&str, SolidKind); 5] = [
+    ("walls", SolidKind::Wall),
+    ("crates", SolidKind::Crate),
+    ("pillars", SolidKind::Pillar),
+    ("statues", SolidKind::Statue),
+    ("ramps", SolidKind::Ramp),
+];
+const KEYS: &[&str] = &["size", "cell", "walls", "crates", "pillars", "statues", "ramps", "models", "items"];
+const MAX_ITEMS: usize = 20_000;
+const MAX_MODELS: usize = 1000;
+/// Leaves room in a frame for the rest of the briefing.
+const MAX_MODEL_BYTES: usize = 48 << 20;
+/// The cells under all solids together. Mapping this many takes a second or two.
+const MAX_COVERED_CELLS: f32 = 100_000_000.0;
+const EXTENT: RangeInclusive<f32> = 0.01..=Level::MAX_SIDE;
+pub(super) const COORDINATE: RangeInclusive<f32> = -Level::MAX_SIDE..=Level::MAX_SIDE;
+pub(super) const ANGLE: RangeInclusive<f32> = -3600.0..=3600.0;
+
+pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(ItemKind, Vec3)>), Error> {
+    let table = scenario.table("level", KEYS)?;
+    let size = table.get("size").map_or(Ok([100.0; 2]), |size| size.numbers(2.0..=Level::MAX_SIDE))?.into();
+    let mut level =
+        Level { size, cell: read_cell(&table, size)?, solids: Vec::new(), meshes: read_models(&table, script)? };
+    for (key, kind) in SOLIDS {
+        for field in table.list(key, Level::MAX_SOLIDS - level.solids.len())? {
+            level.solids.push(read_solid(&field, kind)?);
+        }
+    }
+    if covered_cells(&level) > MAX_COVERED_CELLS {
+        let reason = format!("its solids together cover more than {MAX_COVERED_CELLS} cells of the map");
+        return Err(scenario.require("level")?.error(reason).help("use fewer or smaller solids, or a larger cell"));
+    }
+    let items = table.list("items", MAX_ITEMS)?.iter().map(|item| read_item(item, size)).collect::<Result<_, _>>()?;
+    Ok((level, items))
+}
+
+/// Half a metre, or coarser where that would make over a million cells.
+fn read_cell(level: &Table, size: Vec2) -> Result<f32, Error> {
+    let Some(field) = level.get("cell") else { return Ok((size.element_product().sqrt() / 1000.0).max(0.5)) };
+    let cell = field.number(0.1..=100.0)?;
+    if (size / cell).ceil().element_product() > Level::MAX_CELLS {
+        return Err(field.error(format!("the map would have more than {} cells", Level::MAX_CELLS)));
+    }
+    Ok(cell)
+}
+
+fn covered_cells(level: &Level) -> f32 {
+    let solids = level.solids.iter().map(|solid| solid.reach() * 2.0);
+    let faces = level.triangles().map(|[a, b, c]| flat(a.max(b).max(c) - a.min(b).min(c)));
+    solids.chain(faces).map(|extent| (extent.min(level.size) / level.cell).ceil().element_product()).sum()
+}
+
+/// A place inside the fence.
+pub(super) fn read_place(field: &Field, size: Vec2) -> Result<Vec2, Error> {
+    let place = Vec2::from(field.numbers(COORDINATE)?);
+    if place.abs().cmpgt(size / 2.0).any() {
+        let (x, z) = (size / 2.0).into();
+        let error = field.error(format!("({}, {}) is outside the level", place.x, place.y));
+        return Err(error.help(format!("the level runs from -{x} to {x} in x, and from -{z} to {z} in z")));
+    }
+    Ok(place)
+}
+
+pub(super) fn read_elevation(table: &Table) -> Result<f32, Error> {
+    table.number("elevation", 0.0..=Level::MAX_SIDE, 0.0)
+}
+
+fn read_solid(field: &Field, kind: SolidKind) -> Result<Solid, Error> {
+    let is_round = kind == SolidKind::Pillar;
+    let table = field.table(&if is_round {
+        ["at", "elevation", "radius", "height"]
+    } else {
+        ["at", "elevation", "size", "facing"]
+    })?;
+    let size = match kind {
+        SolidKind::Pillar => {
+            let across = 2.0 * table.number("radius", 0.01..=Level::MAX_SIDE / 2.0, 0.5)?;
+            [across, table.number("height", EXTENT, 4.0)?, across]
+        }
+        SolidKind::Crate if table.get("size").is_none() => [1.5, 1.2, 1.5],
+        SolidKind::Statue if table.get("size").is_none() => [1.5, 4.0, 1.5],
+        _ => table.require("size")?.numbers(EXTENT)?,
+    };
+    let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), read_elevation(&table)?);
+    Ok(Solid::new(kind, base, size.into(), table.number("facing", ANGLE, 0.0)?))
+}
+
+fn read_item(field: &Field, size: Vec2) -> Result<(ItemKind, Vec3), Error> {
+    let table = field.table(&["kind", "at", "elevation"])?;
+    let kind = table.require("kind")?.choice("kind of item", &ItemKind::ALL.map(|kind| (kind.name(), kind)))?;
+    Ok((kind, lift(read_place(table.require("at")?, size)?, read_elevation(&table)?)))
+}
+
+fn read_models(level: &Table, script: &Script) -> Result<Vec<wire::Mesh>, Error> {
+    let (mut meshes, mut bytes) = (Vec::new(), 0);
+    for field in level.list("models", MAX_MODELS)? {
+        let table = field.table(&["file", "at", "elevation", "facing", "scale"])?;
+        let file = table.require("file")?;
+        let at = table.get("at").map_or(Ok([0.0; 2]), |at| at.numbers(COORDINATE))?;
+        let (sin, cos) = libm::sincosf(table.number("facing", ANGLE, 0.0)?.to_radians() / 2.0);
+        let placement = Affine3A::from_scale_rotation_translation(
+            Vec3::splat(table.number("scale", 1e-4..=1e4, 1.0)?),
+            Quat::from_xyzw(0.0, sin, 0.0, cos),
+            lift(at.into(), table.number("elevation", COORDINATE, 0.0)?),
+        );
+        for mesh in model::load(&script.resolve(&file.text()?), placement).map_err(|reason| file.error(reason))? {
+            if !mesh.positions.iter().all(|coordinate| COORDINATE.contains(coordinate)) {
+                let error = file.error(format!("the model reaches beyond {} m", Level::MAX_SIDE));
+                return Err(error.help("if it is in millimetres, add scale = 0.001"));
+            }
+            let numbers = mesh.positions.len() + mesh.normals.len() + mesh.uvs.len() + mesh.indices.len();
+            bytes += numbers * size_of::<f32>() + mesh.texture.len();
+            meshes.push(mesh);
+        }
+        if bytes > MAX_MODEL_BYTES {
+            return Err(file.error(format!("the level's models take more than {} MiB", MAX_MODEL_BYTES >> 20)));
+        }
+    }
+    Ok(meshes)
+}

@@ -1,0 +1,96 @@
+//! Who may do what on a keyed world.
+
+use std::io;
+
+use muss_protocol::{AssociationId, Society, link::Key, text::suggest};
+
+const OPERATOR: &str = "operator";
+const SPECTATORS: &str = "spectators";
+/// Anyone who overhears a challenge and its proof can guess at the key as fast as they can hash.
+const MIN_KEY_CHARS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Grant {
+    /// Everything. Everyone has this on an open world.
+    Operator,
+    /// Snapshots, minds and all the radio, but no seat, no voice and no pause.
+    Spectator,
+    /// One side's seats, percepts and radio.
+    Side(AssociationId),
+}
+
+impl Grant {
+    pub(super) fn may_act_for(self, side: AssociationId) -> bool {
+        self == Self::Operator || self == Self::Side(side)
+    }
+
+    pub(super) fn may_hear(self, side: AssociationId) -> bool {
+        self == Self::Spectator || self.may_act_for(side)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Keys(Vec<(Grant, Key)>);
+
+/// It never quotes the file, whose lines are secret.
+#[derive(Debug, thiserror::Error)]
+#[error("{line}: {reason}")]
+pub struct KeysError {
+    line: usize,
+    reason: String,
+}
+
+impl Keys {
+    /// One key that opens everything.
+    pub fn single(key: Key) -> Self {
+        Self(vec![(Grant::Operator, key)])
+    }
+
+    /// Adds a new key that opens everything.
+    pub fn add_operator(&mut self) -> io::Result<Key> {
+        let key = Key::generate()?;
+        self.0.push((Grant::Operator, key.clone()));
+        Ok(key)
+    }
+
+    /// A new file's text: a key for the operator, one for spectators and one for each side.
+    pub fn generate_file(society: &Society) -> io::Result<String> {
+        let line = |(holder, _)| Ok(format!("{holder} = {}\n", Key::generate()?.reveal()));
+        holders(society).into_iter().map(line).collect()
+    }
+
+    /// Reads lines of `HOLDER = KEY`.
+    pub fn parse(text: &str, society: &Society) -> Result<Self, KeysError> {
+        let holders = holders(society);
+        let mut keys = Vec::new();
+        let lines = text.lines().map(str::trim).zip(1..).filter(|(text, _)| !text.is_empty() && !text.starts_with('#'));
+        for (text, line) in lines {
+            let error = |reason: String| KeysError { line, reason };
+            let (holder, key) = text.split_once('=').ok_or_else(|| error("expected HOLDER = KEY".into()))?;
+            let Some(&(_, grant)) = holders.iter().find(|(known, _)| *known == holder.trim()) else {
+                let advice = suggest(holder.trim(), holders.iter().map(|&(known, _)| known));
+                return Err(error(format!("a key's holder is a side, {SPECTATORS} or {OPERATOR}; {advice}")));
+            };
+            let key = Key::new(key);
+            if key.reveal().chars().count() < MIN_KEY_CHARS {
+                return Err(error(format!("a key needs at least {MIN_KEY_CHARS} characters")));
+            }
+            if keys.iter().any(|(_, known)| *known == key) {
+                return Err(error("this key is given twice".into()));
+            }
+            keys.push((grant, key));
+        }
+        if keys.is_empty() { Err(KeysError { line: 1, reason: "the file has no key".into() }) } else { Ok(Self(keys)) }
+    }
+
+    pub(super) fn grant(&self, nonce: &[u8], proof: &[u8]) -> Option<Grant> {
+        self.0.iter().find(|(_, key)| key.accepts(nonce, proof)).map(|&(grant, _)| grant)
+    }
+}
+
+/// Sides come first, so that one named "operator" gets no more than a side.
+fn holders(society: &Society) -> Vec<(&str, Grant)> {
+    let sides = society.association_ids().filter(|&association| society[association].parent.is_none());
+    let sides = sides.map(|side| (society[side].name.as_str(), Grant::Side(side)));
+    sides.chain([(SPECTATORS, Grant::Spectator), (OPERATOR, Grant::Operator)]).collect()
+}

@@ -1,0 +1,262 @@
+//! The exchange with agent nodes: one batch out and one back each tick, and what happens when one is late.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use muss_protocol::{
+    AgentId, Command, Commands, Delivery, Percepts, Setting, Society,
+    radio::Datagram,
+    text::printable,
+    wire::{self, from_world::Kind},
+};
+use tokio::time::Instant;
+
+use super::{
+    peer::{Peer, PeerId},
+    seats::{Holder, Seats, Token},
+};
+use crate::{Plan, Summary};
+
+/// How long the agents of a late node keep moving as they were.
+const COASTING_SECONDS: f32 = 0.25;
+
+pub(super) struct Nodes {
+    pub seats: Seats,
+    nodes: BTreeMap<PeerId, Node>,
+    /// By agent: its last movement, and the tick of it.
+    last_moves: Vec<(Command, u32)>,
+    tally: Tally,
+    has_warned_of_multicast: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    missed_ticks: u32,
+    by_multicast: u64,
+    repaired: u64,
+}
+
+struct Node {
+    peer: Peer,
+    /// For the log.
+    name: String,
+    agents: Vec<AgentId>,
+    is_ready: bool,
+    /// It missed a deadline, and is not waited for until it answers in time again.
+    is_lagging: bool,
+    has_no_groups: bool,
+    wants_texts: bool,
+    outstanding: Option<Outstanding>,
+    answer: Option<wire::Commands>,
+}
+
+struct Outstanding {
+    tick: u32,
+    deadline: Option<Instant>,
+    datagrams: Vec<Arc<Datagram>>,
+}
+
+impl Nodes {
+    pub(super) fn new(plan: &Plan, local: &[AgentId]) -> Self {
+        let agents = plan.setting().society.members().len();
+        Self {
+            seats: Seats::new(agents, local),
+            nodes: BTreeMap::new(),
+            last_moves: vec![Default::default(); agents],
+            tally: Tally::default(),
+            has_warned_of_multicast: false,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn admit(
+        &mut self,
+        id: PeerId,
+        peer: Peer,
+        agents: Vec<AgentId>,
+        token: Token,
+        groups: bool,
+        society: &Society,
+    ) {
+        self.seats.give(&agents, id, token);
+        let first = &society[agents[0]];
+        let name = if agents.len() == 1 { &first.name } else { &society[first.association].name };
+        let name = printable(name).into_owned();
+        tracing::debug!("the node of {name} joined");
+        let (is_ready, is_lagging, has_no_groups) = (false, false, !groups);
+        let (wants_texts, outstanding, answer) = (has_no_groups, None, None);
+        self.nodes.insert(
+            id,
+            Node { peer, name, agents, is_ready, is_lagging, has_no_groups, wants_texts, outstanding, answer },
+        );
+    }
+
+    /// Frees a node's seats, and gives its name.
+    pub(super) fn remove(&mut self, id: PeerId) -> Option<String> {
+        let node = self.nodes.remove(&id)?;
+        self.seats.free(&node.agents);
+        Some(node.name)
+    }
+
+    pub(super) fn is_lagging(&self, id: PeerId) -> bool {
+        self.nodes.get(&id).is_some_and(|node| node.is_lagging)
+    }
+
+    pub(super) fn brief(&mut self, plan: &Plan, match_number: u32) {
+        self.tally = Tally::default();
+        self.last_moves.fill(Default::default());
+        for node in self.nodes.values_mut() {
+            (node.is_ready, node.is_lagging, node.outstanding, node.answer) = (false, false, None, None);
+            node.peer.send(briefing(plan, match_number, &node.agents));
+        }
+    }
+
+    pub(super) fn mark_ready(&mut self, id: PeerId) {
+        self.nodes.entry(id).and_modify(|node| node.is_ready = true);
+    }
+
+    pub(super) fn are_ready(&self) -> bool {
+        self.nodes.values().all(|node| node.is_ready)
+    }
+
+    /// Whether a tick is worth playing. An unpaced world would finish the match while a node is stuck.
+    pub(super) fn any_present(&self, is_paced: bool) -> bool {
+        self.nodes.values().any(|node| node.is_ready && (is_paced || node.outstanding.is_none()))
+    }
+
+    pub(super) fn send(
+        &mut self,
+        percepts: &Percepts,
+        society: &Society,
+        match_number: u32,
+        deadline: Option<Instant>,
+    ) {
+        let mut batches = BTreeMap::<PeerId, Vec<wire::Percept>>::new();
+        for percept in &percepts.percepts {
+            if let Holder::Node(id) = self.seats.holder(percept.agent) {
+                batches.entry(id).or_default().push(percept.into());
+            }
+        }
+        for (id, node) in self.nodes.iter_mut().filter(|(_, node)| node.is_ready && node.outstanding.is_none()) {
+            let Some(batch) = batches.remove(id) else { continue };
+            let is_due = |delivery: &&Delivery| {
+                let mut living = batch.iter().map(|percept| AgentId(percept.agent));
+                living.any(|agent| society.belongs(agent, delivery.association) && delivery.reaches(agent, society))
+            };
+            let deliveries: Vec<_> = percepts.deliveries.iter().filter(is_due).collect();
+            node.peer.send(Kind::Percepts(wire::Percepts {
+                match_number,
+                tick: percepts.tick,
+                percepts: batch,
+                due: deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
+                watched: node.own(&percepts.watched),
+                explain: percepts.explain,
+            }));
+            let datagrams = deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();
+            node.outstanding = Some(Outstanding { tick: percepts.tick, deadline, datagrams });
+        }
+    }
+
+    pub(super) fn owe_answers(&self) -> bool {
+        self.nodes.values().any(|node| node.outstanding.is_some() && !node.is_lagging)
+    }
+
+    pub(super) fn repair(&self, id: PeerId, request: &wire::Repair) {
+        let Some(Node { peer, outstanding: Some(outstanding), .. }) = self.nodes.get(&id) else { return };
+        let asked =
+            outstanding.datagrams.iter().filter(|datagram| request.hashes.iter().any(|hash| hash == datagram.hash()));
+        peer.send(Kind::Repaired(wire::Repaired { texts: asked.map(|datagram| datagram.text().into()).collect() }));
+    }
+
+    pub(super) fn take_answer(&mut self, id: PeerId, answer: wire::Commands, tick: u32) {
+        let Some(node) = self.nodes.get_mut(&id) else { return };
+        let Some(outstanding) = node.outstanding.take_if(|outstanding| outstanding.tick == answer.tick) else { return };
+        if node.is_lagging && outstanding.deadline.is_none_or(|deadline| Instant::now() <= deadline) {
+            node.is_lagging = false;
+            tracing::info!("the node of {} is back in time", node.name);
+        }
+        node.wants_texts = answer.multicast_dead || node.has_no_groups;
+        if answer.multicast_dead && !node.has_no_groups && !std::mem::replace(&mut self.has_warned_of_multicast, true) {
+            tracing::warn!("multicast does not reach the node of {}, so the link carries its radio", node.name);
+        }
+        let by_multicast = outstanding.datagrams.len().min(answer.by_multicast as usize);
+        self.tally.by_multicast += by_multicast as u64;
+        self.tally.repaired += (outstanding.datagrams.len() - by_multicast) as u64;
+        node.answer = (answer.tick == tick).then_some(answer);
+    }
+
+    /// Adds the answers to `commands`, and stands in for those that did not come.
+    pub(super) fn collect(&mut self, percepts: &Percepts, setting: &Setting, commands: &mut Commands) {
+        let is_answered = |agent| match self.seats.holder(agent) {
+            Holder::Nobody => false,
+            Holder::Local => true,
+            Holder::Node(id) => self.nodes[&id].answer.is_some(),
+        };
+        let silent: Vec<_> =
+            percepts.percepts.iter().map(|percept| percept.agent).filter(|&agent| !is_answered(agent)).collect();
+        for (&id, node) in &mut self.nodes {
+            if let Some(answer) = node.answer.take() {
+                commands.absorb(answer, |agent| self.seats.holder(agent) == Holder::Node(id));
+            } else if node.outstanding.is_some() && !std::mem::replace(&mut node.is_lagging, true) {
+                tracing::warn!("the node of {} missed the deadline at tick {}", node.name, percepts.tick);
+            }
+        }
+        for &(agent, Command { forward, right, crouch, .. }) in &commands.commands {
+            self.last_moves[agent.index()] = (Command { forward, right, crouch, ..Command::default() }, percepts.tick);
+        }
+        self.tally.missed_ticks += u32::from(!silent.is_empty());
+        for agent in silent {
+            let (last_move, tick) = self.last_moves[agent.index()];
+            if percepts.tick - tick <= setting.ticks(COASTING_SECONDS) {
+                commands.commands.push((agent, last_move));
+            }
+        }
+    }
+
+    /// Asks for the minds of these agents now, for a viewer of a paused match.
+    pub(super) fn inquire(&self, agents: &[AgentId]) {
+        for node in self.nodes.values().filter(|node| node.is_ready && node.peer.has_caught_up()) {
+            let agents = node.own(agents);
+            if !agents.is_empty() {
+                node.peer.send(Kind::Inquiry(wire::Watch { agents }));
+            }
+        }
+    }
+
+    pub(super) fn count_into(&self, summary: &mut Summary) {
+        summary.missed_ticks = self.tally.missed_ticks;
+        summary.radio.by_multicast = self.tally.by_multicast;
+        summary.radio.repaired = self.tally.repaired;
+    }
+
+    pub(super) fn end_match(&self, end: &wire::MatchEnd) {
+        for node in self.nodes.values() {
+            node.peer.send(Kind::MatchEnd(end.clone()));
+        }
+    }
+
+    pub(super) fn into_peers(self) -> impl Iterator<Item = Peer> {
+        self.nodes.into_values().map(|node| node.peer)
+    }
+}
+
+impl Node {
+    fn own(&self, agents: &[AgentId]) -> Vec<u32> {
+        agents.iter().filter(|agent| self.agents.binary_search(agent).is_ok()).map(|agent| agent.0).collect()
+    }
+
+    fn announce(&self, delivery: &Delivery) -> wire::Due {
+        wire::Due {
+            association: delivery.association.0,
+            hash: delivery.datagram.hash().into(),
+            deaf: self.own(&delivery.deaf),
+            text: if self.wants_texts { delivery.datagram.text().into() } else { String::new() },
+        }
+    }
+}
+
+pub(super) fn briefing(plan: &Plan, match_number: u32, agents: &[AgentId]) -> Kind {
+    Kind::Briefing((&plan.briefing(match_number, agents.iter().copied())).into())
+}

@@ -1,0 +1,109 @@
+//! How a match went. Its JSON is a contract, and holds no path and no wall-clock time.
+
+use muss_protocol::Society;
+use serde::{Deserialize, Serialize};
+
+use crate::body::Body;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// At most one side stands.
+    Victory,
+    TimeLimit,
+    /// The limit on ticks was reached.
+    Ticks,
+    Interrupted,
+}
+
+impl Ending {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Victory => "victory",
+            Self::TimeLimit => "time_limit",
+            Self::Ticks => "ticks",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub scenario: String,
+    pub seed: u64,
+    pub ticks: u32,
+    pub seconds: f64,
+    /// Simulated time alive, summed over agents.
+    pub agent_seconds: f64,
+    pub ended: Ending,
+    pub winner: Option<String>,
+    pub digest: String,
+    /// Ticks at which a living agent's command did not come in time.
+    pub missed_ticks: u32,
+    pub radio: RadioCounts,
+    pub agents: Vec<AgentSummary>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RadioCounts {
+    pub sent: u64,
+    /// This and `repaired` count once for each node that was due a message.
+    pub by_multicast: u64,
+    pub repaired: u64,
+    /// Datagrams that were dropped because they are not messages.
+    pub malformed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentSummary {
+    pub name: String,
+    pub association: String,
+    pub side: String,
+    pub alive: bool,
+    /// Rounded up.
+    pub health: u32,
+    pub ammo: u32,
+    /// Of the feet.
+    pub position: [f32; 3],
+    pub goal: String,
+    pub sees: Vec<String>,
+    pub sounds_heard: u32,
+    pub shots: u32,
+    /// Shots that hit anyone, friends included.
+    pub hits: u32,
+    pub friendly_hits: u32,
+    pub kills: u32,
+    pub messages_sent: u32,
+    pub messages_received: u32,
+    /// Why its brain stopped, if it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+}
+
+impl AgentSummary {
+    pub(crate) fn new(body: &Body, society: &Society) -> Self {
+        let (member, record) = (&society[body.agent], &body.record);
+        Self {
+            name: member.name.clone(),
+            association: society[member.association].name.clone(),
+            side: society[society.side(body.agent)].name.clone(),
+            alive: body.is_alive(),
+            health: body.health.ceil() as u32,
+            ammo: body.ammo,
+            position: body.position.to_array(),
+            goal: record.goal.clone(),
+            sees: record.sees.iter().map(|&agent| society[agent].name.clone()).collect(),
+            sounds_heard: record.sounds_heard,
+            shots: record.shots,
+            hits: record.hits,
+            friendly_hits: record.friendly_hits,
+            kills: record.kills,
+            messages_sent: record.messages_sent,
+            messages_received: record.messages_received,
+            fault: record.fault.clone(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Shots and strikes.
+
+use muss_protocol::{
+    AgentId, Random, Setting, Touch, Touched, Vec2, Vec3,
+    geometry::{direction, flat, heading, lift},
+    soldier::RADIUS,
+    wire::{self, event::Kind},
+};
+use rapier3d::prelude::{Capsule, Ray, RayCast};
+
+use crate::{body::Body, physics::Terrain, point_grid::PointGrid};
+
+/// The cosine of the widest angle from straight ahead at which a strike lands.
+const STRIKE_ARC: f32 = 0.5;
+
+pub(crate) struct Shot {
+    id: u32,
+    pub shooter: AgentId,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    range_left: f32,
+}
+
+/// Blows land together at the end of a tick, so that two agents can kill each other whatever their order.
+struct Blow {
+    attacker: AgentId,
+    victim: AgentId,
+    at: Vec3,
+    /// From the victim back along the blow.
+    source: Vec2,
+    is_shot: bool,
+}
+
+/// What weapons need to know of the world during one tick.
+pub(crate) struct Field<'a> {
+    pub tick: u32,
+    pub setting: &'a Setting,
+    pub terrain: &'a Terrain,
+    pub crowd: &'a PointGrid,
+}
+
+pub(crate) struct Weapons {
+    pub shots: Vec<Shot>,
+    fired: u32,
+    blows: Vec<Blow>,
+    random: Random,
+}
+
+impl Weapons {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self {
+            shots: Vec::new(),
+            fired: 0,
+            blows: Vec::new(),
+            random: Random::new(Random::derive_seed(seed, ":weapons")),
+        }
+    }
+
+    pub(crate) fn step(&mut self, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::Event>) {
+        for index in 0..bodies.len() {
+            let body = &bodies[index];
+            if !body.is_alive() || field.tick < body.ready_tick {
+                continue;
+            }
+            if body.command.shoot && body.ammo > 0 {
+                events.push(body.event(Kind::Shot, field.tick, body.chest()));
+                self.shoot(&mut bodies[index], field);
+            } else if body.command.strike {
+                events.push(body.event(Kind::Strike, field.tick, body.chest()));
+                self.blows.extend(strike(body, bodies, field));
+                bodies[index].ready_tick = field.tick + field.setting.ticks(field.setting.rules.strike_interval);
+            }
+        }
+        self.fly(bodies, field, events);
+        for blow in self.blows.drain(..) {
+            land(&blow, bodies, field, events);
+        }
+    }
+
+    fn shoot(&mut self, body: &mut Body, field: &Field) {
+        let rules = &field.setting.rules;
+        let mut spread = || self.random.between(-rules.shot_spread, rules.shot_spread);
+        let (rise, run) = libm::sincosf((body.command.pitch + spread()).to_radians());
+        let velocity = lift(direction(body.facing + spread()) * run, rise) * rules.shot_speed;
+        self.fired = self.fired.wrapping_add(1);
+        let (id, shooter, position) = (self.fired, body.agent, body.chest());
+        self.shots.push(Shot { id, shooter, position, velocity, range_left: rules.shot_range });
+        body.ammo -= 1;
+        body.record.shots += 1;
+        body.ready_tick = field.tick + field.setting.ticks(rules.shot_interval);
+    }
+
+    fn fly(&mut self, bodies: &[Body], field: &Field, events: &mut Vec<wire::Event>) {
+        let speed = field.setting.rules.shot_speed;
+        self.shots.retain_mut(|shot| {
+            let length = (speed * field.setting.seconds(1)).min(shot.range_left);
+            let way = shot.velocity * (length / speed);
+            let wall = field.terrain.first_hit(shot.position, shot.position + way);
+            if let Some((share, victim)) = first_victim(shot, way, wall.unwrap_or(1.0), bodies, field.crowd) {
+                let at = shot.position + way * share;
+                self.blows.push(Blow { attacker: shot.shooter, victim, at, source: -flat(way), is_shot: true });
+                return false;
+            }
+            shot.position += way * wall.unwrap_or(1.0);
+            shot.range_left -= length;
+            if wall.is_some() {
+                events.push(bodies[shot.shooter.index()].event(Kind::Impact, field.tick, shot.position));
+            }
+            wall.is_none() && shot.range_left > 0.0
+        });
+    }
+}
+
+fn first_victim(shot: &Shot, way: Vec3, within: f32, bodies: &[Body], crowd: &PointGrid) -> Option<(f32, AgentId)> {
+    let mut first = None;
+    crowd.near(flat(shot.position + way / 2.0), way.length() / 2.0 + RADIUS, |agent, _| {
+        let body = &bodies[agent as usize];
+        let capsule = Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (body.height() - RADIUS), RADIUS);
+        if body.agent != shot.shooter
+            && let Some(share) = capsule.cast_local_ray(&Ray::new(shot.position - body.position, way), within, true)
+            && first.is_none_or(|nearest| (share, body.agent) < nearest)
+        {
+            first = Some((share, body.agent));
+        }
+    });
+    first
+}
+
+fn strike(attacker: &Body, bodies: &[Body], field: &Field) -> Option<Blow> {
+    let mut nearest = None;
+    field.crowd.near(attacker.place(), field.setting.rules.strike_range, |agent, offset| {
+        let (victim, distance) = (&bodies[agent as usize], offset.length());
+        if victim.agent != attacker.agent
+            && offset.dot(attacker.forward) >= STRIKE_ARC * distance
+            && (victim.position.y - attacker.position.y).abs() < attacker.height()
+            && nearest.is_none_or(|nearest| (distance, victim.agent) < nearest)
+            && field.terrain.is_clear(attacker.chest(), victim.chest())
+        {
+            nearest = Some((distance, victim.agent));
+        }
+    });
+    let victim = &bodies[nearest?.1.index()];
+    let source = attacker.place() - victim.place();
+    Some(Blow { attacker: attacker.agent, victim: victim.agent, at: victim.chest(), source, is_shot: false })
+}
+
+fn land(blow: &Blow, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::Event>) {
+    let Setting { rules, society, .. } = field.setting;
+    let is_friendly = society.are_friends(blow.attacker, blow.victim);
+    let victim = &mut bodies[blow.victim.index()];
+    if !victim.is_alive() {
+        return;
+    }
+    let damage = if blow.is_shot { rules.shot_damage } else { rules.strike_damage };
+    victim.health -= damage * if is_friendly { rules.friendly_fire } else { 1.0 };
+    victim.feel(Touch { touched: Touched::Hit, heading: heading(blow.source) });
+    let kills = victim.health <= 0.0;
+    if kills {
+        victim.die();
+    }
+    let attacker = &mut bodies[blow.attacker.index()];
+    attacker.record.hits += u32::from(blow.is_shot);
+    attacker.record.friendly_hits += u32::from(blow.is_shot && is_friendly);
+    attacker.record.kills += u32::from(kills && !is_friendly);
+    let event = |kind| wire::Event { victim: Some(blow.victim.0), ..attacker.event(kind, field.tick, blow.at) };
+    events.push(event(Kind::Hit));
+    events.extend(kills.then(|| event(Kind::Kill)));
+}
+
+impl Shot {
+    pub(crate) fn to_wire(&self) -> wire::Shot {
+        let (Vec3 { x, y, z }, Vec3 { x: velocity_x, y: velocity_y, z: velocity_z }) = (self.position, self.velocity);
+        wire::Shot { id: self.id, shooter: self.shooter.0, x, y, z, velocity_x, velocity_y, velocity_z }
+    }
+}
