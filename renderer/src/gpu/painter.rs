@@ -1,0 +1,234 @@
+//! A frame's passes: shadows, the scene, and the panels.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{
+    Vec3,
+    camera::rh::{proj::directx, view},
+};
+use wgpu::{CommandEncoder, LoadOp, RenderPass, TextureView};
+
+use super::{
+    Gpu, bind,
+    pipelines::Layouts,
+    setup::{Route, Setup, Targets},
+    store::{self, Store},
+};
+use crate::{
+    Error, Quality, Size,
+    art::sky,
+    scene::{Batch, Frame, Instance, Role, ShadowArea},
+    ui::Panels,
+};
+
+/// The nearest that haze begins, in metres.
+const CLEAR_AIR: f32 = 60.0;
+const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.07, g: 0.08, b: 0.1, a: 1.0 };
+
+/// All that is drawn in one frame.
+pub(crate) struct Picture {
+    pub(crate) size: Size,
+    pub(crate) quality: Quality,
+    /// `None` until there is a match.
+    pub(crate) scene: Option<Frame>,
+    pub(crate) panels: Panels,
+}
+
+/// As in `scene.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Globals {
+    matrices: [[f32; 16]; 2],
+    vectors: [[f32; 4]; 6],
+}
+
+impl Globals {
+    fn new(frame: &Frame, shadow_side: u32) -> Self {
+        let (lens, ShadowArea { centre, radius, .. }) = (&frame.lens, frame.shadows);
+        let light = directx::orthographic(-radius, radius, -radius, radius, -radius * 3.0, radius * 3.0)
+            * view::look_to_mat4(centre, -sky::SUN, Vec3::Y);
+        let vectors = [
+            (lens.eye, CLEAR_AIR.max(lens.eye.y * 2.0)),
+            (sky::SUN, radius * 2.0 / shadow_side as f32),
+            (sky::HAZE, 0.0),
+            (lens.forward, 0.0),
+            (lens.right * lens.spread.x, 0.0),
+            (lens.up * lens.spread.y, 0.0),
+        ];
+        Self {
+            matrices: [lens.matrix(), light].map(|matrix| matrix.to_cols_array()),
+            vectors: vectors.map(|(vector, last)| vector.extend(last).into()),
+        }
+    }
+}
+
+pub(crate) struct Painter {
+    gpu: Gpu,
+    format: wgpu::TextureFormat,
+    layouts: Layouts,
+    globals: wgpu::Buffer,
+    globals_group: wgpu::BindGroup,
+    skybox: TextureView,
+    setup: Setup,
+    targets: Targets,
+    store: Store,
+    panels: egui_wgpu::Renderer,
+}
+
+impl Painter {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, size: Size, quality: Quality) -> Self {
+        let (device, layouts) = (&gpu.device, Layouts::new(&gpu.device));
+        let globals = store::buffer(gpu, bytemuck::bytes_of(&Globals::zeroed()), wgpu::BufferUsages::UNIFORM);
+        let skybox = store::upload_cube(gpu, sky::faces());
+        Self {
+            gpu: gpu.clone(),
+            format,
+            globals_group: bind(device, &layouts.globals, vec![globals.as_entire_binding()]),
+            setup: Setup::new(gpu, &layouts, &skybox, format, quality),
+            targets: Targets::new(device, &layouts, format, size, quality),
+            store: Store::new(gpu.clone(), layouts.surface.clone()),
+            panels: egui_wgpu::Renderer::new(
+                device,
+                format,
+                egui_wgpu::RendererOptions { dithering: false, ..<_>::default() },
+            ),
+            layouts,
+            globals,
+            skybox,
+        }
+    }
+
+    /// Records the commands that draw `picture` on `target`.
+    pub(crate) fn record(
+        &mut self,
+        mut picture: Picture,
+        target: &TextureView,
+    ) -> Result<Vec<wgpu::CommandBuffer>, Error> {
+        let device = &self.gpu.device.clone();
+        if self.setup.quality != picture.quality {
+            self.setup = Setup::new(&self.gpu, &self.layouts, &self.skybox, self.format, picture.quality);
+        }
+        if self.targets.made_for != (picture.size, picture.quality) {
+            self.targets = Targets::new(device, &self.layouts, self.format, picture.size, picture.quality);
+        }
+        self.store.tidy();
+        let mut encoder = device.create_command_encoder(&<_>::default());
+        match &picture.scene {
+            Some(frame) => self.record_frame(&mut encoder, frame, target),
+            None => drop(begin(&mut encoder, Some((target, None, LoadOp::Clear(BACKGROUND))), None)),
+        }
+        let mut commands = self.record_panels(&mut encoder, &mut picture, target);
+        commands.push(encoder.finish());
+        self.gpu.check().map(|()| commands)
+    }
+
+    fn record_frame(&mut self, encoder: &mut CommandEncoder, frame: &Frame, target: &TextureView) {
+        let globals = Globals::new(frame, self.setup.shadow_map.texture().width());
+        self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&globals));
+        let (mut instances, mut draws) = (Vec::<Instance>::new(), Vec::new());
+        for batch in &frame.batches {
+            draws.push((batch, instances.len() as u32));
+            instances.extend(&batch.instances);
+        }
+        let instances = store::buffer(&self.gpu, bytemuck::cast_slice(&instances), wgpu::BufferUsages::VERTEX);
+        if self.setup.shadowed.replace(frame.shadows) != Some(frame.shadows) || self.setup.quality.is_fine() {
+            self.record_shadows(encoder, &draws, &instances);
+        }
+        self.record_scene(encoder, &draws, &instances, target);
+        if let Route::Stretched(_, small) = &self.targets.route {
+            let mut pass = begin(encoder, Some((target, None, LoadOp::Load)), None);
+            for (index, group) in (0..).zip([&self.globals_group, &self.setup.surroundings, small]) {
+                pass.set_bind_group(index, group, &[]);
+            }
+            pass.set_pipeline(&self.setup.pipelines.stretch);
+            pass.draw(0..3, 0..1);
+        }
+    }
+
+    fn record_shadows(&mut self, encoder: &mut CommandEncoder, draws: &[(&Batch, u32)], instances: &wgpu::Buffer) {
+        let mut pass = begin(encoder, None, Some((&self.setup.shadow_map, 1.0)));
+        pass.set_pipeline(&self.setup.pipelines.shadow);
+        pass.set_bind_group(0, &self.globals_group, &[]);
+        pass.set_vertex_buffer(2, instances.slice(..));
+        let casts =
+            |role| matches!(role, Role::Scenery | Role::Unseen) || role == Role::Moving && self.setup.quality.is_fine();
+        for &(batch, first) in draws.iter().filter(|(batch, _)| casts(batch.role)) {
+            self.store.draw(&mut pass, batch, first);
+        }
+    }
+
+    fn record_scene(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        draws: &[(&Batch, u32)],
+        instances: &wgpu::Buffer,
+        target: &TextureView,
+    ) {
+        let (view, resolve) = match &self.targets.route {
+            Route::Direct => (target, None),
+            Route::Multisampled(samples) => (samples, Some(target)),
+            Route::Stretched(small, _) => (small, None),
+        };
+        let mut pass =
+            begin(encoder, Some((view, resolve, LoadOp::Clear(BACKGROUND))), Some((&self.targets.depth, 0.0)));
+        pass.set_bind_group(0, &self.globals_group, &[]);
+        pass.set_bind_group(1, &self.setup.surroundings, &[]);
+        pass.set_vertex_buffer(2, instances.slice(..));
+        let mut draw_all = |pass: &mut RenderPass, draws: &[(&Batch, u32)]| {
+            for &(batch, first) in draws.iter().filter(|(batch, _)| batch.role != Role::Unseen) {
+                pass.set_pipeline(self.setup.pipelines.of(&batch.model.material));
+                pass.set_bind_group(2, self.store.surface(batch.model.material.texture()), &[]);
+                self.store.draw(pass, batch, first);
+            }
+        };
+        let (solid, translucent) = draws.split_at(draws.partition_point(|(batch, _)| batch.role != Role::Glow));
+        draw_all(&mut pass, solid);
+        pass.set_pipeline(&self.setup.pipelines.sky);
+        pass.draw(0..3, 0..1);
+        draw_all(&mut pass, translucent);
+    }
+
+    fn record_panels(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        picture: &mut Picture,
+        target: &TextureView,
+    ) -> Vec<wgpu::CommandBuffer> {
+        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
+        for (id, changes) in picture.panels.textures.set.drain() {
+            changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
+        }
+        let size_in_pixels = [picture.size.width, picture.size.height];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: picture.panels.scale };
+        let uploads = self.panels.update_buffers(device, queue, encoder, &picture.panels.shapes, &screen);
+        let mut pass = begin(encoder, Some((target, None, LoadOp::Load)), None).forget_lifetime();
+        self.panels.render(&mut pass, &picture.panels.shapes, &screen);
+        picture.panels.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
+        uploads
+    }
+}
+
+/// `colour` is a target, what it resolves to, and how it starts. `depth` is a target and what it is cleared to.
+fn begin<'a>(
+    encoder: &'a mut CommandEncoder,
+    colour: Option<(&TextureView, Option<&TextureView>, LoadOp<wgpu::Color>)>,
+    depth: Option<(&TextureView, f32)>,
+) -> RenderPass<'a> {
+    let store = wgpu::StoreOp::Store;
+    let colour = colour.map(|(view, resolve_target, load)| {
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target,
+            ops: wgpu::Operations { load, store },
+        })
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: colour.as_slice(),
+        depth_stencil_attachment: depth.map(|(view, clear)| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: LoadOp::Clear(clear), store }),
+            stencil_ops: None,
+        }),
+        ..<_>::default()
+    })
+}

@@ -1,0 +1,181 @@
+//! The ways of drawing, which match the entry points of `scene.wgsl`.
+
+use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType, TextureViewDimension};
+
+use crate::{
+    Quality,
+    art::{Material, Vertex},
+    scene::Instance,
+};
+
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+const VERTICES: [Option<wgpu::VertexBufferLayout>; 3] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Unorm8x4, 10 => Float32],
+    }),
+];
+
+pub(super) fn samples(quality: Quality) -> u32 {
+    if quality.is_fine() { 4 } else { 1 }
+}
+
+/// The shader's three groups.
+pub(super) struct Layouts {
+    pub(super) globals: wgpu::BindGroupLayout,
+    pub(super) surroundings: wgpu::BindGroupLayout,
+    pub(super) surface: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
+        let layout = |types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let colours = TextureSampleType::Float { filterable: true };
+        let uniform = wgpu::BufferBindingType::Uniform;
+        Self {
+            globals: layout(&[BindingType::Buffer { ty: uniform, has_dynamic_offset: false, min_binding_size: None }]),
+            surroundings: layout(&[
+                texture(TextureSampleType::Depth, TextureViewDimension::D2),
+                BindingType::Sampler(SamplerBindingType::Comparison),
+                texture(colours, TextureViewDimension::Cube),
+                BindingType::Sampler(SamplerBindingType::Filtering),
+                BindingType::Sampler(SamplerBindingType::Filtering),
+            ]),
+            surface: layout(&[texture(colours, TextureViewDimension::D2)]),
+        }
+    }
+}
+
+pub(super) struct Pipelines {
+    pub(super) shadow: wgpu::RenderPipeline,
+    pub(super) sky: wgpu::RenderPipeline,
+    pub(super) stretch: wgpu::RenderPipeline,
+    plain: wgpu::RenderPipeline,
+    bumped: wgpu::RenderPipeline,
+    textured: wgpu::RenderPipeline,
+    glow: wgpu::RenderPipeline,
+}
+
+#[derive(Clone, Copy)]
+struct Recipe {
+    vertex: &'static str,
+    /// `None` draws depth alone.
+    fragment: Option<&'static str>,
+    meshes: bool,
+    two_sided: bool,
+    blend: Option<wgpu::BlendState>,
+    /// The test, and whether depth is written.
+    depth: Option<(CompareFunction, bool)>,
+    samples: u32,
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &wgpu::Device, layouts: &Layouts, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
+        let make = |recipe: Recipe| recipe.make(device, &module, layouts, format, quality);
+        let solid = Recipe {
+            vertex: "lit_vertex",
+            fragment: Some("plain"),
+            meshes: true,
+            two_sided: false,
+            blend: None,
+            depth: Some((CompareFunction::Greater, true)),
+            samples: samples(quality),
+        };
+        let film = Recipe { two_sided: true, depth: Some((CompareFunction::GreaterEqual, false)), ..solid };
+        let (blend, nearest_to_sun) = (Some(wgpu::BlendState::ALPHA_BLENDING), Some((CompareFunction::Less, true)));
+        Self {
+            shadow: make(Recipe { vertex: "shadow_vertex", fragment: None, depth: nearest_to_sun, samples: 1, ..film }),
+            sky: make(Recipe { vertex: "sky_vertex", fragment: Some("sky"), meshes: false, ..film }),
+            stretch: make(Recipe {
+                vertex: "stretch_vertex",
+                fragment: Some("stretch"),
+                meshes: false,
+                depth: None,
+                ..film
+            }),
+            plain: make(solid),
+            bumped: make(Recipe { fragment: Some("bumped"), ..solid }),
+            textured: make(Recipe { fragment: Some("textured"), two_sided: true, ..solid }),
+            glow: make(Recipe { vertex: "glow_vertex", fragment: Some("glow"), blend, ..film }),
+        }
+    }
+
+    pub(super) fn of(&self, material: &Material) -> &wgpu::RenderPipeline {
+        match material {
+            Material::Plain => &self.plain,
+            Material::Bumped(_) => &self.bumped,
+            Material::Textured(_) => &self.textured,
+            Material::Glow => &self.glow,
+        }
+    }
+}
+
+impl Recipe {
+    fn make(
+        self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        layouts: &Layouts,
+        format: wgpu::TextureFormat,
+        quality: Quality,
+    ) -> wgpu::RenderPipeline {
+        let groups = [&layouts.globals, &layouts.surroundings, &layouts.surface].map(Some);
+        // The shadow map cannot be bound while it is drawn.
+        let bind_group_layouts = if self.fragment.is_some() { &groups[..] } else { &groups[..1] };
+        let layout =
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..<_>::default() });
+        let constants = [("SOFT_SHADOWS", f64::from(quality.is_fine()))];
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..<_>::default() };
+        let targets = [Some(wgpu::ColorTargetState { format, blend: self.blend, write_mask: wgpu::ColorWrites::ALL })];
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: self.fragment,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.vertex),
+                compilation_options: options.clone(),
+                buffers: if self.meshes { &VERTICES } else { &[] },
+            },
+            fragment: self.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (!self.two_sided).then_some(wgpu::Face::Back),
+                ..<_>::default()
+            },
+            depth_stencil: self.depth.map(|(compare, write)| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(write),
+                depth_compare: Some(compare),
+                stencil: <_>::default(),
+                bias: <_>::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..<_>::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

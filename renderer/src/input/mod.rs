@@ -1,0 +1,64 @@
+//! What the user wants, whatever device says so.
+
+mod gamepad;
+mod keyboard;
+
+pub(crate) use gamepad::Gamepads;
+use glam::Vec2;
+pub(crate) use keyboard::Keyboard;
+use muss_protocol::AgentId;
+
+use crate::{CameraMode, Overlay, Panel};
+
+/// What is held or moved during one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sticks {
+    /// How long the frame took.
+    pub(crate) seconds: f32,
+    /// Right and forward, in [-1, 1].
+    pub(crate) stride: Vec2,
+    /// Degrees left and up.
+    pub(crate) turn: Vec2,
+    pub(crate) rise: f32,
+    /// Notches of the wheel, inwards.
+    pub(crate) zoom: f32,
+    pub(crate) fast: bool,
+    pub(crate) jump: bool,
+    pub(crate) crouch: bool,
+    pub(crate) shoot: bool,
+    pub(crate) strike: bool,
+}
+
+impl Sticks {
+    pub(crate) fn idle(seconds: f32) -> Self {
+        Self { seconds, ..Self::default() }
+    }
+}
+
+/// What one press asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    TogglePause,
+    Step,
+    Slower,
+    Faster,
+    Camera(CameraMode),
+    NextCamera,
+    Select(AgentId),
+    SelectNext,
+    SelectPrevious,
+    /// Closes the help, or else drops the selection.
+    Dismiss,
+    ToggleOverlay(Overlay),
+    TogglePanel(Panel),
+    Say(Phrase),
+}
+
+/// What a player can say on the radio.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Phrase {
+    Help,
+    GoThere,
+    Attack,
+    Hold,
+}

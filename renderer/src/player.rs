@@ -1,0 +1,109 @@
+//! A human in a soldier's seat.
+
+use glam::{Vec2, Vec3};
+use muss_protocol::{
+    AgentId, Command,
+    geometry::{direction, flat, right_of, wrap},
+    kqml::{self, Element, Message},
+    wire,
+};
+
+use crate::{
+    camera::gaze,
+    input::{Phrase, Sticks},
+    stage::{Actor, Stage},
+};
+
+/// How far from the crosshair, in degrees, an enemy may be to count as pointed at.
+const POINTING_TOLERANCE: f32 = 12.0;
+
+pub(crate) struct Player {
+    pub(crate) seat: AgentId,
+    /// A heading and a pitch. The body turns to it at the rate that the rules allow.
+    pub(crate) aim: Vec2,
+}
+
+impl Player {
+    pub(crate) fn new(actor: &Actor) -> Self {
+        Self { seat: actor.id, aim: Vec2::new(actor.facing, 0.0) }
+    }
+
+    /// The command for a body that now has this `facing`.
+    pub(crate) fn command(&mut self, facing: f32, sticks: &Sticks) -> wire::Command {
+        let aim = self.aim + sticks.turn;
+        self.aim = Vec2::new(wrap(aim.x), aim.y.clamp(-Command::MAX_PITCH, Command::MAX_PITCH));
+        // Forward is where the player looks, even before the body has turned there.
+        let (looking, body) = (direction(self.aim.x), direction(facing));
+        let stride = looking * sticks.stride.y + right_of(looking) * sticks.stride.x;
+        let Sticks { jump, crouch, shoot, strike, .. } = *sticks;
+        let (forward, right) = (stride.dot(body), stride.dot(right_of(body)));
+        Command { forward, right, look: Some(self.aim.x), pitch: self.aim.y, jump, crouch, shoot, strike }
+            .to_wire(self.seat)
+    }
+
+    /// What the crosshair is on.
+    pub(crate) fn pointed_at(&self, stage: &Stage, actor: &Actor) -> Vec3 {
+        let line = gaze(self.aim.x, self.aim.y);
+        actor.eye() + line * stage.obstacles.around(actor.eye(), stage.setting.rules.shot_range).reach(line)
+    }
+
+    /// Help is asked of the whole side. Orders go to the selected team-mate, or else the player's association.
+    pub(crate) fn say(
+        &self,
+        phrase: Phrase,
+        stage: &Stage,
+        selected: Option<AgentId>,
+    ) -> Result<wire::Speech, &'static str> {
+        let society = &stage.setting.society;
+        let actor = stage.actor(self.seat).filter(|actor| actor.is_alive()).ok_or("The dead have no radio")?;
+        let content = match phrase {
+            Phrase::Help => Element::new("help").at(flat(actor.feet)),
+            Phrase::Hold => Element::new("hold"),
+            Phrase::Attack => Element::new("attack")
+                .with("name", stage.name(self.target(stage, actor).ok_or("Aim at an enemy first")?)),
+            Phrase::GoThere => {
+                let short_of_it = flat(self.pointed_at(stage, actor)) - direction(self.aim.x);
+                let inside = (stage.setting.level.size / 2.0 - 1.0).max(Vec2::ZERO);
+                Element::new("go-to").at(short_of_it.clamp(-inside, inside))
+            }
+        };
+        let own = society[self.seat].association;
+        let mate = selected.filter(|&mate| mate != self.seat).and_then(|mate| {
+            society.lineage(own).find(|&shared| society.belongs(mate, shared)).map(|shared| (mate, shared))
+        });
+        let (performative, receiver, association) = match mate {
+            _ if phrase == Phrase::Help => ("tell", kqml::ALL, society.side(self.seat)),
+            Some((mate, shared)) => ("achieve", stage.name(mate), shared),
+            None => ("achieve", kqml::ALL, own),
+        };
+        let (sender, association) = (stage.name(self.seat), &society[association].name);
+        let message = Message::new(performative, sender, receiver, association, content.to_string());
+        Ok(wire::Speech { agent: Some(self.seat.0), text: message.to_string(), group: None })
+    }
+
+    /// The enemy in plain view that is nearest to the crosshair.
+    fn target(&self, stage: &Stage, actor: &Actor) -> Option<AgentId> {
+        let around = stage.obstacles.around(actor.eye(), stage.setting.rules.shot_range);
+        let enemies = stage.living().filter(|other| !stage.setting.society.are_friends(self.seat, other.id));
+        let pointed_at = enemies.filter_map(|enemy| {
+            let (line, distance) = (enemy.eye() - actor.eye()).normalize_and_length();
+            let angle = line.angle_between(gaze(self.aim.x, self.aim.y)).to_degrees();
+            (angle < POINTING_TOLERANCE && around.reach(line) >= distance).then_some((angle, enemy.id))
+        });
+        pointed_at.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, enemy)| enemy)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forward_is_where_the_player_looks_while_the_body_still_turns() {
+        let mut player = Player { seat: AgentId(3), aim: Vec2::ZERO };
+        let sticks = Sticks { stride: Vec2::Y, turn: Vec2::new(-90.0, 200.0), ..Sticks::idle(0.1) };
+        let command = player.command(0.0, &sticks);
+        assert_eq!((command.agent, command.look, command.pitch), (3, Some(-90.0), Command::MAX_PITCH));
+        assert!(Vec2::new(command.forward, command.right).abs_diff_eq(Vec2::Y, 1e-5));
+    }
+}

@@ -1,0 +1,98 @@
+//! Items, tracers and flashes.
+
+use glam::{Affine3A, Quat, Vec3};
+use muss_protocol::{
+    AgentId, ItemKind,
+    wire::{Event, event::Kind},
+};
+
+use super::{
+    View, figures,
+    frame::{Frame, Instance, Role},
+    sketch::{Sketch, circle, ink},
+};
+use crate::{
+    art::Model,
+    stage::{Rgb, Stage},
+};
+
+/// In metres.
+const TRACER_LENGTH: f32 = 3.0;
+/// In seconds.
+const MUZZLE_FLASH: f32 = 0.07;
+const SPARKS: f32 = 0.25;
+const RIPPLE: f32 = 0.7;
+
+const FIRE: Rgb = [255, 190, 70];
+
+/// `models` are a health pack and an ammunition box.
+pub(super) fn draw_items(frame: &mut Frame, stage: &Stage, models: &[Model; 2]) {
+    for item in &stage.shown().items {
+        let phase = stage.time * 2.0 + item.id as f32;
+        let centre = Vec3::new(item.x, item.y + 0.7 + 0.08 * phase.sin(), item.z);
+        if frame.lens.sees(centre, 1.0) {
+            let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(phase), centre);
+            frame.add(&models[usize::from(item.kind() == ItemKind::Ammo)], Role::Moving, [Instance::at(placement)]);
+        }
+    }
+}
+
+pub(super) fn draw_tracers(sketch: &mut Sketch, stage: &Stage) {
+    let shown = stage.shown();
+    let early = stage.setting.seconds(shown.tick) - stage.time;
+    for shot in shown.shots.iter().filter(|_| stage.end.is_none()) {
+        let Some(shooter) = stage.actor(AgentId(shot.shooter)) else { continue };
+        let velocity = Vec3::new(shot.velocity_x, shot.velocity_y, shot.velocity_z);
+        let (head, line) = (Vec3::new(shot.x, shot.y, shot.z) - velocity * early, velocity.normalize_or_zero());
+        // The tail starts at the muzzle.
+        let length = ((head - shooter.chest()).dot(line) - 0.9).min(TRACER_LENGTH);
+        if length > 0.0 && sketch.lens.sees(head, length) {
+            let (tail, colour) = (head - line * length, stage.teams.of(shooter.id).colour);
+            let pixels = (0.035 / sketch.lens.pixel_at(head)).clamp(1.6, 5.0);
+            sketch.streak((tail, ink(colour, 0.1)), (head, ink(colour, 0.9)), pixels * 2.2);
+            sketch.streak((tail, ink(FIRE, 0.0)), (head, ink([255, 250, 220], 1.0)), pixels);
+        }
+    }
+}
+
+pub(super) fn draw_flashes(sketch: &mut Sketch, stage: &Stage, view: &View) {
+    let aged = stage.events.iter().rev().map(|event| (event, stage.time - stage.setting.seconds(event.tick)));
+    for (event, age) in aged.take_while(|&(_, age)| age < RIPPLE).filter(|&(_, age)| age >= 0.0) {
+        let in_the_face = view.inside.is_some_and(|agent| event.victim == Some(agent.0));
+        match event.kind() {
+            Kind::Shot if age < MUZZLE_FLASH => {
+                if let Some(shooter) = stage.actor(AgentId(event.agent)) {
+                    let (muzzle, size) = figures::muzzle(sketch.lens, stage, shooter, view);
+                    sketch.flare(muzzle, size, FIRE, 1.0);
+                }
+            }
+            Kind::Hit if age < SPARKS && !in_the_face => sparks(sketch, event, age / SPARKS, [255, 70, 40]),
+            Kind::Impact if age < SPARKS => sparks(sketch, event, age / SPARKS, FIRE),
+            Kind::Kill => ripple(sketch, event, age / RIPPLE, [255, 70, 40]),
+            Kind::Health => ripple(sketch, event, age / RIPPLE, [60, 230, 140]),
+            Kind::Ammo => ripple(sketch, event, age / RIPPLE, FIRE),
+            _ => {}
+        }
+    }
+}
+
+fn place(event: &Event) -> Vec3 {
+    Vec3::new(event.x, event.y, event.z)
+}
+
+fn sparks(sketch: &mut Sketch, event: &Event, progress: f32, colour: Rgb) {
+    // A step towards the eye keeps the flash out of whatever was hit.
+    let centre = place(event).move_towards(sketch.lens.eye, 0.25);
+    if !sketch.lens.sees(centre, 1.0) {
+        return;
+    }
+    sketch.flare(centre, 0.3 * (1.0 - progress), colour, 1.0 - progress);
+    for (index, outwards) in circle(Vec3::ZERO, 1.0, 5).skip(1).enumerate() {
+        let flight = (outwards + Vec3::Y * (event.tick as f32 + index as f32 * 2.4).sin()) * (0.15 + progress * 0.5);
+        sketch.streak((centre + flight * 0.5, ink(colour, 0.0)), (centre + flight, ink(FIRE, 1.0 - progress)), 2.0);
+    }
+}
+
+fn ripple(sketch: &mut Sketch, event: &Event, progress: f32, colour: Rgb) {
+    sketch.ring(place(event) + Vec3::Y * 0.1, 0.4 + progress * 1.4, 3.0, ink(colour, 1.0 - progress));
+}

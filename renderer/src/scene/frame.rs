@@ -1,0 +1,105 @@
+//! One picture's scene, described without a graphics card.
+
+use std::{collections::HashMap, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3};
+
+use crate::{art::Model, camera::Lens, stage::Rgb};
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    /// The first three rows of its matrix.
+    rows: [[f32; 4]; 3],
+    /// A colour, and how far it flashes white.
+    tint: [u8; 4],
+    /// How far it is from its batch's first frame to the second.
+    share: f32,
+}
+
+impl Instance {
+    pub(super) fn new(placement: Affine3A, [red, green, blue]: Rgb, flash: f32) -> Self {
+        let [x, y, z, _] = Mat4::from(placement).transpose().to_cols_array_2d();
+        Self { rows: [x, y, z], tint: [red, green, blue, (flash * 255.0) as u8], share: 0.0 }
+    }
+
+    pub(super) fn at(placement: Affine3A) -> Self {
+        Self::new(placement, [u8::MAX; 3], 0.0)
+    }
+
+    pub(super) fn between_frames(self, share: f32) -> Self {
+        Self { share, ..self }
+    }
+}
+
+/// Batches are drawn in this order: what hides most first, and what is translucent last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    /// The player's own gun, which casts no shadow.
+    Held,
+    Moving,
+    Scenery,
+    /// Scenery that is out of the picture, where its shadow may not be.
+    Unseen,
+    Ground,
+    Glow,
+}
+
+/// One draw.
+pub(crate) struct Batch {
+    pub(crate) model: Model,
+    pub(crate) role: Role,
+    /// The first vertex of each of the two frames that instances blend.
+    pub(crate) frames: [u32; 2],
+    pub(crate) instances: Vec<Instance>,
+}
+
+/// The part of a level that has shadows. While it stays the same, so do the scenery's shadows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ShadowArea {
+    /// Tells one level from the next.
+    pub(crate) level: u32,
+    pub(crate) centre: Vec3,
+    pub(crate) radius: f32,
+}
+
+pub(crate) struct Frame {
+    pub(crate) lens: Lens,
+    pub(crate) shadows: ShadowArea,
+    pub(crate) batches: Vec<Batch>,
+    /// By the address of the mesh, the frames, and whether it is held.
+    known: HashMap<(usize, [u32; 2], bool), usize>,
+}
+
+impl Frame {
+    pub(super) fn new(lens: Lens, shadows: ShadowArea) -> Self {
+        Self { lens, shadows, batches: Vec::new(), known: HashMap::new() }
+    }
+
+    pub(super) fn add(&mut self, model: &Model, role: Role, instances: impl IntoIterator<Item = Instance>) {
+        self.batch(model, role, [0; 2]).extend(instances);
+    }
+
+    /// Adds a model that is already in its place.
+    pub(super) fn add_placed(&mut self, model: &Model, role: Role) {
+        self.add(model, role, [Instance::at(Affine3A::IDENTITY)]);
+    }
+
+    pub(super) fn batch(&mut self, model: &Model, role: Role, frames: [u32; 2]) -> &mut Vec<Instance> {
+        let index =
+            *self.known.entry((Arc::as_ptr(&model.mesh).addr(), frames, role == Role::Held)).or_insert_with(|| {
+                self.batches.push(Batch { model: model.clone(), role, frames, instances: Vec::new() });
+                self.batches.len() - 1
+            });
+        &mut self.batches[index].instances
+    }
+
+    /// Drops what is empty, and orders the rest for drawing.
+    pub(super) fn finished(mut self) -> Self {
+        self.known.clear();
+        self.batches.retain(|batch| !batch.instances.is_empty() && !batch.model.mesh.indices.is_empty());
+        self.batches.sort_by_key(|batch| batch.role);
+        self
+    }
+}

@@ -1,0 +1,137 @@
+//! What agents sense, plan and say, drawn into the scene.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+use muss_protocol::{
+    AgentId, SoundKind,
+    geometry::lift,
+    wire::{Sound, sighting},
+};
+
+use super::{
+    View,
+    sketch::{Sketch, corner, ink},
+};
+use crate::{
+    Overlay,
+    camera::gaze,
+    stage::{Actor, Call, Rgb, Stage},
+};
+
+/// With nobody selected, senses and paths are drawn for this many agents round the camera's focus.
+const MAX_SUBJECTS: usize = 24;
+const MAX_SOUNDS: usize = 96;
+const MAX_RADIO_ARCS: usize = 48;
+/// How long a message is drawn, in seconds.
+const RADIO_GLOW: f32 = 1.0;
+const DEGREES_A_RAY: f32 = 2.0;
+/// Keeps what is drawn on the ground clear of it.
+const HOVER: Vec3 = Vec3::new(0.0, 0.08, 0.0);
+
+const WHITE: Rgb = [255; 3];
+const DANGER: Rgb = [255, 70, 50];
+
+/// Whose senses and paths are drawn.
+pub(crate) fn subjects(stage: &Stage, selected: Option<AgentId>, focus: Vec3) -> Vec<&Actor> {
+    match selected {
+        Some(agent) => stage.actor(agent).filter(|actor| actor.is_alive()).into_iter().collect(),
+        None => stage.nearest(focus, MAX_SUBJECTS),
+    }
+}
+
+pub(super) fn draw(sketch: &mut Sketch, stage: &Stage, view: &View) {
+    let shows = |overlay| view.overlays.contains(&overlay);
+    for actor in subjects(stage, view.selected, sketch.lens.focus) {
+        let colour = stage.teams.of(actor.id).colour;
+        if shows(Overlay::Sight) {
+            field_of_view(sketch, stage, actor, colour);
+        }
+        if shows(Overlay::Hearing) {
+            sketch.ring(actor.feet + HOVER, stage.setting.society[actor.id].hearing_range, 2.5, ink(colour, 0.85));
+        }
+        if shows(Overlay::Paths) || view.selected.is_some() {
+            path(sketch, stage, actor, colour);
+        }
+        if view.selected.is_some() && view.inside != Some(actor.id) {
+            attention(sketch, stage, actor);
+        }
+    }
+    if shows(Overlay::Sounds) {
+        sounds(sketch, &stage.shown().sounds);
+    }
+    if shows(Overlay::Radio) {
+        radio(sketch, stage, view);
+    }
+}
+
+/// A fan on the ground, cut short where something is in the way of its eyes.
+fn field_of_view(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb) {
+    let member = &stage.setting.society[actor.id];
+    let (fov, range) = (member.sight_fov.clamp(0.0, 360.0), member.sight_range);
+    let around = stage.obstacles.around(actor.eye(), range);
+    let rays = (fov / DEGREES_A_RAY).ceil().max(1.0) as u32;
+    let centre = actor.feet + HOVER;
+    let fenced = lift(stage.setting.level.size / 2.0, f32::INFINITY);
+    let edge = |ray: u32| {
+        let line = gaze(actor.facing + fov * (ray as f32 / rays as f32 - 0.5), 0.0);
+        let to_fence = ((fenced - centre * line.signum()) / line.abs()).min_element();
+        centre + line * around.reach(line).min(to_fence)
+    };
+    let rim: Vec<_> = (0..=rays).map(edge).collect();
+    let fading = |&at: &Vec3| corner(at, ink(colour, 0.34 - 0.24 * at.distance(centre) / range));
+    sketch.fan([centre].iter().chain(&rim).map(fading));
+    sketch.line([centre].into_iter().chain(rim).chain([centre]), 1.2, ink(colour, 0.7));
+}
+
+fn path(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb) {
+    let Some(mind) = stage.mind(actor.id) else { return };
+    let waypoints = mind.path.iter().map(|&place| lift(place.into(), actor.feet.y) + HOVER);
+    let points = [actor.feet + HOVER].into_iter().chain(waypoints.clone());
+    sketch.line(points.clone(), 5.0, ink([0; 3], 0.35));
+    sketch.line(points, 3.0, ink(colour, 1.0));
+    if let Some(end) = waypoints.clone().next_back() {
+        sketch.ring(end, 0.5, 3.0, ink(colour, 1.0));
+    }
+}
+
+/// Rings the selected agent, and joins it to the agents that it sees.
+fn attention(sketch: &mut Sketch, stage: &Stage, actor: &Actor) {
+    sketch.ring(actor.feet + HOVER, 0.8, 3.0, ink(WHITE, 0.95));
+    let society = &stage.setting.society;
+    let sightings = stage.mind(actor.id).into_iter().flat_map(|mind| &mind.sees);
+    let agents = sightings.filter(|seen| seen.kind() == sighting::Kind::Agent);
+    for other in agents.filter_map(|seen| stage.actor(society.agent(seen.id).ok()?)) {
+        let colour = if society.are_friends(actor.id, other.id) { WHITE } else { DANGER };
+        sketch.streak((actor.eye(), ink(colour, 0.1)), (other.chest(), ink(colour, 0.7)), 1.5);
+    }
+}
+
+fn sounds(sketch: &mut Sketch, sounds: &[Sound]) {
+    let centre = |sound: &Sound| lift(Vec2::new(sound.x, sound.z), HOVER.y);
+    let mut nearest: Vec<_> = sounds.iter().collect();
+    nearest.sort_by_cached_key(|sound| centre(sound).distance_squared(sketch.lens.focus) as u64);
+    for sound in nearest.into_iter().take(MAX_SOUNDS) {
+        let colour = if sound.kind() == SoundKind::Shot { [255, 110, 30] } else { WHITE };
+        sketch.ring(centre(sound), sound.radius, 1.5, ink(colour, 0.5));
+    }
+}
+
+fn radio(sketch: &mut Sketch, stage: &Stage, view: &View) {
+    let progress = |call: &Call| (stage.time - call.time) / RADIO_GLOW;
+    let recent = stage.calls.iter().rev().take_while(|call| progress(call) < 1.0).filter(|call| progress(call) >= 0.0);
+    let heard = recent.filter(|call| view.may_overhear(call));
+    let arcs = heard.flat_map(|call| call.listeners.iter().map(move |&listener| (call, listener)));
+    let shown = arcs.filter(|&(call, to)| view.selected.is_none_or(|agent| agent == to || Some(agent) == call.sender));
+    let joined = shown.filter_map(|(call, to)| Some((call, stage.actor(call.sender?)?, stage.actor(to)?)));
+    for (call, sender, listener) in joined.take(MAX_RADIO_ARCS) {
+        let [from, to] = [sender, listener].map(|actor| actor.eye() + Vec3::Y * 0.5);
+        let along = |share: f32| from.lerp(to, share) + Vec3::Y * (share * PI).sin() * from.distance(to) * 0.15;
+        let (colour, strength) =
+            (stage.teams.of(sender.id).colour.map(|channel| channel / 3 * 2 + 85), 1.0 - progress(call));
+        sketch.line((0..=16).map(|step| along(step as f32 / 16.0)), 1.6, ink(colour, 0.7 * strength));
+        if view.inside.is_none_or(|agent| agent != sender.id && agent != listener.id) {
+            sketch.flare(along((progress(call) * 2.0).min(1.0)), 0.15, colour, strength.sqrt());
+        }
+    }
+}

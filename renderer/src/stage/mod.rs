@@ -1,0 +1,161 @@
+//! One match as it is shown: snapshots blended into a single moment, and what happened lately.
+
+mod actor;
+pub(crate) mod animation;
+mod call;
+mod obstacles;
+mod playhead;
+mod teams;
+
+use std::{collections::VecDeque, sync::Arc};
+
+pub(crate) use actor::Actor;
+use animation::{Playing, Torso};
+pub(crate) use call::Call;
+use glam::Vec3;
+use muss_protocol::{
+    AgentId, Setting,
+    geometry::flat,
+    wire::{self, Snapshot, event::Kind},
+};
+use obstacles::Obstacles;
+use playhead::Playhead;
+pub(crate) use teams::{Badge, Rgb, Team, Teams};
+
+/// How many of the latest are kept.
+const MAX_EVENTS: usize = 1024;
+const MAX_CALLS: usize = 256;
+
+pub(crate) struct Stage {
+    pub(crate) setting: Arc<Setting>,
+    pub(crate) teams: Teams,
+    pub(crate) obstacles: Obstacles,
+    /// Oldest first.
+    pub(crate) events: VecDeque<wire::Event>,
+    pub(crate) calls: VecDeque<Call>,
+    pub(crate) end: Option<wire::MatchEnd>,
+    /// Simulated seconds. After the end they go on by the wall clock, so that the fallen land and winners cheer.
+    pub(crate) time: f32,
+    playhead: Playhead,
+    /// By agent; `None` until it spawns.
+    actors: Vec<Option<Actor>>,
+}
+
+impl Stage {
+    pub(crate) fn new(setting: Arc<Setting>, first: Snapshot) -> Self {
+        let mut stage = Self {
+            teams: Teams::new(&setting.society),
+            obstacles: Obstacles::new(&setting.level),
+            events: VecDeque::new(),
+            calls: VecDeque::new(),
+            end: None,
+            time: setting.seconds(first.tick),
+            playhead: Playhead::new(Snapshot { tick: first.tick, ..<_>::default() }),
+            actors: vec![None; setting.society.members().len()],
+            setting,
+        };
+        stage.add(first);
+        stage.advance(0.0);
+        stage
+    }
+
+    pub(crate) fn add(&mut self, mut snapshot: Snapshot) {
+        snapshot.bodies.retain(|body| (body.agent as usize) < self.actors.len() && actor::is_sound(body));
+        snapshot.bodies.sort_by_key(|body| body.agent);
+        for body in &snapshot.bodies {
+            self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body));
+        }
+        for event in snapshot.events.drain(..) {
+            self.react(&event);
+            self.events.push_back(event);
+        }
+        let transmissions = std::mem::take(&mut snapshot.transmissions);
+        let latest = &transmissions[transmissions.len().saturating_sub(MAX_CALLS)..];
+        self.calls.extend(latest.iter().map(|transmission| Call::new(transmission, &self.setting)));
+        self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
+        self.calls.drain(..self.calls.len().saturating_sub(MAX_CALLS));
+        self.playhead.add(snapshot);
+    }
+
+    fn react(&mut self, event: &wire::Event) {
+        let time = self.setting.seconds(event.tick);
+        let (agent, clip) = match event.kind() {
+            Kind::Shot => (Some(event.agent), Some(Torso::Shoot)),
+            Kind::Strike => (Some(event.agent), Some(Torso::Strike)),
+            Kind::Hit | Kind::Kill => (event.victim, None),
+            Kind::Impact | Kind::Health | Kind::Ammo | Kind::Spawn => return,
+        };
+        let Some(Some(actor)) = agent.and_then(|agent| self.actors.get_mut(agent as usize)) else { return };
+        actor.fought_at = time;
+        match clip {
+            Some(clip) => actor.animation.torso = Playing { clip, since: time },
+            None if event.kind() == Kind::Kill => actor.die(time),
+            None => actor.hurt_at = time,
+        }
+    }
+
+    /// Moves on by `seconds` of wall time.
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        let over = self.end.is_some();
+        self.playhead.advance(seconds, self.setting.tick_rate, over || self.newest().paused);
+        let shown = (self.playhead.tick() / f64::from(self.setting.tick_rate)) as f32;
+        let time = if over { shown.max(self.time + seconds) } else { shown };
+        let elapsed = (time - std::mem::replace(&mut self.time, time)).max(0.0);
+        let society = &self.setting.society;
+        let winner = self.end.as_ref().map(|end| society.association_named(&end.winner));
+        let (earlier, later, share) = self.playhead.between();
+        let mut before = earlier.bodies.iter().peekable();
+        for body in &later.bodies {
+            let Some(actor) = &mut self.actors[body.agent as usize] else { continue };
+            while before.next_if(|other| other.agent < body.agent).is_some() {}
+            actor.place(before.next_if(|other| other.agent == body.agent).unwrap_or(body), body, share);
+            actor.animate(body, winner.map(|side| side == Some(society.side(actor.id))), time, elapsed);
+        }
+    }
+
+    pub(crate) fn newest(&self) -> &Snapshot {
+        self.playhead.newest()
+    }
+
+    /// The snapshot that the shown moment leads up to.
+    pub(crate) fn shown(&self) -> &Snapshot {
+        self.playhead.between().1
+    }
+
+    pub(crate) fn actor(&self, agent: AgentId) -> Option<&Actor> {
+        self.actors.get(agent.index())?.as_ref()
+    }
+
+    pub(crate) fn actors(&self) -> impl Iterator<Item = &Actor> + Clone {
+        self.actors.iter().flatten()
+    }
+
+    pub(crate) fn living(&self) -> impl Iterator<Item = &Actor> + Clone {
+        self.actors().filter(|actor| actor.is_alive())
+    }
+
+    /// At most `most` of the living, nearest to a point on the ground first.
+    pub(crate) fn nearest(&self, point: Vec3, most: usize) -> Vec<&Actor> {
+        let mut actors: Vec<_> =
+            self.living().map(|actor| (flat(actor.feet - point).length_squared(), actor)).collect();
+        if actors.len() > most {
+            actors.select_nth_unstable_by(most, |one, other| one.0.total_cmp(&other.0));
+            actors.truncate(most);
+        }
+        actors.sort_by(|one, other| one.0.total_cmp(&other.0));
+        actors.into_iter().map(|(_, actor)| actor).collect()
+    }
+
+    pub(crate) fn mind(&self, agent: AgentId) -> Option<&wire::MindDetail> {
+        self.newest().minds.iter().find(|mind| mind.agent == agent.0)
+    }
+
+    pub(crate) fn goal(&self, agent: AgentId) -> &str {
+        let bodies = &self.newest().bodies;
+        bodies.binary_search_by_key(&agent.0, |body| body.agent).map_or("", |index| &bodies[index].goal)
+    }
+
+    pub(crate) fn name(&self, agent: AgentId) -> &str {
+        self.setting.society.members().get(agent.index()).map_or("someone", |member| &member.name)
+    }
+}

@@ -1,0 +1,180 @@
+//! The BrainViewer: one agent's mind, from its decision back to what it sensed.
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Color32, Context, Rect, RichText, Sense, Ui, vec2};
+use glam::Vec2;
+use muss_protocol::{
+    AgentId, SoundKind,
+    geometry::flat,
+    wire::{MindDetail, mind_detail::Recollection, sighting::Kind},
+};
+
+use super::{
+    Shown, radio_log,
+    theme::{self, ACCENT, DIM, GAP, HURT, INK, plain},
+};
+use crate::stage::{Actor, Stage};
+
+pub(super) const WIDTH: f32 = 330.0;
+/// Of each list.
+const MAX_LISTED: usize = 40;
+const RADIO_LINES: usize = 3;
+
+/// `taken` is the height of what is below it.
+pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
+    let (Some(agent), stage) = (shown.view.selected, shown.stage) else { return };
+    let room = (context.content_rect().height() - shown.top() - taken - GAP * 3.0).max(GAP);
+    theme::card(context, "brain", (Align2::RIGHT_TOP, vec2(-GAP, shown.top())), WIDTH, |ui| {
+        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                identity(ui, stage, agent);
+                let Some(actor) = stage.actor(agent) else { return note(ui, "It has not come into play yet.") };
+                vitals(ui, stage, actor);
+                match stage.mind(agent) {
+                    _ if !actor.is_alive() => note(ui, "It is dead."),
+                    Some(mind) => thinking(ui, stage, actor, mind),
+                    None => note(ui, "No word from its mind."),
+                }
+                radio(ui, stage, agent);
+            },
+        );
+    });
+}
+
+fn note(ui: &mut Ui, text: &str) {
+    ui.colored_label(DIM, text);
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(5.0);
+    theme::heading(ui, title);
+}
+
+fn identity(ui: &mut Ui, stage: &Stage, agent: AgentId) {
+    let (society, team) = (&stage.setting.society, stage.teams.of(agent));
+    let mut about = vec![&society[society[agent].association].name, &society[agent].rank_name];
+    about.extend(stage.mind(agent).map(|mind| &mind.brain));
+    let about: Vec<_> = about.into_iter().filter(|word| !word.is_empty()).map(|word| plain(word)).collect();
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(16.0, 24.0), Sense::hover());
+        theme::badge(ui.painter(), rect.center(), 6.5, team);
+        ui.label(theme::fitted(ui.painter(), stage.name(agent), 20.0, theme::text_colour(team), WIDTH / 2.0));
+        ui.add(egui::Label::new(RichText::new(about.join(" · ")).color(DIM)).truncate());
+    });
+}
+
+pub(super) fn vitals(ui: &mut Ui, stage: &Stage, actor: &Actor) {
+    let member = &stage.setting.society[actor.id];
+    let bar = |ui: &mut Ui| ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover()).0;
+    ui.columns_const(|[health, ammo]| {
+        health.label(format!("health  {:.0}", actor.health.max(0.0).ceil()));
+        let rect = bar(health);
+        theme::health_bar(health.painter(), rect, actor.health / member.health);
+        ammo.label(format!("ammunition  {}", actor.ammo));
+        let rect = bar(ammo);
+        theme::bar(ammo.painter(), rect, actor.ammo as f32 / member.ammo as f32, ACCENT);
+    });
+    ui.add_space(2.0);
+}
+
+fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
+    section(ui, "goal › behaviour");
+    ui.label(RichText::new(format!("{}  ›  {}", plain(&mind.goal), plain(&mind.behaviour))).size(16.0));
+    note(ui, &route(flat(actor.feet), mind));
+    section(ui, "rules that fired");
+    chips(ui, mind.rules.iter().map(|rule| (plain(rule), ACCENT)));
+    section(ui, "facts");
+    chips(ui, mind.facts.iter().map(|fact| (plain(fact), INK)));
+    section(ui, "sees");
+    chips(ui, sights(stage, actor, mind).into_iter());
+    section(ui, "hears");
+    chips(ui, sounds(actor, mind).into_iter());
+    section(ui, "memory");
+    mind.memory.iter().take(MAX_LISTED).for_each(|recollection| memory(ui, recollection));
+    match mind.memory.len() {
+        0 => note(ui, "nothing"),
+        ..=MAX_LISTED => {}
+        all => note(ui, &format!("and {} more", all - MAX_LISTED)),
+    }
+}
+
+fn route(start: Vec2, mind: &MindDetail) -> String {
+    let legs = mind.path.iter().map(|&place| Vec2::from(place));
+    let (end, length) = legs.fold((start, 0.0), |(from, length), to| (to, length + from.distance(to)));
+    if mind.path.is_empty() { "no path".into() } else { format!("path: {length:.0} m to {:.0}, {:.0}", end.x, end.y) }
+}
+
+fn chips(ui: &mut Ui, words: impl ExactSizeIterator<Item = (String, Color32)>) {
+    let count = words.len();
+    if count == 0 {
+        return note(ui, "nothing");
+    }
+    let more = (count > MAX_LISTED).then(|| (format!("and {} more", count - MAX_LISTED), DIM));
+    let (padding, widest) = (vec2(5.0, 1.0), ui.available_width() - 12.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for (word, colour) in words.take(MAX_LISTED).chain(more) {
+            let text = ui.painter().layout(word, egui::FontId::proportional(12.5), colour, widest);
+            let (rect, _) = ui.allocate_exact_size(text.size() + padding * 2.0, Sense::hover());
+            ui.painter().rect_filled(rect, 3, theme::TROUGH);
+            ui.painter().galley(rect.min + padding, text, colour);
+        }
+    });
+}
+
+/// Agents by name and distance, and other things by number.
+fn sights(stage: &Stage, actor: &Actor, mind: &MindDetail) -> Vec<(String, Color32)> {
+    let (mut sights, mut things) = (Vec::new(), BTreeMap::<_, usize>::new());
+    for seen in &mind.sees {
+        match stage.setting.society.agent(seen.id) {
+            Ok(other) if seen.kind() == Kind::Agent => {
+                let distance = flat(actor.feet).distance(Vec2::new(seen.x, seen.z));
+                let (mark, colour) =
+                    if stage.setting.society.are_friends(actor.id, other) { ("", INK) } else { ("! ", HURT) };
+                sights.push((format!("{mark}{} {distance:.0} m", plain(stage.name(other))), colour));
+            }
+            _ => *things.entry(seen.kind().as_str_name()).or_default() += 1,
+        }
+    }
+    sights.extend(things.into_iter().map(|(kind, count)| (format!("{} ×{count}", kind.to_lowercase()), DIM)));
+    sights
+}
+
+fn sounds(actor: &Actor, mind: &MindDetail) -> Vec<(String, Color32)> {
+    let of_kind = |(kind, name, colour): (SoundKind, &str, Color32)| {
+        let heard = mind.hears.iter().filter(|sound| sound.kind() == kind);
+        let nearest =
+            heard.clone().map(|sound| flat(actor.feet).distance(Vec2::new(sound.x, sound.z))).reduce(f32::min)?;
+        Some((format!("{name} ×{}, nearest {nearest:.0} m", heard.count()), colour))
+    };
+    [(SoundKind::Shot, "shot", HURT), (SoundKind::Step, "step", INK)].into_iter().filter_map(of_kind).collect()
+}
+
+/// A line, with its age and a bar of how long it has left.
+fn memory(ui: &mut Ui, recollection: &Recollection) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+    let painter = ui.painter();
+    let place = recollection.place.map(|place| format!(" at {:.0}, {:.0}", place.x, place.z)).unwrap_or_default();
+    let value = format!("{}{place}", recollection.value);
+    painter.galley(rect.min, theme::fitted(painter, &recollection.kind, 12.5, DIM, 62.0), DIM);
+    painter.galley(
+        rect.min + vec2(66.0, 0.0),
+        theme::fitted(painter, value.trim(), 12.5, INK, rect.width() - 150.0),
+        INK,
+    );
+    let bar = Rect::from_center_size(rect.right_center() - vec2(20.0, 0.0), vec2(32.0, 4.0));
+    let age = format!("{:.1} s", recollection.age);
+    painter.text(bar.left_center() - vec2(5.0, 0.0), Align2::RIGHT_CENTER, age, egui::FontId::proportional(12.0), DIM);
+    theme::bar(painter, bar, 1.0 - recollection.age / recollection.validity, DIM);
+}
+
+fn radio(ui: &mut Ui, stage: &Stage, agent: AgentId) {
+    section(ui, "its radio");
+    let calls: Vec<_> = stage.calls.iter().rev().filter(|call| call.involves(agent)).take(RADIO_LINES).collect();
+    calls.iter().rev().for_each(|call| radio_log::line(ui, stage, call));
+    if calls.is_empty() {
+        note(ui, "silent");
+    }
+}

@@ -1,0 +1,129 @@
+//! The panels and labels over the scene.
+
+mod brain;
+mod help;
+mod hud;
+mod labels;
+mod minimap;
+mod radio_log;
+mod scoreboard;
+mod theme;
+mod toolbar;
+
+use std::collections::BTreeSet;
+
+use egui::{Context, Pos2, Rect};
+use glam::Vec3;
+use minimap::Minimap;
+
+use crate::{CameraMode, Panel, Size, camera::Lens, input::Action, player::Player, scene::View, stage::Stage};
+
+/// The panels are laid out for at least this many points, and scaled to fit.
+const LAYOUT: [f32; 2] = [1280.0, 720.0];
+
+pub(crate) struct Shown<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) lens: &'a Lens,
+    pub(crate) view: &'a View<'a>,
+    pub(crate) panels: &'a BTreeSet<Panel>,
+    pub(crate) camera: CameraMode,
+    /// While the controls drive a soldier.
+    pub(crate) player: Option<&'a Player>,
+    pub(crate) notice: Option<&'a str>,
+}
+
+impl Shown<'_> {
+    fn has(&self, panel: Panel) -> bool {
+        self.panels.contains(&panel)
+    }
+
+    /// Where panels may begin.
+    fn top(&self) -> f32 {
+        theme::GAP + if self.has(Panel::Toolbar) { theme::TOOLBAR_HEIGHT } else { 0.0 }
+    }
+
+    fn on_screen(&self, point: Vec3, screen: Rect) -> Option<Pos2> {
+        let share = self.lens.project(point)?;
+        Some(screen.lerp_inside([share.x, share.y])).filter(|&place| screen.contains(place))
+    }
+}
+
+/// One frame's panels, as triangles.
+pub(crate) struct Panels {
+    pub(crate) shapes: Vec<egui::ClippedPrimitive>,
+    pub(crate) textures: egui::TexturesDelta,
+    /// The pixels in a point.
+    pub(crate) scale: f32,
+}
+
+pub(crate) struct Ui {
+    context: Context,
+    minimap: Minimap,
+}
+
+impl Ui {
+    pub(crate) fn new() -> Self {
+        let context = Context::default();
+        theme::apply(&context);
+        Self { context, minimap: Minimap::default() }
+    }
+
+    /// The pixels in a point. It goes in steps, since each new scale has its own glyphs to draw.
+    pub(crate) fn scale(size: Size) -> f32 {
+        let fit = (size.width as f32 / LAYOUT[0]).min(size.height as f32 / LAYOUT[1]);
+        let scale = if fit > 1.0 { 1.0 + (fit - 1.0) * 0.6 } else { fit };
+        ((scale * 16.0).floor() / 16.0).max(0.25)
+    }
+
+    pub(crate) fn has_pointer(&self) -> bool {
+        self.context.is_pointer_over_egui()
+    }
+
+    /// What to draw, and what was clicked.
+    pub(crate) fn run(
+        &mut self,
+        shown: Option<&Shown>,
+        lost: bool,
+        size: Size,
+        clock: f32,
+        events: Vec<egui::Event>,
+    ) -> (Panels, Vec<Action>) {
+        let scale = Self::scale(size);
+        let screen = Rect::from_min_size(Pos2::ZERO, egui::vec2(size.width as f32, size.height as f32) / scale);
+        let mut input =
+            egui::RawInput { screen_rect: Some(screen), time: Some(clock.into()), events, ..<_>::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+        let mut actions = Vec::new();
+        let output = self.context.clone().run_ui(input, |root| {
+            actions.extend(shown.map(|shown| self.lay_out(root.ctx(), shown)).unwrap_or_default());
+            hud::banner(root.ctx(), shown, lost);
+        });
+        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        (Panels { shapes, textures: output.textures_delta, scale: output.pixels_per_point }, actions)
+    }
+
+    fn lay_out(&mut self, context: &Context, shown: &Shown) -> Vec<Action> {
+        let mut actions = Vec::from_iter(labels::clicked(context, shown));
+        if shown.has(Panel::Names) {
+            labels::show(context, shown);
+        }
+        hud::show(context, shown);
+        if shown.has(Panel::Toolbar) {
+            toolbar::show(context, shown, &mut actions);
+        }
+        if shown.has(Panel::Scoreboard) {
+            scoreboard::show(context, shown, &mut actions);
+        }
+        if shown.has(Panel::Minimap) {
+            self.minimap.show(context, shown);
+        }
+        let log_height = if shown.has(Panel::Log) { radio_log::show(context, shown) } else { 0.0 };
+        if shown.has(Panel::Brain) {
+            brain::show(context, shown, log_height);
+        }
+        if shown.has(Panel::Help) {
+            help::show(context);
+        }
+        actions
+    }
+}

@@ -1,0 +1,88 @@
+//! The mouse, shared between the panels, the camera and a player's aim.
+
+use glam::Vec2;
+use winit::{
+    event::{MouseButton, MouseScrollDelta, WindowEvent},
+    window::{CursorGrabMode, Window},
+};
+
+use crate::{input::Keyboard, viewer::Viewer};
+
+const PIXELS_A_NOTCH: f32 = 40.0;
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    /// In pixels.
+    place: Vec2,
+    dragging: bool,
+    /// Whether the mouse is hidden, and aims.
+    pub(super) captured: bool,
+    /// For the panels' next frame, in points.
+    pub(super) events: Vec<egui::Event>,
+}
+
+impl Pointer {
+    /// `scale` is the pixels in one of the panels' points.
+    pub(super) fn handle(
+        &mut self,
+        event: &WindowEvent,
+        scale: f32,
+        window: &Window,
+        viewer: &Viewer,
+        keyboard: &mut Keyboard,
+    ) {
+        let modifiers = egui::Modifiers::NONE;
+        let in_points = |place: Vec2| egui::pos2(place.x / scale, place.y / scale);
+        match *event {
+            WindowEvent::MouseInput { button, state, .. } if self.captured => {
+                keyboard.button(button, state.is_pressed())
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                let (pressed, on_scene) = (state.is_pressed(), !viewer.is_pointer_on_panel());
+                if pressed && on_scene && viewer.is_playing() {
+                    return self.capture(window, true);
+                }
+                self.dragging = pressed && on_scene;
+                if button == MouseButton::Left {
+                    let (pos, button) = (in_points(self.place), egui::PointerButton::Primary);
+                    self.events.push(egui::Event::PointerButton { pos, button, pressed, modifiers });
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } if !self.captured => {
+                let before = std::mem::replace(&mut self.place, Vec2::new(position.x as f32, position.y as f32));
+                if self.dragging {
+                    keyboard.look((self.place - before) / scale);
+                }
+                self.events.pop_if(|last| matches!(last, egui::Event::PointerMoved(_)));
+                self.events.push(egui::Event::PointerMoved(in_points(self.place)));
+            }
+            WindowEvent::CursorLeft { .. } => self.events.push(egui::Event::PointerGone),
+            WindowEvent::MouseWheel { delta, .. } if viewer.is_pointer_on_panel() => {
+                let (unit, delta) = (egui::MouseWheelUnit::Line, egui::vec2(0.0, notches(delta)));
+                let (phase, source) = (egui::TouchPhase::Move, egui::MouseWheelSource::Unknown);
+                self.events.push(egui::Event::MouseWheel { unit, delta, phase, source, modifiers });
+            }
+            WindowEvent::MouseWheel { delta, .. } => keyboard.scroll(notches(delta)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn capture(&mut self, window: &Window, captured: bool) {
+        // Each platform has one of the two ways to hold the cursor.
+        let modes =
+            if captured { &[CursorGrabMode::Locked, CursorGrabMode::Confined][..] } else { &[CursorGrabMode::None] };
+        if !modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok()) {
+            tracing::debug!("the window system does not let the cursor be held");
+        }
+        window.set_cursor_visible(!captured);
+        (self.captured, self.dragging) = (captured, false);
+        self.events.push(egui::Event::PointerGone);
+    }
+}
+
+fn notches(delta: MouseScrollDelta) -> f32 {
+    match delta {
+        MouseScrollDelta::LineDelta(_, lines) => lines,
+        MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_A_NOTCH,
+    }
+}

@@ -1,0 +1,95 @@
+//! A match that a test writes, in place of a world.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use image::RgbImage;
+use muss_protocol::{Level, Rules, Setting, Society, Solid, SolidKind, Vec2, Vec3, wire};
+use muss_renderer::{Error, News, Offscreen, Options, Quality, Size, Source};
+
+pub(crate) const SIZE: Size = Size { width: 320, height: 240 };
+
+struct Prepared(VecDeque<News>);
+
+impl Source for Prepared {
+    fn next(&mut self) -> Option<News> {
+        self.0.pop_front()
+    }
+
+    fn send(&mut self, _: wire::to_world::Kind) {}
+}
+
+/// Skips the test, or fails it where tools are required.
+pub(crate) fn missing<T>(what: &str) -> Option<T> {
+    assert!(std::env::var_os("MUSS_REQUIRE_TOOLS").is_none_or(|value| value != "1"), "this test needs {what}");
+    eprintln!("skipped: this test needs {what}");
+    None
+}
+
+#[derive(Clone)]
+pub(crate) struct Script {
+    pub(crate) level: Level,
+    pub(crate) members: Vec<wire::Member>,
+    pub(crate) snapshot: wire::Snapshot,
+    pub(crate) options: Options,
+}
+
+impl Script {
+    /// An empty level, seen from 10 m south of its centre with no panel.
+    pub(crate) fn new() -> Self {
+        let options = Options {
+            viewpoint: Some((Vec3::new(0.0, 1.2, -10.0), Vec3::new(0.0, 1.2, 0.0))),
+            panels: [].into(),
+            overlays: [].into(),
+            quality: Some(Quality::Medium),
+            size: SIZE,
+            ..Options::default()
+        };
+        Self {
+            level: Level { size: Vec2::splat(60.0), cell: 1.0, solids: Vec::new(), meshes: Vec::new() },
+            members: Vec::new(),
+            snapshot: wire::Snapshot { tick: 300, speed: 1.0, ..<_>::default() },
+            options,
+        }
+    }
+
+    /// Of the side `red`, facing the camera.
+    pub(crate) fn soldier(mut self, [x, z]: [f32; 2]) -> Self {
+        let agent = self.members.len() as u32;
+        self.members.push(wire::Member {
+            name: format!("soldier-{agent}"),
+            health: 100.0,
+            ammo: 100,
+            sight_range: 40.0,
+            sight_fov: 120.0,
+            hearing_range: 5.0,
+            ..<_>::default()
+        });
+        self.snapshot.bodies.push(wire::Body { agent, x, z, facing: 180.0, health: 100.0, ..<_>::default() });
+        self
+    }
+
+    pub(crate) fn wall(mut self, [x, z]: [f32; 2]) -> Self {
+        self.level.solids.push(Solid::new(SolidKind::Wall, Vec3::new(x, 0.0, z), Vec3::new(4.0, 3.0, 0.5), 0.0));
+        self
+    }
+
+    /// A viewer that is told the match, and then the `sequel`. `None` skips the test.
+    pub(crate) fn viewer(self, sequel: Vec<News>) -> Option<Offscreen> {
+        let red = wire::Association { name: "red".into(), parent: None };
+        let society = Society::new(vec![red.into()], self.members.into_iter().map(Into::into).collect()).unwrap();
+        let (name, rules) = ("test".into(), Rules::standard());
+        let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society };
+        let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450] };
+        let news = [News::Setting(Arc::new(setting)), News::Chart(chart), News::Snapshot(self.snapshot)];
+        match Offscreen::new(Box::new(Prepared(news.into_iter().chain(sequel).collect())), self.options) {
+            Err(Error::NoAdapter(_)) => missing("a graphics adapter, such as mesa-vulkan-drivers"),
+            viewer => Some(viewer.unwrap()),
+        }
+    }
+
+    pub(crate) fn picture(self) -> Option<RgbImage> {
+        let tick = self.snapshot.tick;
+        let png = self.viewer(Vec::new())?.screenshot(Some(tick)).unwrap();
+        Some(image::load_from_memory(&png).unwrap().into_rgb8())
+    }
+}
