@@ -6,6 +6,8 @@ mod list;
 mod run;
 mod status;
 mod think;
+#[cfg(feature = "viewer")]
+mod view;
 mod world;
 
 use clap::{Args, Subcommand};
@@ -17,6 +19,8 @@ pub(crate) enum Command {
     Run(run::Run),
     World(world::World),
     Agent(agent::Agent),
+    #[cfg(feature = "viewer")]
+    View(view::View),
     Status(status::Status),
     Think(think::Think),
     Check(check::Check),
@@ -29,6 +33,8 @@ impl Command {
             Self::Run(command) => command.run(),
             Self::World(command) => command.run(),
             Self::Agent(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::View(command) => command.run(),
             Self::Status(command) => command.run(),
             Self::Think(command) => command.run(),
             Self::Check(command) => command.run(),
