@@ -57,6 +57,10 @@ impl Host for Referee {
         self.crew.as_mut().map(|crew| crew.think(percepts)).unwrap_or_default()
     }
 
+    fn chart(&self) -> Option<muss_protocol::wire::Chart> {
+        self.crew.as_ref().map(Crew::chart)
+    }
+
     fn ticked(&mut self, world: &World, commands: &Commands) {
         let (setting, plan) = (&self.setting, world.plan());
         for fault in &commands.faults {

@@ -56,6 +56,11 @@ pub trait Host {
     /// Plays the local seats.
     fn think(&mut self, percepts: &Percepts) -> Commands;
 
+    /// The map that the local seats use, for viewers.
+    fn chart(&self) -> Option<wire::Chart> {
+        None
+    }
+
     /// Called at tick 0 and after each tick, with the commands that were applied.
     fn ticked(&mut self, world: &World, commands: &Commands);
 
@@ -118,6 +123,7 @@ impl Server {
         self.state = wire::status::State::Waiting;
         self.nodes.brief(world.plan(), self.match_number);
         self.audience.brief(&world, self.match_number, &self.pace);
+        host.chart().into_iter().for_each(|chart| self.audience.offer_chart(chart));
         tokio::select! {
             biased;
             _ = stop => {}
