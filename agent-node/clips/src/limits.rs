@@ -22,7 +22,7 @@ pub(crate) const MAX_EXPRESSIONS: usize = 500_000;
 pub(crate) const MAX_LOAD_STEPS: u64 = 1_000_000;
 
 /// Calls being evaluated at once, which fit in half of a 2 MB stack.
-pub(crate) const MAX_DEPTH: usize = 1000;
+pub(crate) const MAX_DEPTH: usize = 800;
 /// Variables of all the calls being evaluated.
 pub(crate) const MAX_VARIABLES: usize = 100_000;
 /// Live facts of one engine.

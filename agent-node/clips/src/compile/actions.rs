@@ -40,9 +40,10 @@ impl Compiler {
 
     fn modify(&mut self, fact: &Form, forms: &[Form], keep_original: bool, scope: &mut Scope) -> Compiled {
         let fact = self.expression(fact, scope)?;
+        self.program.reads_any_fact |= !scope.is_bound_fact(&fact);
         let changes = super::fact::slots(forms, |form| self.expression(form, scope))?;
         if let Expr::Local(variable, _) = fact
-            && let Some(relation) = scope.facts.get(&variable)
+            && let Some(Some(relation)) = scope.facts.get(&variable)
         {
             for ((name, values), form) in changes.iter().zip(forms) {
                 let slot = self.program.templates[relation.0].slot(name);
@@ -64,6 +65,7 @@ impl Compiler {
             };
             let relations = templates.iter().map(|template| self.queried(template)).collect::<Result<_, _>>()?;
             let (variable, earlier) = scope.shadow(name);
+            scope.facts.insert(variable, None);
             members.push((variable, relations));
             shadowed.push(earlier);
         }

@@ -49,7 +49,7 @@ impl Compiler {
         }
         let name = target.variable().ok_or_else(|| malformed("bind"))?;
         let variable = scope.local(name).unwrap_or_else(|| scope.declare(name));
-        scope.facts.remove(&variable);
+        self.program.reads_any_fact |= scope.facts.remove(&variable).is_some();
         Ok(Operation::BindLocal(variable, values))
     }
 

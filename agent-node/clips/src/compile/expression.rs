@@ -59,7 +59,7 @@ impl Compiler {
     pub(super) fn expression(&mut self, form: &Form, scope: &mut Scope) -> Result<Expr, Fault> {
         let compiled = self.count_expressions(1).and_then(|()| match &form.shape {
             Shape::Constant(value) => Ok(Expr::Constant(value.clone())),
-            Shape::Variable { name, .. } if !name.is_empty() => variable(name, form.line, scope),
+            Shape::Variable { name, .. } if !name.is_empty() => self.variable(name, form.line, scope),
             Shape::Global(name) => self.global(name).map(Expr::Global),
             _ => {
                 let (name, arguments) = form.expect_headed("a constant, a variable or a function call")?;
@@ -130,33 +130,38 @@ impl Compiler {
         if !arguments.iter().any(Expr::is_expansion) {
             check_arity(&self.program, callee, arguments.len())?;
         }
-        self.program.reads_any_fact |= matches!(name, "get-fact-list" | "funcall");
+        self.program.reads_any_fact |= match name {
+            "fact-slot-value" => !scope.is_bound_fact(&arguments[0]),
+            _ => matches!(name, "get-fact-list" | "funcall"),
+        };
         self.program.asserts_any_fact |= matches!(name, "assert-string" | "str-assert");
         Ok(Operation::Apply(callee, arguments))
     }
 
     fn callee(&self, name: &str) -> Result<Callee, Fault> {
         let own = || self.find(Kind::Function, name).map(Callee::Function);
-        functions::find(name).map(Callee::Builtin).or_else(own).ok_or_else(|| {
+        let former = || functions::formerly_called(name).map(Callee::Builtin);
+        functions::find(name).map(Callee::Builtin).or_else(own).or_else(former).ok_or_else(|| {
             let built_in = functions::all().map(|builtin| builtin.name).chain(SPECIAL_FORMS.map(|form| form.0));
             refusal(name).unwrap_or_else(|| self.unknown(Kind::Function, name, &built_in.collect::<Vec<_>>()))
         })
     }
-}
 
-/// `?fact:slot` reads a slot of the fact in `?fact`.
-fn variable(name: &Text, line: u32, scope: &mut Scope) -> Result<Expr, Fault> {
-    if let Some(value) = scope.read(name) {
-        return Ok(value);
+    /// `?fact:slot` reads a slot of the fact in `?fact`.
+    fn variable(&mut self, name: &Text, line: u32, scope: &mut Scope) -> Result<Expr, Fault> {
+        if let Some(value) = scope.read(name) {
+            return Ok(value);
+        }
+        if let Some((fact, slot)) = name.split_once(':')
+            && let Some(fact) = scope.read(&fact.into())
+            && let Some(reader) = functions::find("fact-slot-value")
+        {
+            self.program.reads_any_fact |= !scope.is_bound_fact(&fact);
+            let arguments = vec![fact, Expr::Constant(Value::symbol(slot))];
+            return Ok(Expr::call(line, Operation::Apply(Callee::Builtin(reader), arguments)));
+        }
+        let known: Vec<String> = scope.names().map(|name| format!("?{name}")).collect();
+        let fault = Fault::new(format!("the variable ?{name} is not bound here"));
+        Err(fault.suggest(&format!("?{name}"), known.iter().map(String::as_str)))
     }
-    if let Some((fact, slot)) = name.split_once(':')
-        && let Some(fact) = scope.read(&fact.into())
-        && let Some(reader) = functions::find("fact-slot-value")
-    {
-        let arguments = vec![fact, Expr::Constant(Value::symbol(slot))];
-        return Ok(Expr::call(line, Operation::Apply(Callee::Builtin(reader), arguments)));
-    }
-    let known: Vec<String> = scope.names().map(|name| format!("?{name}")).collect();
-    let fault = Fault::new(format!("the variable ?{name} is not bound here"));
-    Err(fault.suggest(&format!("?{name}"), known.iter().map(String::as_str)))
 }

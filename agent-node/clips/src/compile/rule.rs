@@ -80,10 +80,13 @@ fn shared_variables(branches: &[Branch]) -> (Scope<'static>, Vec<Text>) {
         names.filter(|&name| branches.iter().all(|branch| branch.bindings.contains_key(name))).cloned().collect();
     for name in &shared {
         let variable = scope.declare(name);
-        if let [only] = branches
-            && let Target::Fact(relation) = only.bindings[name].target
-        {
-            scope.facts.insert(variable, relation);
+        let relations = branches.iter().map(|branch| match branch.bindings[name].target {
+            Target::Fact(relation) => Some(relation),
+            Target::Field(_) => None,
+        });
+        if let Some(relations) = relations.collect::<Option<Vec<_>>>() {
+            let first = relations[0];
+            scope.facts.insert(variable, relations.iter().all(|&other| other == first).then_some(first));
         }
     }
     (scope, shared)

@@ -43,8 +43,9 @@ pub(super) struct Scope<'a> {
     locals: BTreeMap<Text, usize>,
     variables: usize,
     pub(super) read_locals: BTreeSet<usize>,
-    /// The variables that are known to hold a fact of one relation.
-    pub(super) facts: BTreeMap<usize, Relation>,
+    /// The variables that are known to hold a fact that a pattern or a query has bound, and its relation if
+    /// there is only one.
+    pub(super) facts: BTreeMap<usize, Option<Relation>>,
     pub(super) may_return: bool,
     pub(super) in_loop: bool,
 }
@@ -100,6 +101,14 @@ impl<'a> Scope<'a> {
         let binding = bindings.get(name)?;
         self.looks_back |= binding.level < level;
         Some(binding.read_from(level))
+    }
+
+    /// Any other expression might give the index of any fact.
+    pub(super) fn is_bound_fact(&self, expression: &Expr) -> bool {
+        match expression {
+            Expr::Local(variable, _) => self.facts.contains_key(variable),
+            other => matches!(other, Expr::Address(_)),
+        }
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &Text> {

@@ -59,9 +59,6 @@ impl Machine<'_> {
     }
 
     pub(super) fn run(&mut self) -> Result<(), Fault> {
-        if self.state.focus.is_empty() {
-            self.state.focus.push(MAIN);
-        }
         let mut count = 0;
         while !self.halted
             && let Some(token) = self.next_activation()
@@ -77,6 +74,9 @@ impl Machine<'_> {
     }
 
     fn next_activation(&mut self) -> Option<Id> {
+        if self.state.focus.is_empty() {
+            self.state.focus.push(MAIN);
+        }
         loop {
             let module = &self.program.modules[*self.state.focus.last()?];
             if let Some(&token) = self.state.queues[module.queues.clone()].iter().find(|&&head| head != NONE) {

@@ -180,8 +180,10 @@ fn sort(machine: &mut Machine, out_of_order: Callee, fields: &[Value]) -> Result
         return Ok(fields.to_vec());
     }
     let (left, right) = fields.split_at(fields.len().div_ceil(2));
+    machine.descend()?;
     let mut left = sort(machine, out_of_order, left)?.into_iter().peekable();
     let mut right = sort(machine, out_of_order, right)?.into_iter().peekable();
+    machine.depth -= 1;
     let mut merged = Vec::with_capacity(fields.len());
     while let (Some(first), Some(second)) = (left.peek(), right.peek()) {
         let swap = machine.invoke_indirectly(out_of_order, &[first.clone(), second.clone()])?.is_true();

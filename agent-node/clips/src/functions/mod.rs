@@ -87,6 +87,20 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
         .flatten()
 }
 
+/// The function that older textbooks call by a name that CLIPS has since dropped.
+pub(crate) fn formerly_called(name: &str) -> Option<&'static Builtin> {
+    find(match name {
+        "length" => "length$",
+        "nth" => "nth$",
+        "member" => "member$",
+        "subset" => "subsetp",
+        "mv-append" => "create$",
+        "str-explode" => "explode$",
+        "str-implode" => "implode$",
+        _ => return None,
+    })
+}
+
 pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
     all().find(|builtin| builtin.name == name)
 }
