@@ -5,6 +5,7 @@
 
 mod art;
 mod camera;
+pub mod diagnosis;
 mod gpu;
 mod input;
 mod offscreen;

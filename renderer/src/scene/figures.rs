@@ -39,7 +39,7 @@ pub(super) struct Figures {
 impl Figures {
     pub(super) fn new() -> Self {
         let mut plinth = Mesh::default();
-        let rim = |radius: f32, paint| circle(Vec3::Y * 0.03, radius, 16).map(move |at| corner(at, paint));
+        let rim = |radius: f32, paint| circle(Vec3::Y * 0.03, radius, 24).map(move |at| corner(at, paint));
         plinth.fan([corner(Vec3::Y * 0.03, [0, 0, 0, 130])].into_iter().chain(rim(0.52, [0, 0, 0, 20])));
         let edges: Vec<_> = rim(0.52, [255, 255, 255, 200]).zip(rim(0.62, [255, 255, 255, 200])).collect();
         edges.windows(2).for_each(|pair| plinth.fan([pair[0].0, pair[0].1, pair[1].1, pair[1].0]));
@@ -105,7 +105,7 @@ fn standing(feet: Vec3, facing: f32) -> Affine3A {
 fn look(stage: &Stage, actor: &Actor) -> (Rgb, f32) {
     let colour = stage.teams.of(actor.id).colour;
     let age = (stage.time - actor.hurt_at) / FLASH;
-    let flash = if (0.0..1.0).contains(&age) { (1.0 - age) * 0.7 } else { 0.0 };
+    let flash = if (0.0..1.0).contains(&age) { (1.0 - age) * 0.35 } else { 0.0 };
     (if actor.is_alive() { colour } else { colour.map(|channel| channel / 3 + 45) }, flash)
 }
 
@@ -122,7 +122,7 @@ fn held_rifle(lens: &Lens, stage: &Stage, actor: &Actor) -> Affine3A {
     let torso = actor.animation.torso;
     let eye = Affine3A::from_cols((-lens.right).into(), lens.up.into(), lens.forward.into(), lens.eye.into());
     let shoulders =
-        Affine3A::from_scale(Vec3::splat(HELD_SCALE)) * Affine3A::from_translation(Vec3::new(-0.12, -0.15, 0.2));
+        Affine3A::from_scale(Vec3::splat(HELD_SCALE)) * Affine3A::from_translation(Vec3::new(-0.1, -0.2, 0.34));
     eye * shoulders * Affine3A::from_rotation_y(PI / 90.0) * Carriage::of(torso.clip, torso.age(stage.time)).rifle()
 }
 

@@ -71,8 +71,8 @@ impl Scene {
         self.cast.dress(stage);
     }
 
-    pub(crate) fn set_chart(&mut self, chart: &Chart, level: &Level) {
-        self.chart = Some(structure::chart_model(chart, level));
+    pub(crate) fn set_chart(&mut self, chart: Option<&Chart>, level: &Level) {
+        self.chart = chart.map(|chart| structure::chart_model(chart, level));
     }
 
     /// `None` until a match has been set.

@@ -79,7 +79,7 @@ fn field_of_view(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb)
         centre + line * around.reach(line).min(to_fence)
     };
     let rim: Vec<_> = (0..=rays).map(edge).collect();
-    let fading = |&at: &Vec3| corner(at, ink(colour, 0.34 - 0.24 * at.distance(centre) / range));
+    let fading = |&at: &Vec3| corner(at, ink(colour, 0.26 - 0.2 * at.distance(centre) / range));
     sketch.fan([centre].iter().chain(&rim).map(fading));
     sketch.line([centre].into_iter().chain(rim).chain([centre]), 1.2, ink(colour, 0.7));
 }
@@ -129,7 +129,7 @@ fn radio(sketch: &mut Sketch, stage: &Stage, view: &View) {
         let along = |share: f32| from.lerp(to, share) + Vec3::Y * (share * PI).sin() * from.distance(to) * 0.15;
         let (colour, strength) =
             (stage.teams.of(sender.id).colour.map(|channel| channel / 3 * 2 + 85), 1.0 - progress(call));
-        sketch.line((0..=16).map(|step| along(step as f32 / 16.0)), 1.6, ink(colour, 0.7 * strength));
+        sketch.line((0..=16).map(|step| along(step as f32 / 16.0)), 2.0, ink(colour, 0.8 * strength));
         if view.inside.is_none_or(|agent| agent != sender.id && agent != listener.id) {
             sketch.flare(along((progress(call) * 2.0).min(1.0)), 0.15, colour, strength.sqrt());
         }

@@ -26,8 +26,8 @@ const COUNTRY_WIDTH: f32 = 4000.0;
 const FENCE_HEIGHT: f32 = 1.5;
 const FENCE_THICKNESS: f32 = 0.8;
 
-const PAVING: Paint = paint(0xc9bda4);
-const MASONRY: Paint = paint(0xa8adb4);
+const PAVING: Paint = paint(0xb0a793);
+const MASONRY: Paint = paint(0xb9bcc0);
 const COPING: Paint = paint(0x7e8692);
 const MARBLE: Paint = paint(0xe4e0d6);
 

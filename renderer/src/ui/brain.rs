@@ -11,7 +11,7 @@ use muss_protocol::{
 };
 
 use super::{
-    Shown, radio_log,
+    Shown,
     theme::{self, ACCENT, DIM, GAP, HURT, INK, plain},
 };
 use crate::stage::{Actor, Stage};
@@ -19,7 +19,6 @@ use crate::stage::{Actor, Stage};
 pub(super) const WIDTH: f32 = 330.0;
 /// Of each list.
 const MAX_LISTED: usize = 40;
-const RADIO_LINES: usize = 3;
 
 /// `taken` is the height of what is below it.
 pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
@@ -37,7 +36,6 @@ pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
                     Some(mind) => thinking(ui, stage, actor, mind),
                     None => note(ui, "No word from its mind."),
                 }
-                radio(ui, stage, agent);
             },
         );
     });
@@ -84,13 +82,13 @@ fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
     ui.label(RichText::new(format!("{}  ›  {}", plain(&mind.goal), plain(&mind.behaviour))).size(16.0));
     note(ui, &route(flat(actor.feet), mind));
     section(ui, "rules that fired");
-    chips(ui, mind.rules.iter().map(|rule| (plain(rule), ACCENT)));
+    chips(ui, tallied(&mind.rules, ACCENT));
     section(ui, "facts");
-    chips(ui, mind.facts.iter().map(|fact| (plain(fact), INK)));
+    chips(ui, tallied(&mind.facts, INK));
     section(ui, "sees");
-    chips(ui, sights(stage, actor, mind).into_iter());
+    chips(ui, sights(stage, actor, mind));
     section(ui, "hears");
-    chips(ui, sounds(actor, mind).into_iter());
+    chips(ui, sounds(actor, mind));
     section(ui, "memory");
     mind.memory.iter().take(MAX_LISTED).for_each(|recollection| memory(ui, recollection));
     match mind.memory.len() {
@@ -106,7 +104,7 @@ fn route(start: Vec2, mind: &MindDetail) -> String {
     if mind.path.is_empty() { "no path".into() } else { format!("path: {length:.0} m to {:.0}, {:.0}", end.x, end.y) }
 }
 
-fn chips(ui: &mut Ui, words: impl ExactSizeIterator<Item = (String, Color32)>) {
+fn chips(ui: &mut Ui, words: Vec<(String, Color32)>) {
     let count = words.len();
     if count == 0 {
         return note(ui, "nothing");
@@ -115,13 +113,22 @@ fn chips(ui: &mut Ui, words: impl ExactSizeIterator<Item = (String, Color32)>) {
     let (padding, widest) = (vec2(5.0, 1.0), ui.available_width() - 12.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        for (word, colour) in words.take(MAX_LISTED).chain(more) {
+        for (word, colour) in words.into_iter().take(MAX_LISTED).chain(more) {
             let text = ui.painter().layout(word, egui::FontId::proportional(12.5), colour, widest);
             let (rect, _) = ui.allocate_exact_size(text.size() + padding * 2.0, Sense::hover());
             ui.painter().rect_filled(rect, 3, theme::TROUGH);
             ui.painter().galley(rect.min + padding, text, colour);
         }
     });
+}
+
+/// Without their outer brackets, and with a count in place of repeats.
+fn tallied(words: &[String], colour: Color32) -> Vec<(String, Color32)> {
+    let chip = |repeats: &[String]| {
+        let word = plain(repeats[0].strip_prefix('(').and_then(|word| word.strip_suffix(')')).unwrap_or(&repeats[0]));
+        (if repeats.len() > 1 { format!("{word} ×{}", repeats.len()) } else { word }, colour)
+    };
+    words.chunk_by(|one, other| one == other).map(chip).collect()
 }
 
 /// Agents by name and distance, and other things by number.
@@ -168,13 +175,4 @@ fn memory(ui: &mut Ui, recollection: &Recollection) {
     let age = format!("{:.1} s", recollection.age);
     painter.text(bar.left_center() - vec2(5.0, 0.0), Align2::RIGHT_CENTER, age, egui::FontId::proportional(12.0), DIM);
     theme::bar(painter, bar, 1.0 - recollection.age / recollection.validity, DIM);
-}
-
-fn radio(ui: &mut Ui, stage: &Stage, agent: AgentId) {
-    section(ui, "its radio");
-    let calls: Vec<_> = stage.calls.iter().rev().filter(|call| call.involves(agent)).take(RADIO_LINES).collect();
-    calls.iter().rev().for_each(|call| radio_log::line(ui, stage, call));
-    if calls.is_empty() {
-        note(ui, "silent");
-    }
 }

@@ -9,7 +9,7 @@ type Control = [&'static str; 3];
 
 const WATCHING: &[Control] = &[
     ["Pause", "Space, P", "Start"],
-    ["Step one tick", ".", "A"],
+    ["Step one tick", ". (full stop)", "A"],
     ["Slower, faster", "−  +", "D-pad down, up"],
     ["Select an agent", "click, Tab, Shift+Tab", "LB, RB"],
     ["Select nobody", "Esc", "B"],
@@ -17,7 +17,7 @@ const WATCHING: &[Control] = &[
     ["Fly", "W A S D, Shift for fast", "left stick"],
     ["Sink, rise", "Q  E", "LT, RT"],
     ["Look; zoom", "drag, arrows; wheel", "right stick"],
-    ["Overlays, in the toolbar's order", "F2 to F8", ""],
+    ["Overlays, from sight to radio", "F2 to F8", ""],
     ["Brain, scoreboard, radio log", "B  K  L", "X (brain)"],
     ["Minimap, names, toolbar", "M  N  T", ""],
     ["These controls; quit", "H, F1; Ctrl+Q", "Back"],

@@ -1,6 +1,6 @@
 //! Badges, names and health over heads, and picking an agent with the mouse.
 
-use egui::{Color32, Context, LayerId, Rect, vec2};
+use egui::{Color32, Context, LayerId, Painter, Pos2, Rect, vec2};
 use glam::Vec3;
 
 use super::{Shown, theme};
@@ -9,8 +9,8 @@ use crate::{input::Action, stage::Actor};
 const MAX_LABELS: usize = 48;
 /// How near to an agent a click must be, in points.
 const CLICK_REACH: f32 = 30.0;
-/// A name needs its soldier to be this share of the picture's height.
-const MIN_NAMED_HEIGHT: f32 = 0.02;
+/// A name needs its soldier to be about this share of the picture's height.
+const MIN_NAMED_HEIGHT: f32 = 0.04;
 
 pub(super) fn clicked(context: &Context, shown: &Shown) -> Option<Action> {
     let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()))?;
@@ -34,32 +34,38 @@ pub(super) fn show(context: &Context, shown: &Shown) {
     // In a crowd, labels would hide the soldiers.
     let crowded = stage.living().filter(|actor| shown.lens.sees(actor.feet, 1.0)).nth(MAX_LABELS).is_some();
     let others = stage.living().filter(|actor| !crowded && Some(actor.id) != view.selected);
-    let mut taken: Vec<Rect> = Vec::new();
+    let mut plates = Vec::new();
     for actor in selected.into_iter().chain(others) {
-        let hidden = view.inside == Some(actor.id) || view.player == Some(actor.id) || !view.may_track(stage, actor.id);
+        let hidden = [view.inside, view.player].contains(&Some(actor.id)) || !view.may_track(stage, actor.id);
         let Some(top) = shown.on_screen(actor.eye() + Vec3::Y * 0.45, screen).filter(|_| !hidden) else { continue };
-        let height = 1.0 / (actor.feet.distance(shown.lens.eye) * shown.lens.spread.y);
-        if view.player.is_none() && is_behind_cover(shown, actor) && Some(actor.id) != view.selected {
-            theme::badge(&painter, top - vec2(0.0, 4.0), 3.0, stage.teams.of(actor.id));
-            continue;
+        let is_near = actor.feet.distance(shown.lens.eye) * shown.lens.spread.y * MIN_NAMED_HEIGHT < 1.0;
+        if Some(actor.id) == view.selected || is_near && !is_behind_cover(shown, actor) {
+            label(&painter, shown, actor, top, &mut plates);
+        } else {
+            theme::badge(&painter, top - vec2(0.0, 4.0), 4.0, stage.teams.of(actor.id));
         }
-        let bar = Rect::from_center_size(top - vec2(-4.0, 4.0), vec2(22.0, 3.0));
-        painter.rect_filled(bar.expand(1.0), 0, Color32::from_black_alpha(170));
-        theme::health_bar(&painter, bar, actor.health / stage.setting.society[actor.id].health);
-        theme::badge(&painter, bar.left_center() - vec2(6.0, 0.0), 4.0, stage.teams.of(actor.id));
-        let caption = match stage.goal(actor.id) {
-            goal if Some(actor.id) == view.selected && !goal.is_empty() => format!("{}: {goal}", stage.name(actor.id)),
-            _ => stage.name(actor.id).into(),
-        };
-        let text = theme::fitted(&painter, &caption, 12.0, Color32::WHITE, 180.0);
-        let plate = Rect::from_center_size(top - vec2(0.0, 17.0), text.size() + vec2(8.0, 0.0));
-        if (height > MIN_NAMED_HEIGHT || Some(actor.id) == view.selected)
-            && !taken.iter().any(|other| other.intersects(plate))
-        {
-            painter.rect_filled(plate, 3, Color32::from_black_alpha(150));
-            painter.galley(plate.min + vec2(4.0, 0.0), text, Color32::WHITE);
-            taken.push(plate);
+    }
+}
+
+/// The name is left out where it would overlap one of the `plates` that are already drawn.
+fn label(painter: &Painter, shown: &Shown, actor: &Actor, top: Pos2, plates: &mut Vec<Rect>) {
+    let stage = shown.stage;
+    let bar = Rect::from_center_size(top + vec2(4.0, -4.0), vec2(22.0, 3.0));
+    painter.rect_filled(bar.expand(1.0), 0, Color32::from_black_alpha(170));
+    theme::health_bar(painter, bar, actor.health / stage.setting.society[actor.id].health);
+    theme::badge(painter, bar.left_center() - vec2(6.0, 0.0), 4.0, stage.teams.of(actor.id));
+    let caption = match stage.goal(actor.id) {
+        goal if Some(actor.id) == shown.view.selected && !goal.is_empty() => {
+            format!("{}: {goal}", stage.name(actor.id))
         }
+        _ => stage.name(actor.id).into(),
+    };
+    let text = theme::fitted(painter, &caption, 12.0, Color32::WHITE, 180.0);
+    let plate = Rect::from_center_size(top - vec2(0.0, 17.0), text.size() + vec2(8.0, 0.0));
+    if !plates.iter().any(|other| other.intersects(plate)) {
+        painter.rect_filled(plate, 3, Color32::from_black_alpha(150));
+        painter.galley(plate.min + vec2(4.0, 0.0), text, Color32::WHITE);
+        plates.push(plate);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The latest messages.
+//! The latest messages: all of them, or those that the selected agent sent or got.
 
 use egui::{Align2, Context, FontId, TextFormat, text::LayoutJob, vec2};
 
@@ -13,18 +13,19 @@ const LINES: usize = 5;
 /// Returns the height that it takes.
 pub(super) fn show(context: &Context, shown: &Shown) -> f32 {
     let heard = shown.stage.calls.iter().rev().filter(|call| shown.view.may_overhear(call));
-    let calls: Vec<_> = heard.take(LINES).collect();
+    let selected = shown.view.selected;
+    let calls: Vec<_> = heard.filter(|call| selected.is_none_or(|agent| call.involves(agent))).take(LINES).collect();
     if calls.is_empty() {
         return 0.0;
     }
     let card = theme::card(context, "radio", (Align2::RIGHT_BOTTOM, vec2(-GAP, -GAP)), brain::WIDTH, |ui| {
-        theme::heading(ui, "radio");
+        theme::heading(ui, if selected.is_some() { "its radio" } else { "radio" });
         calls.iter().rev().for_each(|call| line(ui, shown.stage, call));
     });
     card.height() + GAP
 }
 
-pub(super) fn line(ui: &mut egui::Ui, stage: &Stage, call: &Call) {
+fn line(ui: &mut egui::Ui, stage: &Stage, call: &Call) {
     let seconds = call.time as u32;
     let sender = call.sender.map_or(INK, |sender| theme::text_colour(stage.teams.of(sender)));
     let mut parts = vec![

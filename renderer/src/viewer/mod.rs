@@ -43,6 +43,8 @@ pub(crate) struct Viewer {
     watched: (Vec<u32>, f32),
     /// A line for the user, and when it was given.
     notice: Option<(String, f32)>,
+    /// Whether the world's last match is over.
+    finished: bool,
     /// Why the world went away before its last match ended.
     lost: Option<link::Error>,
     /// Wall seconds since the start.
@@ -69,6 +71,7 @@ impl Viewer {
             selected: None,
             watched: <_>::default(),
             notice: None,
+            finished: false,
             lost: None,
             clock: 0.0,
         }
@@ -77,7 +80,6 @@ impl Viewer {
     /// Takes in one piece of news, and says whether there was any.
     pub(crate) fn listen(&mut self) -> Result<bool, Error> {
         let Some(news) = self.source.next() else { return Ok(false) };
-        let finished = self.is_finished();
         match (news, &self.setting, &mut self.stage) {
             (News::Welcome(welcome), ..) => {
                 if !welcome.agents.is_empty() && self.options.camera.is_none() {
@@ -86,14 +88,19 @@ impl Viewer {
                 self.welcome = welcome;
             }
             (News::Setting(setting), ..) => self.prepare(setting)?,
-            (News::Chart(chart), Some(setting), _) => self.scene.set_chart(&chart, &setting.level),
+            (News::Chart(chart), Some(setting), _) => self.scene.set_chart(Some(&chart), &setting.level),
             (News::Snapshot(snapshot), _, Some(stage)) => stage.add(snapshot),
             (News::Snapshot(snapshot), Some(setting), None) => {
                 self.scene.set(self.stage.insert(Stage::new(setting.clone(), snapshot)));
             }
-            (News::Ended(end), _, Some(stage)) => stage.end = Some(end),
+            (News::Ended(end), _, stage) => {
+                self.finished = end.last;
+                if let Some(stage) = stage {
+                    stage.end = Some(end);
+                }
+            }
             (News::Said(said), ..) if !said.refusal.is_empty() => self.tell(&said.refusal),
-            (News::Lost(error), ..) if !finished => self.lost = Some(error),
+            (News::Lost(error), ..) if !self.finished => self.lost = Some(error),
             _ => {}
         }
         Ok(true)
@@ -109,6 +116,7 @@ impl Viewer {
             self.selected = Some(agent);
         }
         self.selected = self.selected.filter(|agent| society.agent(agent.0).is_ok());
+        self.scene.set_chart(None, &setting.level);
         (self.setting, self.stage, self.player) = (Some(setting), None, None);
         self.watched.0.clear();
         self.watch();
@@ -215,9 +223,8 @@ impl Viewer {
         running && self.player.is_some() && self.camera.mode() != CameraMode::Fly
     }
 
-    /// Whether the world's last match is over.
     pub(crate) fn is_finished(&self) -> bool {
-        self.stage.as_ref().and_then(|stage| stage.end.as_ref()).is_some_and(|end| end.last)
+        self.finished
     }
 
     pub(crate) fn is_pointer_on_panel(&self) -> bool {

@@ -20,7 +20,7 @@ impl Source for Prepared {
 
 /// Skips the test, or fails it where tools are required.
 pub(crate) fn missing<T>(what: &str) -> Option<T> {
-    assert!(std::env::var_os("MUSS_REQUIRE_TOOLS").is_none_or(|value| value != "1"), "this test needs {what}");
+    assert!(std::env::var_os("MUSS_REQUIRE_TOOLS").is_none(), "this test needs {what}");
     eprintln!("skipped: this test needs {what}");
     None
 }

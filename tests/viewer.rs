@@ -1,0 +1,272 @@
+//! The viewer through the real binary: its window, its screenshots, its failures, and the models that it shows.
+
+#![cfg(all(feature = "viewer", target_os = "linux"))]
+
+pub mod support;
+
+use muss_protocol::{link::Target, wire};
+use muss_renderer::{Link, News, Source};
+use serde_json::json;
+use support::{Finished, Folder, MUSS, Running, agent, can_run, wait_for};
+
+/// Ada outranks Bob, and an enemy who never acts stands well to one side.
+const DRILL: &str = r#"return {
+  name = "drill", time_limit = 3600,
+  level = { size = { 400, 400 }, models = params.model and { { file = params.model, at = { 0, 10 }, scale = 2 } } },
+  society = { { name = "blue", ranks = { leader = 2, soldier = 1 } }, { name = "red" } },
+  agents = {
+    { name = "ada", association = "blue", rank = "leader", at = { 0, 0 }, brain = "idle", ammo = 9999 },
+    { name = "bob", association = "blue", rank = "soldier", at = { 5, 0 }, brain = "idle" },
+    { name = "eve", association = "red", at = { -150, 0 }, brain = "idle" },
+  },
+}"#;
+const HOST_DRILL: &str = "run drill.lua --headless --speed 1";
+
+fn drill() -> Folder {
+    Folder::default().with("drill.lua", DRILL)
+}
+
+fn has_adapter() -> bool {
+    can_run(&["sh", "-c", "ls /usr/share/vulkan/icd.d/lvp_icd*"])
+}
+
+/// Runs a command line in which `muss` is the binary, and which may begin by setting variables.
+fn start_with(folder: &Folder, line: &str) -> Running {
+    let words: Vec<_> = line.split_whitespace().map(|word| if word == "muss" { MUSS } else { word }).collect();
+    folder.spawn("env", &words)
+}
+
+/// An X server of the test's own.
+struct Desktop {
+    folder: Folder,
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    fn start(folder: Folder) -> Option<Self> {
+        if !(has_adapter() && can_run(&["Xvfb", "-help"]) && can_run(&["sh", "-c", "command -v xdotool"])) {
+            return None;
+        }
+        let server = folder.spawn("Xvfb", &["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]);
+        let number = wait_for("Xvfb", || Some(server.output()).filter(|number| number.ends_with('\n')));
+        Some(Self { folder, display: format!("DISPLAY=:{}", number.trim()), _server: server })
+    }
+
+    fn open(&self, line: &str) -> Running {
+        let viewer = start_with(&self.folder, &format!("{} muss {line}", self.display));
+        self.await_title("muss: ");
+        self.xdotool("search --name muss: windowfocus --sync").ok();
+        viewer
+    }
+
+    fn xdotool(&self, line: &str) -> Finished {
+        start_with(&self.folder, &format!("{} xdotool {line}", self.display)).finish()
+    }
+
+    fn press(&self, keys: &str) {
+        self.xdotool(&format!("key {keys}")).ok();
+    }
+
+    fn await_title(&self, words: &str) -> String {
+        let title = || self.xdotool("search --name muss: getwindowname").out;
+        wait_for(words, || Some(title()).filter(|title| title.contains(words)))
+    }
+}
+
+/// A second viewer, which tells what the first has made happen.
+struct Witness(Link);
+
+impl Witness {
+    fn join(address: &str) -> Self {
+        Self(Link::connect(&Target { address: address.into(), key: None }, <_>::default()).unwrap())
+    }
+
+    fn awaits<T>(&mut self, what: &str, find: impl FnMut(News) -> Option<T> + Copy) -> T {
+        wait_for(what, || std::iter::from_fn(|| self.0.next()).find_map(find))
+    }
+
+    fn sees(&mut self, what: &str, holds: impl Fn(&wire::Snapshot) -> bool + Copy) {
+        self.awaits(what, |news| matches!(news, News::Snapshot(snapshot) if holds(&snapshot)).then_some(()));
+    }
+}
+
+#[test]
+fn keys_and_clicks_select_pause_step_and_pace() {
+    let Some(desktop) = Desktop::start(drill()) else { return };
+    let (_world, address) = desktop.folder.host(HOST_DRILL);
+    let (viewer, mut witness) =
+        (desktop.open(&format!("view --world {address} --size 640x360")), Witness::join(&address));
+    desktop.press("Tab Tab 3");
+    desktop.await_title("follow - bob");
+    desktop.press("Escape space");
+    let title = desktop.await_title("overview - paused at tick ");
+    let tick: u32 = title.trim().rsplit(' ').next().unwrap().parse().unwrap();
+    desktop.press("period");
+    desktop.await_title(&format!("paused at tick {}\n", tick + 1));
+    assert_eq!(desktop.folder.await_tick(&address, 0)["tick"], tick + 1);
+
+    // The scoreboard's second row.
+    desktop.xdotool("search --name muss: mousemove --window %1 30 38 click 1").ok();
+    desktop.await_title("overview - ada");
+    desktop.xdotool("search --name muss: windowsize --sync 1 1").ok();
+    desktop.press("equal space");
+    witness.sees("double speed", |now| now.speed == 2.0 && now.tick > tick + 30);
+    desktop.press("ctrl+q");
+    viewer.finish().ok();
+}
+
+#[test]
+fn a_player_walks_shoots_calls_for_help_and_is_obeyed() {
+    let Some(desktop) = Desktop::start(drill()) else { return };
+    let run = desktop.open("run drill.lua --play ada --json --listen 127.0.0.1:0 --address-file address");
+    let mut witness = Witness::join(desktop.folder.read("address").trim());
+    desktop.await_title("eyes - playing ada");
+    desktop.xdotool("keydown w").ok();
+    witness.sees("a walk", |now| now.bodies[0].z > 2.0);
+    desktop.xdotool("keyup w key f").ok();
+    witness.sees("a shot", |now| now.bodies[0].ammo < 9999);
+    desktop.press("z");
+    witness.sees("a call", |now| {
+        now.transmissions.iter().any(|call| call.text.contains("<help") && call.listeners == [1])
+    });
+    desktop.press("g");
+    witness.sees("an order obeyed", |now| now.bodies[1].z > 5.0);
+    desktop.press("ctrl+q");
+    let summary = run.finish().json();
+    assert_eq!((&summary["ended"], &agent(&summary, "ada")["messages_sent"]), (&json!("interrupted"), &json!(2)));
+}
+
+#[test]
+fn a_window_says_so_when_its_world_goes_away() {
+    let Some(desktop) = Desktop::start(drill()) else { return };
+    let (world, address) = desktop.folder.host(HOST_DRILL);
+    let viewer = desktop.open(&format!("view --world {address} --size 320x180"));
+    drop(world);
+    viewer.finish().fails(1, &["the world went away"]);
+}
+
+#[test]
+fn a_match_is_the_same_with_a_watching_viewer_and_a_frozen_one() {
+    let Some(desktop) = Desktop::start(Folder::default()) else { return };
+    let folder = &desktop.folder;
+    let alone = folder.run("run battle --headless --ticks 900 --json").json();
+    let (world, address) = folder.host("world battle --speed max --ticks 900 --json");
+    let frozen = desktop.open(&format!("view --world {address} --size 320x180 --follow ada"));
+    frozen.signal("STOP");
+    let watching =
+        folder.start(&format!("view --world {address} --screenshot at.png --at-tick 800 --follow khan --size 320x180"));
+    let _nodes = ["humans", "horde", "monsters"]
+        .map(|side| folder.start(&format!("agent --world {address} --association {side}")));
+    let watched = world.finish().json();
+    assert_eq!((&watched["digest"], &watched["missed_ticks"]), (&alone["digest"], &json!(0)));
+    watching.finish().ok();
+}
+
+#[test]
+fn a_screenshot_waits_for_its_tick_and_needs_no_display() {
+    if !has_adapter() {
+        return;
+    }
+    let folder = drill();
+    let (_world, address) = folder.host(HOST_DRILL);
+    let view = |options: &str| folder.run(&format!("view --world {address} --screenshot {options}"));
+    view("shot.png --at-tick 60 --size 300x200").ok();
+    assert!(folder.await_tick(&address, 0)["tick"].as_u64() >= Some(60));
+    assert_eq!(std::fs::read(folder.path("shot.png")).unwrap()[12..24], *b"IHDR\0\0\x01\x2c\0\0\0\xc8");
+    view("shot.png --follow adda").fails(2, &["no agent \"adda\"", "did you mean \"ada\"?"]);
+    view("no/folder.png --size 8x8").fails(2, &["no/folder.png"]);
+
+    let (_world, address) = folder.host("world drill.lua --speed max --ticks 30");
+    let late = folder.start(&format!("view --world {address} --screenshot late.png --at-tick 31 --play eve"));
+    folder.await_status(&address, |status| status["seats"][2]["taken"] == true);
+    let _node = folder.start(&format!("agent --world {address} --association blue"));
+    late.finish().fails(1, &["the match ended before tick 31"]);
+}
+
+#[test]
+fn what_is_missing_or_wrong_gets_a_plain_message() {
+    let folder = drill().with("cut.pk3", "PK\x03\x04");
+    let (world, address) = folder.host(HOST_DRILL);
+    let view = |options: &str| folder.run(&format!("view --world {address} {options}"));
+    view("").fails(1, &["there is no display", "--screenshot"]);
+    view("--avatar cut.pk3:sarge").fails(2, &["cut.pk3: this is not a whole .pk3"]);
+    view("--screenshot a.png --size 0x0").fails(2, &["WIDTHxHEIGHT"]);
+    let no_driver =
+        format!("VK_ICD_FILENAMES=none VK_DRIVER_FILES=none muss view --world {address} --screenshot a.png");
+    start_with(&folder, &no_driver).finish().fails(1, &["no graphics adapter", "mesa-vulkan-drivers"]);
+    world.interrupt();
+    view("--screenshot a.png").fails(1, &["no world answers"]);
+}
+
+/// One upright triangle, 8 m wide.
+const CORNERS: [f32; 9] = [-4.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 3.0, 0.0];
+const OBJ: &str = "\u{feff}mtllib sail.mtl\r\nusemtl canvas\r\nv -4 0 0\r\nv 4 0 0\r\nv 0 3 0\r\nf 1 2 3\r\n";
+
+fn gltf(buffer: serde_json::Value) -> String {
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "translation": [0, 0, 1], "children": [1] }, { "mesh": 0, "translation": [0, 0, -1] }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0, 1], "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "uri": "data:image/png;base64,Y2xvdGg=" }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [buffer],
+    });
+    document.to_string()
+}
+
+fn glb() -> Vec<u8> {
+    let chunk = |kind: &[u8], data: &[u8]| [&(data.len() as u32).to_le_bytes(), kind, data].concat();
+    let json = gltf(json!({ "byteLength": 36 }));
+    let json = format!("{json:width$}", width = json.len().next_multiple_of(4));
+    let chunks = [chunk(b"JSON", json.as_bytes()), chunk(b"BIN\0", &CORNERS.map(f32::to_le_bytes).concat())].concat();
+    [b"glTF\x02\0\0\0", &(chunks.len() as u32 + 12).to_le_bytes()[..], &chunks].concat()
+}
+
+fn with_models() -> Folder {
+    (drill().with("sail.obj", OBJ).with("sail.mtl", "newmtl canvas\nmap_Kd cloth.png\n").with("cloth.png", "cloth"))
+        .with("sail.gltf", gltf(json!({ "byteLength": 36, "uri": "the%20sail.bin" })))
+        .with("the sail.bin", CORNERS.map(f32::to_le_bytes).concat())
+        .with("sail.GLB", glb())
+}
+
+#[test]
+fn a_model_in_each_format_reaches_a_viewer_placed_and_stops_a_soldier() {
+    let folder = with_models();
+    for (file, colour) in [("sail.obj", [1.0; 3]), ("sail.gltf", [1.0, 0.5, 0.0]), ("sail.GLB", [1.0, 0.5, 0.0])] {
+        let (_world, address) = folder.host(&format!("run drill.lua --headless --speed 5 --set model={file}"));
+        let role = wire::ViewerRole { play: "ada".into(), from_tick: 0 };
+        let mut player = Witness(Link::connect(&Target { address, key: None }, role).unwrap());
+        let setting =
+            player.awaits("the level", |news| if let News::Setting(setting) = news { Some(setting) } else { None });
+        let mesh = &setting.level.meshes[0];
+        assert_eq!(mesh.positions, [-8.0, 0.0, 10.0, 8.0, 0.0, 10.0, 0.0, 6.0, 10.0], "{file}");
+        assert_eq!((&mesh.colour[..], &mesh.texture[..]), (&colour[..], &b"cloth"[..]), "{file}");
+        player.0.send(wire::to_world::Kind::Play(wire::Command { forward: 1.0, ..<_>::default() }));
+        player.sees("a halt", |now| (9.0..10.0).contains(&now.bodies[0].z) && now.bodies[0].velocity_z.abs() < 0.1);
+    }
+}
+
+#[test]
+fn a_bad_model_is_refused_by_name() {
+    let whole = gltf(json!({ "byteLength": 36, "uri": "the%20sail.bin" }));
+    let bad: [(&str, Vec<u8>, &str); 9] = [
+        ("old.x", "xof 0303txt".into(), "assimp export"),
+        ("cut.glb", glb()[..100].into(), "not a whole glTF"),
+        ("page.gltf", "<html>".into(), "not a whole glTF"),
+        ("page.obj", "<html>".into(), "no triangles"),
+        ("far.obj", "v 0 0 0\nf 1 2 3".into(), "not a whole OBJ"),
+        ("loop.gltf", whole.replace("\"children\":[1]", "\"children\":[0]").into(), "holds itself"),
+        ("long.gltf", whole.replace("\"count\":3", "\"count\":4000000000").into(), "cut short"),
+        ("lost.gltf", whole.replace("\"POSITION\":0", "\"POSITION\":7").into(), "no accessor 7"),
+        ("nosy.gltf", whole.replace("the%20sail", "../sail").into(), "outside the model's folder"),
+    ];
+    for (file, bytes, reason) in bad {
+        let refused = with_models().with(file, bytes).run(&format!("run drill.lua --ticks 1 --set model={file}"));
+        refused.fails(2, &[file, reason]);
+    }
+}
