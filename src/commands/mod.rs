@@ -2,6 +2,7 @@
 
 mod agent;
 mod check;
+mod doctor;
 mod list;
 mod run;
 mod status;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Think(think::Think),
     Check(check::Check),
     List(list::List),
+    Doctor(doctor::Doctor),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Think(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::List(command) => command.run(),
+            Self::Doctor(command) => command.run(),
         }
     }
 }

@@ -131,8 +131,11 @@ impl Access {
         if options.open || address.ip().is_loopback() {
             return Ok(Self::Open);
         }
-        match std::env::var("MUSS_KEY").ok().filter(|key| !key.trim().is_empty()) {
-            Some(key) => Ok(Self::Given(Keys::single(Key::new(&key)))),
+        match std::env::var("MUSS_KEY").ok().filter(|key| !key.trim().is_empty()).map(|key| Key::new(&key)) {
+            Some(key) => match Keys::objection(&key) {
+                Some(objection) => Err(Error::bad_input(format!("MUSS_KEY: {objection}"))),
+                None => Ok(Self::Given(Keys::single(key))),
+            },
             None => Key::generate().map(Self::Generated).map_err(Error::failed),
         }
     }

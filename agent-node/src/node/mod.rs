@@ -2,12 +2,12 @@
 
 mod tuner;
 
-use std::{net::Ipv4Addr, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc, time::Duration};
 
 use muss_protocol::{
     AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
     link::{self, Client, Target},
-    radio::Datagram,
+    radio::{self, Datagram},
     text::printable,
     wire::{self, from_world, hello::Role, to_world},
 };
@@ -96,7 +96,8 @@ impl Node {
         if welcome.token != self.token {
             (self.token, self.playing) = (welcome.token.clone(), None);
         }
-        tracing::info!("joined the world, in {} seats", welcome.agents.len());
+        let (verb, seats) = (if self.playing.is_some() { "rejoined" } else { "joined" }, welcome.agents.len());
+        tracing::info!("{verb} the world, in {seats} {}", if seats == 1 { "seat" } else { "seats" });
         let mut tuner = Tuner::open(&welcome.groups, self.options.interface.unwrap_or(client.interface()));
         // Percepts that wait for their missing messages.
         let mut waiting = None;
@@ -181,12 +182,11 @@ impl Tick {
     }
 
     fn mend(&mut self, texts: &[String]) -> Result<(), Invalid> {
-        let hashes: Vec<_> = texts.iter().map(|text| muss_protocol::radio::hash(text.as_bytes())).collect();
+        let by_hash: BTreeMap<_, _> = texts.iter().map(|text| (radio::hash(text.as_bytes()), text)).collect();
         for (due, (bytes, _)) in
             self.batch.due.iter().zip(&mut self.datagrams).filter(|(_, (bytes, _))| bytes.is_none())
         {
-            let found = hashes.iter().position(|hash| hash[..] == due.hash).ok_or(Invalid("repair"))?;
-            *bytes = Some(texts[found].clone().into_bytes());
+            *bytes = Some(by_hash.get(&due.hash[..]).ok_or(Invalid("repair"))?.as_bytes().into());
         }
         Ok(())
     }

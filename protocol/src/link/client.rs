@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr},
     time::Duration,
 };
 
@@ -33,7 +33,7 @@ pub struct Target {
 pub struct Client {
     reader: FrameReader<OwnedReadHalf>,
     writer: OwnedWriteHalf,
-    local: SocketAddr,
+    ends: (IpAddr, IpAddr),
     welcome: wire::Welcome,
     heartbeat: Interval,
     /// Heartbeats sent since the world last spoke. Counting these, and not the clock, forgives our own pauses.
@@ -58,11 +58,11 @@ impl Client {
 
     fn over(stream: TcpStream) -> io::Result<Self> {
         tune(&stream)?;
-        let local = stream.local_addr()?;
+        let ends = (stream.local_addr()?.ip().to_canonical(), stream.peer_addr()?.ip().to_canonical());
         let (reader, writer) = stream.into_split();
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT_INTERVAL, HEARTBEAT_INTERVAL);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Ok(Self { reader: FrameReader::new(reader), writer, local, welcome: <_>::default(), heartbeat, unanswered: 0 })
+        Ok(Self { reader: FrameReader::new(reader), writer, ends, welcome: <_>::default(), heartbeat, unanswered: 0 })
     }
 
     async fn introduce(&mut self, role: Role, key: Option<&Key>) -> Result<wire::Welcome, Error> {
@@ -83,9 +83,14 @@ impl Client {
         &self.welcome
     }
 
+    /// This end's address, and the one that it dialled.
+    pub fn ends(&self) -> (IpAddr, IpAddr) {
+        self.ends
+    }
+
     /// The interface that this link uses, for the radio.
     pub fn interface(&self) -> Ipv4Addr {
-        radio::interface_towards(self.local.ip())
+        radio::interface_towards(self.ends.0)
     }
 
     pub async fn send(&mut self, frame: to_world::Kind) -> Result<(), Error> {

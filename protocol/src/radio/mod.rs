@@ -1,11 +1,13 @@
 //! The radio: datagrams, and the multicast sockets that carry them.
 
+mod probe;
 mod socket;
 
 use std::sync::OnceLock;
 
+pub use probe::Probe;
 use sha2::{Digest, Sha256};
-pub use socket::{Receiver, Transmitter, interface_towards};
+pub use socket::{PORTS, Receiver, Transmitter, draw_groups, interface_towards};
 
 use crate::kqml::{Element, Message, SyntaxError};
 

@@ -8,9 +8,22 @@ use std::{
 use socket2::{Domain, Protocol, Socket, Type};
 
 use super::MAX_MESSAGE_BYTES;
+use crate::link::Key;
+
+/// A world's groups share one of these. They lie below the ports that systems hand out by themselves.
+pub const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 /// Holds a few thousand messages, where the system allows it. The default holds under two hundred.
 const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
+
+/// Neighbouring addresses in 239.0.0.0/8 on one port. They stay clear of 239.255, where other protocols live,
+/// and of 239.0 and 239.128, which switches may flood.
+pub fn draw_groups(count: usize) -> io::Result<Vec<SocketAddrV4>> {
+    let [second, third, port_high, port_low, ..] = Key::nonce()?;
+    let first = u32::from(Ipv4Addr::new(239, 1 + second % 126, third, 1));
+    let port = PORTS.start + u16::from_be_bytes([port_high, port_low]) % PORTS.len() as u16;
+    Ok((first..).take(count).map(|address| SocketAddrV4::new(address.into(), port)).collect())
+}
 
 /// The interface for the radio of a link whose own end has this address. Groups are IPv4, so an IPv6 link
 /// keeps its multicast on loopback, and the sequencer repairs what does not arrive.

@@ -12,17 +12,13 @@ use std::{
 
 use muss_protocol::{
     AssociationId, Setting, Society, Speech,
-    link::Key,
-    radio::{Datagram, Receiver, Transmitter, interface_towards},
+    radio::{Datagram, Receiver, Transmitter, draw_groups, interface_towards},
     wire,
 };
 use tokio::{sync::mpsc, task::JoinSet};
 
 use super::{Options, peer::Event};
 use crate::sequencer::vet;
-
-/// Below the ports that systems hand out by themselves.
-const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 #[derive(Default)]
 pub(super) struct Airwaves {
@@ -116,15 +112,6 @@ impl Airwaves {
     pub(super) fn take_malformed(&self) -> u64 {
         self.malformed.swap(0, Relaxed)
     }
-}
-
-/// Neighbouring addresses in 239.0.0.0/8 on one port. They stay clear of 239.255, where other protocols live,
-/// and of 239.0 and 239.128, which switches may flood.
-fn draw_groups(count: usize) -> io::Result<Vec<SocketAddrV4>> {
-    let [second, third, port_high, port_low, ..] = Key::nonce()?;
-    let first = u32::from(Ipv4Addr::new(239, 1 + second % 126, third, 1));
-    let port = PORTS.start + u16::from_be_bytes([port_high, port_low]) % PORTS.len() as u16;
-    Ok((first..).take(count).map(|address| SocketAddrV4::new(address.into(), port)).collect())
 }
 
 struct Listener {

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, net::IpAddr, time::Duration};
 
 use muss_protocol::{
+    Society,
     link::{self, FrameReader, HANDSHAKE_LIMIT, Key, VERSION},
     wire::{self, from_world, hello::Role, to_world},
 };
@@ -26,6 +27,9 @@ use super::{
 const MAX_HANDSHAKES: usize = 128;
 /// Holds the names of the most agents that a match can have.
 const MAX_HELLO_BYTES: usize = 512 << 10;
+const MAX_NAMES: usize = Society::MAX_AGENTS + Society::MAX_ASSOCIATIONS;
+/// Holds a proof many times over.
+const MAX_PROOF_BYTES: usize = 1 << 10;
 /// After a failed accept, such as for want of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
@@ -95,11 +99,14 @@ async fn identify(
         )));
     }
     let role = hello.role.ok_or_else(|| refuse("the hello has no role that it knows"))?;
+    if matches!(&role, Role::Node(node) if node.names.len() + node.associations.len() > MAX_NAMES) {
+        return Err(refuse(&format!("a hello may name at most {MAX_NAMES} seats and associations")));
+    }
     let Some(keys) = keys else { return Ok((role, Grant::Operator)) };
     let nonce = Key::nonce()?;
     writer.write_all(&frame(from_world::Kind::Challenge(wire::Challenge { nonce: nonce.into() }))).await?;
     loop {
-        match reader.next::<wire::ToWorld>(MAX_HELLO_BYTES).await?.kind {
+        match reader.next::<wire::ToWorld>(MAX_PROOF_BYTES).await?.kind {
             Some(to_world::Kind::Heartbeat(_)) => {}
             Some(to_world::Kind::Proof(proof)) => {
                 return Ok((role, keys.grant(&nonce, &proof.mac).ok_or_else(|| refuse("the key is wrong"))?));

@@ -46,6 +46,12 @@ impl Keys {
         Self(vec![(Grant::Operator, key)])
     }
 
+    /// Why this key is not good enough, if it is not.
+    pub fn objection(key: &Key) -> Option<String> {
+        let is_short = key.reveal().chars().count() < MIN_KEY_CHARS;
+        is_short.then(|| format!("a key needs at least {MIN_KEY_CHARS} characters"))
+    }
+
     /// Adds a new key that opens everything.
     pub fn add_operator(&mut self) -> io::Result<Key> {
         let key = Key::generate()?;
@@ -72,8 +78,8 @@ impl Keys {
                 return Err(error(format!("a key's holder is a side, {SPECTATORS} or {OPERATOR}; {advice}")));
             };
             let key = Key::new(key);
-            if key.reveal().chars().count() < MIN_KEY_CHARS {
-                return Err(error(format!("a key needs at least {MIN_KEY_CHARS} characters")));
+            if let Some(objection) = Self::objection(&key) {
+                return Err(error(objection));
             }
             if keys.iter().any(|(_, known)| *known == key) {
                 return Err(error("this key is given twice".into()));

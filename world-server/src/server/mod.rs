@@ -7,6 +7,7 @@ mod keys;
 mod nodes;
 mod pace;
 mod peer;
+mod probes;
 mod reception;
 mod seats;
 
@@ -21,7 +22,7 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::{airwaves::Airwaves, audience::Audience, nodes::Nodes, pace::Pace, peer::Event};
+use self::{airwaves::Airwaves, audience::Audience, nodes::Nodes, pace::Pace, peer::Event, probes::Probes};
 use crate::{Ending, Plan, Summary, World};
 
 /// Frames that may wait for the main loop. Beyond this, TCP holds their senders back.
@@ -78,6 +79,7 @@ pub struct Server {
     airwaves: Airwaves,
     nodes: Nodes,
     audience: Audience,
+    probes: Probes,
     pace: Pace,
     peers_admitted: u64,
     match_number: u32,
@@ -102,6 +104,7 @@ impl Server {
             airwaves,
             nodes: Nodes::new(plan, &options.local_seats),
             audience: Audience::default(),
+            probes: Probes::default(),
             pace: Pace::new(options.speed),
             peers_admitted: 0,
             match_number: 0,
@@ -199,6 +202,8 @@ impl Server {
         if !self.options.local_seats.is_empty() {
             commands = host.think(&percepts);
             self.airwaves.echo(&commands.speeches, &world.plan().setting().society);
+        }
+        if !self.nodes.owe_answers() {
             self.serve_what_waits(world).await;
         }
         while self.nodes.owe_answers() && self.serve(world, deadline).await {}
@@ -237,7 +242,7 @@ impl Server {
         event.map(|event| self.handle(event, world)).is_some()
     }
 
-    /// Gives the sockets a turn during a match that never has to wait for them.
+    /// Gives the sockets a turn in a tick that does not have to wait for them.
     async fn serve_what_waits(&mut self, world: &World) {
         tokio::task::yield_now().await;
         while let Ok(event) = self.events.try_recv() {

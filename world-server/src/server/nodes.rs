@@ -1,6 +1,9 @@
 //! The exchange with agent nodes: one batch out and one back each tick, and what happens when one is late.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use muss_protocol::{
     AgentId, Command, Commands, Delivery, Percepts, Setting, Society,
@@ -165,8 +168,8 @@ impl Nodes {
 
     pub(super) fn repair(&self, id: PeerId, request: &wire::Repair) {
         let Some(Node { peer, outstanding: Some(outstanding), .. }) = self.nodes.get(&id) else { return };
-        let asked =
-            outstanding.datagrams.iter().filter(|datagram| request.hashes.iter().any(|hash| hash == datagram.hash()));
+        let hashes: BTreeSet<_> = request.hashes.iter().map(Vec::as_slice).collect();
+        let asked = outstanding.datagrams.iter().filter(|datagram| hashes.contains(&datagram.hash()[..]));
         peer.send(Kind::Repaired(wire::Repaired { texts: asked.map(|datagram| datagram.text().into()).collect() }));
     }
 
@@ -175,7 +178,7 @@ impl Nodes {
         let Some(outstanding) = node.outstanding.take_if(|outstanding| outstanding.tick == answer.tick) else { return };
         if node.is_lagging && outstanding.deadline.is_none_or(|deadline| Instant::now() <= deadline) {
             node.is_lagging = false;
-            tracing::info!("the node of {} is back in time", node.name);
+            tracing::info!("the node of {} is back in time at tick {tick}", node.name);
         }
         node.wants_texts = answer.multicast_dead || node.has_no_groups;
         if answer.multicast_dead && !node.has_no_groups && !std::mem::replace(&mut self.has_warned_of_multicast, true) {

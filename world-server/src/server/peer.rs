@@ -1,6 +1,6 @@
 //! One admitted connection: a task that reads it and a task that writes it, so that neither blocks a tick.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use muss_protocol::{
     Speech,
@@ -10,7 +10,7 @@ use muss_protocol::{
 use tokio::{
     io::AsyncWriteExt,
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
-    sync::mpsc,
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
     task::{JoinHandle, JoinSet},
     time::timeout,
 };
@@ -27,7 +27,8 @@ pub(super) struct PeerId(pub u64);
 
 pub(super) enum Event {
     Arrived(Box<Arrival>),
-    Frame(PeerId, to_world::Kind),
+    /// The peer's next frame is not read until this turn is dropped, so no peer can fill the queue.
+    Frame(PeerId, to_world::Kind, OwnedSemaphorePermit),
     Left(PeerId, link::Error),
     Guest(Speech),
 }
@@ -82,15 +83,17 @@ pub(super) fn refusal(reason: String, for_now: bool) -> from_world::Kind {
 }
 
 async fn read(id: PeerId, mut reader: FrameReader<OwnedReadHalf>, allowance: Allowance, events: mpsc::Sender<Event>) {
+    let turns = Arc::new(Semaphore::new(1));
     let error = loop {
+        let Ok(turn) = turns.clone().acquire_owned().await else { return };
         let next = reader.next::<wire::ToWorld>(allowance.frame_bytes);
         let frame = match allowance.silence {
             Some(limit) => timeout(limit, next).await.unwrap_or(Err(link::Error::Silent)),
             None => next.await,
         };
         match frame.map(|frame| frame.kind) {
-            Ok(None | Some(to_world::Kind::Heartbeat(_))) => tokio::task::consume_budget().await,
-            Ok(Some(kind)) => drop(events.send(Event::Frame(id, kind)).await),
+            Ok(None | Some(to_world::Kind::Heartbeat(_))) => {}
+            Ok(Some(kind)) => drop(events.send(Event::Frame(id, kind, turn)).await),
             Err(error) => break error,
         }
     };

@@ -13,6 +13,7 @@ use super::{
     keys::Grant,
     nodes::briefing,
     peer::{Allowance, Event, Peer, PeerId, refusal},
+    probes::MAX_PROBES,
     seats::{Holder, Refusal, Token, agent_named},
 };
 use crate::{
@@ -22,7 +23,10 @@ use crate::{
 
 const MAX_NODES: usize = 600;
 const MAX_AUDIENCE: usize = 64;
-/// Holds the commands, messages and explained decisions of the most agents that a match can have.
+/// Holds the largest chart, and the minds that viewers watch.
+const NODE_FRAME_BYTES: usize = 1 << 20;
+/// And more for each seat: its command, its messages and its explained decision.
+const SEAT_FRAME_BYTES: usize = 16 << 10;
 const MAX_NODE_FRAME_BYTES: usize = 32 << 20;
 /// Holds a radio message several times over.
 const MAX_OTHER_FRAME_BYTES: usize = 16 << 10;
@@ -31,21 +35,24 @@ impl Server {
     pub(super) fn handle(&mut self, event: Event, world: &World) {
         match event {
             Event::Arrived(arrival) => self.admit(*arrival, world),
-            Event::Frame(id, frame) => self.answer(id, frame, world),
-            Event::Left(id, cause) => self.part_with(id, &cause),
+            Event::Frame(id, frame, _turn) => self.answer(id, frame, world),
+            Event::Left(id, cause) => self.part_with(id, &cause, world.tick()),
             Event::Guest(speech) if self.speeches.len() < MAX_GUEST_MESSAGES => self.speeches.push(speech),
             Event::Guest(_) => {}
         }
     }
 
     fn admit(&mut self, arrival: Arrival, world: &World) {
+        if matches!(arrival.role, Role::Probe(_)) && self.probes.has_room() {
+            return self.probes.start(arrival, !self.options.multicast);
+        }
         self.peers_admitted += 1;
         self.airwaves.reach(arrival.local);
         let (id, role, grant) = (PeerId(self.peers_admitted), arrival.role.clone(), arrival.grant);
-        let frame_bytes = if matches!(role, Role::Node(_)) { MAX_NODE_FRAME_BYTES } else { MAX_OTHER_FRAME_BYTES };
-        let allowance = Allowance { frame_bytes, silence: self.silence_limit() };
+        let granted = self.seats_for(&role, grant, world);
+        let allowance = self.allowance(&role, granted.as_ref().map_or(0, |(agents, _)| agents.len()));
         let peer = Peer::start(id, arrival, allowance, self.event_sender.clone());
-        let (agents, token) = match self.seats_for(&role, grant, world) {
+        let (agents, token) = match granted {
             Ok(granted) => granted,
             Err(Refusal { reason, for_now }) => {
                 peer.send(refusal(reason, for_now));
@@ -65,14 +72,23 @@ impl Server {
                 self.audience.admit_viewer(id, viewer, world, &self.pace);
             }
             Role::Radio(_) => self.audience.admit_listener(id, peer, grant, world),
-            Role::Status(_) => _ = peer.send(Kind::Status(self.status(groups, world))),
+            Role::Status(_) | Role::Probe(_) => _ = peer.send(Kind::Status(self.status(groups, world))),
         }
+    }
+
+    fn allowance(&self, role: &Role, seats: usize) -> Allowance {
+        let frame_bytes = match role {
+            Role::Node(_) => MAX_NODE_FRAME_BYTES.min(NODE_FRAME_BYTES + seats * SEAT_FRAME_BYTES),
+            _ => MAX_OTHER_FRAME_BYTES,
+        };
+        Allowance { frame_bytes, silence: self.silence_limit() }
     }
 
     /// The seats that a client gets, and the token for them.
     fn seats_for(&mut self, role: &Role, grant: Grant, world: &World) -> Result<(Vec<AgentId>, Token), Refusal> {
         let full = |whom: &str, limit| Refusal { reason: format!("it has its limit of {limit} {whom}"), for_now: true };
         match role {
+            Role::Probe(_) => Err(full("doctors", MAX_PROBES)),
             Role::Node(_) if self.nodes.len() >= MAX_NODES => Err(full("nodes", MAX_NODES)),
             Role::Node(role) => self.seats_for_node(role, grant, world),
             Role::Viewer(_) | Role::Radio(_) if self.audience.len() >= MAX_AUDIENCE => {
@@ -152,9 +168,9 @@ impl Server {
         wire::Status { state: self.state.into(), tick: world.tick(), seats, groups, scenario: setting.name.clone() }
     }
 
-    fn part_with(&mut self, id: PeerId, cause: &link::Error) {
+    fn part_with(&mut self, id: PeerId, cause: &link::Error, tick: u32) {
         if let Some(name) = self.nodes.remove(id).filter(|_| self.state == State::Running) {
-            tracing::warn!("the node of {name} is gone, and its seats are free: {cause}");
+            tracing::warn!("the node of {name} is gone at tick {tick}, and its seats are free: {cause}");
         }
         self.audience.remove(id);
         if !self.audience.has_controller() && self.pace.is_paused() {

@@ -1,0 +1,56 @@
+//! The world's half of `muss doctor`. It runs beside the match, on a group of its own.
+
+use std::time::Duration;
+
+use muss_protocol::{
+    link::{self, VERSION},
+    radio::{Probe, draw_groups, interface_towards},
+    wire::{self, from_world::Kind, to_world},
+};
+use tokio::{io::AsyncWriteExt, task::JoinSet, time::timeout};
+
+use super::{door::Arrival, peer::frame};
+
+/// Doctors that are answered at once.
+pub(super) const MAX_PROBES: usize = 8;
+/// A probe takes about a second.
+const PROBE_LIMIT: Duration = Duration::from_secs(10);
+/// A doctor sends only empty frames.
+const MAX_FRAME_BYTES: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Probes(JoinSet<()>);
+
+impl Probes {
+    pub(super) fn has_room(&mut self) -> bool {
+        while self.0.try_join_next().is_some() {}
+        self.0.len() < MAX_PROBES
+    }
+
+    pub(super) fn start(&mut self, arrival: Arrival, radio_by_link: bool) {
+        self.0.spawn(async move {
+            if let Ok(Err(error)) = timeout(PROBE_LIMIT, answer(arrival, radio_by_link)).await {
+                tracing::debug!("a doctor left early: {error}");
+            }
+        });
+    }
+}
+
+async fn answer(Arrival { mut reader, mut writer, .. }: Arrival, radio_by_link: bool) -> Result<(), link::Error> {
+    let (local, peer, group) = (writer.local_addr()?, writer.peer_addr()?, draw_groups(1)?[0]);
+    let mut probe = Probe::of_world(group, interface_towards(local.ip()));
+    let invitation = wire::ProbeInvitation {
+        group: group.to_string(),
+        world_address: local.ip().to_canonical().to_string(),
+        client_address: peer.ip().to_canonical().to_string(),
+        radio_by_link,
+    };
+    writer.write_all(&frame(Kind::Welcome(wire::Welcome { version: VERSION, ..<_>::default() }))).await?;
+    writer.write_all(&frame(Kind::ProbeInvitation(invitation))).await?;
+    while !matches!(reader.next::<wire::ToWorld>(MAX_FRAME_BYTES).await?.kind, Some(to_world::Kind::Pinged(_))) {}
+    probe.ping().await;
+    writer.write_all(&frame(Kind::ProbeCount(probe.count()))).await?;
+    // Closing with a heartbeat unread would reset the connection, and might lose the count.
+    while reader.next::<wire::ToWorld>(MAX_FRAME_BYTES).await.is_ok() {}
+    Ok(())
+}
