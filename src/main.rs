@@ -2,6 +2,7 @@
 
 mod commands;
 mod hosting;
+mod inspection;
 mod terminal;
 
 use std::process::ExitCode;

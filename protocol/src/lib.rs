@@ -11,6 +11,7 @@ pub mod link;
 mod percept;
 pub mod radio;
 mod random;
+pub mod recording;
 mod rules;
 mod setting;
 mod society;
@@ -30,6 +31,11 @@ pub use wire::{Brain, ItemKind, Rules, SoundKind};
 #[allow(clippy::large_enum_variant)]
 pub mod wire {
     include!(concat!(env!("OUT_DIR"), "/muss.rs"));
+
+    /// The messages of `recording.proto`.
+    pub mod recording {
+        include!(concat!(env!("OUT_DIR"), "/muss.recording.rs"));
+    }
 }
 
 /// A wire message that makes no sense. It names the field.

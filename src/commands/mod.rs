@@ -3,8 +3,13 @@
 mod agent;
 mod check;
 mod doctor;
+mod export;
 mod list;
+mod replay;
+mod report;
 mod run;
+mod say;
+mod sniff;
 mod status;
 mod think;
 #[cfg(feature = "viewer")]
@@ -23,6 +28,11 @@ pub(crate) enum Command {
     #[cfg(feature = "viewer")]
     View(view::View),
     Status(status::Status),
+    Sniff(sniff::Sniff),
+    Say(say::Say),
+    Replay(replay::Replay),
+    Report(report::Report),
+    Export(export::Export),
     Think(think::Think),
     Check(check::Check),
     List(list::List),
@@ -38,6 +48,11 @@ impl Command {
             #[cfg(feature = "viewer")]
             Self::View(command) => command.run(),
             Self::Status(command) => command.run(),
+            Self::Sniff(command) => command.run(),
+            Self::Say(command) => command.run(),
+            Self::Replay(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Think(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::List(command) => command.run(),

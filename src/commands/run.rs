@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, future, task::Poll, time::Duration};
 
 use clap::{Args, ValueEnum};
-use muss::{Arena, Error, Plan, Summary};
+use muss::{Arena, Error, Plan};
 use muss_agent::Workshop;
 use muss_protocol::{AgentId, Commands, text::suggest};
 use muss_world::server::{self, Host};
@@ -68,7 +68,7 @@ impl Run {
         block_on(async {
             let interruption = Interruption::listen()?;
             if self.in_process && speed == Speed::MAX && !is_visited {
-                return print_summary(&self.play_alone(plan, &interruption).await?, options.json);
+                return self.play_alone(plan, &interruption).await;
             }
             self.play_served(plan, speed, has_viewer, player, &interruption).await
         })
@@ -86,8 +86,8 @@ impl Run {
     }
 
     /// With nobody to serve, a match needs no socket.
-    async fn play_alone(&self, plan: Plan, interruption: &Interruption) -> Result<Summary, Error> {
-        let mut referee = Referee::new(&plan);
+    async fn play_alone(&self, plan: Plan, interruption: &Interruption) -> Result<(), Error> {
+        let mut referee = Referee::new(&plan, &self.options, self.options.record.as_deref())?;
         let mut arena = Arena::new(plan)?;
         referee.ticked(arena.world(), &Commands::default());
         while arena.world().ending().is_none() && !interruption.has_come() {
@@ -97,7 +97,8 @@ impl Run {
                 tokio::task::yield_now().await;
             }
         }
-        Ok(arena.world().summary())
+        let summary = arena.world().summary();
+        referee.finish(&summary).and(print_summary(&summary, self.options.json))
     }
 
     async fn play_served(
@@ -114,7 +115,8 @@ impl Run {
         let mut venue = Venue::open(&self.options, society, true).await?;
         let launcher = Launcher { world: venue.local_address(), key: venue.key_for_children()? };
         invite(&venue, &plan, player);
-        let (mut referee, mut settings) = (Referee::new(&plan), server::Options::default());
+        let mut referee = Referee::new(&plan, &self.options, self.options.record.as_deref())?;
+        let mut settings = server::Options::default();
         settings.awaited_player = player;
         if self.in_process {
             referee.crew = Some(Workshop::default().crew(&plan.briefing(1, own_seats.iter().copied()))?);
@@ -136,7 +138,7 @@ impl Run {
             }
         };
         let summary = server.play(plan, true, &mut referee, stop).await;
-        drop(referee);
+        let recorded = referee.finish(&summary);
         server.close().await;
         for node in nodes {
             node.end().await;
@@ -149,7 +151,7 @@ impl Run {
             }
             viewer.end().await;
         }
-        trouble.map_or(Ok(()), Err)
+        trouble.map_or(recorded, Err)
     }
 
     /// The arguments of each agent process.

@@ -1,6 +1,6 @@
 //! `muss world`
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::{collections::BTreeMap, path::PathBuf, str::FromStr};
 
 use clap::Args;
 use muss::{Ending, Error, Plan};
@@ -56,10 +56,9 @@ impl World {
             for number in 0..self.matches.0 {
                 let plan = if number == 0 { first.clone() } else { lineup.plan(options.seed.wrapping_add(number))? };
                 check_seats(&plan, &first)?;
-                let mut referee = Referee::new(&plan);
+                let mut referee = Referee::new(&plan, options, self.recording(number + 1).as_deref())?;
                 let summary = server.play(plan, number + 1 == self.matches.0, &mut referee, interruption.wait()).await;
-                drop(referee);
-                print_summary(&summary, options.json)?;
+                referee.finish(&summary).and(print_summary(&summary, options.json))?;
                 if summary.ended == Ending::Interrupted {
                     break;
                 }
@@ -67,6 +66,15 @@ impl World {
             server.close().await;
             Ok(())
         })
+    }
+
+    /// Of several matches, the second goes from `match.mcap` to `match-2.mcap`.
+    fn recording(&self, number: u64) -> Option<PathBuf> {
+        let asked = self.options.record.as_ref()?;
+        let mut name = asked.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}."));
+        name.push(asked.extension().unwrap_or("mcap".as_ref()));
+        Some(if self.matches.0 == 1 { asked.clone() } else { asked.with_file_name(name) })
     }
 }
 

@@ -75,6 +75,14 @@ pub(crate) struct MatchOptions {
     #[arg(long, value_enum, default_value_t = Radio::Multicast)]
     pub radio: Radio,
 
+    /// Record the match, for view, replay, report, export and sniff; several matches get numbered files
+    #[arg(long, value_name = "FILE.mcap")]
+    pub record: Option<PathBuf>,
+
+    /// Print the radio's messages as they are sent; with --json, on standard error
+    #[arg(long)]
+    pub sniff: bool,
+
     /// Print the summary as JSON
     #[arg(long)]
     pub json: bool,

@@ -1,13 +1,17 @@
-//! Follows one match for the user: who is awaited, how far it has come, and whose brain has failed.
+//! Follows one match for the user: who is awaited, how far it has come, whose brain has failed, and what is said.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
-use muss::Plan;
+use muss::{Error, Plan, Summary};
 use muss_agent::Crew;
 use muss_protocol::{AgentId, AssociationId, Commands, Percepts, Setting};
 use muss_world::{World, server::Host};
 
-use crate::terminal::Progress;
+use super::MatchOptions;
+use crate::{
+    inspection::{Heard, Recorder, Transcript},
+    terminal::{Progress, print, tell},
+};
 
 /// Lists of names end after this many.
 const MAX_NAMED: usize = 8;
@@ -21,11 +25,43 @@ pub(crate) struct Referee {
     pub launched: Vec<AgentId>,
     progress: Option<Progress>,
     stopped: Vec<u32>,
+    recorder: Option<Recorder>,
+    transcript: Option<Transcript>,
+    /// Standard output is kept for the summary alone.
+    is_json: bool,
 }
 
 impl Referee {
-    pub(crate) fn new(plan: &Plan) -> Self {
-        Self { setting: plan.setting().clone(), crew: None, launched: Vec::new(), progress: None, stopped: Vec::new() }
+    pub(crate) fn new(plan: &Plan, options: &MatchOptions, recording: Option<&Path>) -> Result<Self, Error> {
+        let is_coloured = !options.json && io::IsTerminal::is_terminal(&io::stdout());
+        Ok(Self {
+            setting: plan.setting().clone(),
+            crew: None,
+            launched: Vec::new(),
+            progress: None,
+            stopped: Vec::new(),
+            recorder: recording.map(|path| Recorder::create(path, plan)).transpose()?,
+            transcript: options.sniff.then(|| Transcript::new(Some(&plan.setting().society), is_coloured)),
+            is_json: options.json,
+        })
+    }
+
+    /// Fails if the recording is not whole.
+    pub(crate) fn finish(self, summary: &Summary) -> Result<(), Error> {
+        self.recorder.map_or(Ok(()), |recorder| recorder.finish(summary))
+    }
+
+    /// A closed pipe ends the printing, and not the match.
+    fn print_radio(&mut self, world: &World) {
+        for said in world.transmissions() {
+            let Some(transcript) = &mut self.transcript else { return };
+            let line = transcript.line(&Heard::sequenced(said, &self.setting));
+            if self.is_json {
+                tell(&line);
+            } else if print(&line).is_err() {
+                self.transcript = None;
+            }
+        }
     }
 
     fn living(&self, world: &World) -> String {
@@ -62,6 +98,8 @@ impl Host for Referee {
     }
 
     fn ticked(&mut self, world: &World, commands: &Commands) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(world, commands));
+        self.print_radio(world);
         let (setting, plan) = (&self.setting, world.plan());
         for fault in &commands.faults {
             if !self.stopped.contains(&fault.agent) && self.stopped.len() < MAX_FAULT_WARNINGS {
@@ -79,7 +117,7 @@ impl Host for Referee {
     }
 
     fn wants_explanations(&self) -> bool {
-        false
+        self.recorder.as_ref().is_some_and(Recorder::is_working)
     }
 }
 

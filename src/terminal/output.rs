@@ -18,11 +18,16 @@ pub(crate) fn print(line: &str) -> Result<(), Error> {
     })
 }
 
-/// Prints one document on one line. JSON leaves some control characters bare, which a terminal would obey.
+/// Prints one document on one line.
 pub(crate) fn print_json(document: &impl Serialize) -> Result<(), Error> {
+    print(&json_line(document)?)
+}
+
+/// JSON leaves some control characters bare, which a terminal would obey.
+pub(crate) fn json_line(document: &impl Serialize) -> Result<String, Error> {
     let json = serde_json::to_string(document).map_err(Error::failed)?;
     let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    print(&if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json })
+    Ok(if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json })
 }
 
 /// Writes a file whole or not at all.

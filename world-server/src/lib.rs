@@ -8,6 +8,7 @@ mod items;
 mod physics;
 mod plan;
 mod point_grid;
+mod recorded;
 mod scenario;
 mod senses;
 mod sequencer;

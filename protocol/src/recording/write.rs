@@ -1,0 +1,98 @@
+//! Writing a recording.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Seek, Write},
+};
+
+use mcap::{Compression, McapError, WriteOptions, records::MessageHeader};
+use prost::Message;
+
+use super::{Moment, Topic, VERSION};
+use crate::wire::{self, recording};
+
+/// `recording.proto` and `muss.proto`, compiled.
+const SCHEMAS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recording.descriptors"));
+
+pub struct Writer<W: Write + Seek> {
+    file: mcap::Writer<W>,
+    /// By topic.
+    channels: Vec<u16>,
+    tick_rate: u32,
+    tick: u32,
+    encoded: Vec<u8>,
+    /// The goals that were last reported with no reasons, as a human player's is at every tick.
+    bare_goals: BTreeMap<u32, String>,
+}
+
+impl<W: Write + Seek> Writer<W> {
+    /// Nothing more than the file's first bytes is written until the first [`Writer::flush`].
+    pub fn new(sink: W, release: &str, plan: &recording::Plan) -> io::Result<Self> {
+        let options = WriteOptions::new().library(format!("muss {release}")).compression(Some(Compression::Lz4));
+        let mut file = options.chunk_size(None).disable_seeking(true).create(sink).map_err(cause)?;
+        let add_channel = |(_, topic, message): (Topic, &str, &str)| {
+            let schema = file.add_schema(message, "protobuf", SCHEMAS)?;
+            file.add_channel(schema, topic, "protobuf", &BTreeMap::new())
+        };
+        let channels = Topic::ALL.into_iter().map(add_channel).collect::<Result<_, _>>().map_err(cause)?;
+        let tick_rate = plan.setting.as_ref().map_or(1, |setting| setting.tick_rate.max(1));
+        let mut writer = Self { file, channels, tick_rate, tick: 0, encoded: Vec::new(), bare_goals: BTreeMap::new() };
+        writer.put(Topic::Header, &recording::Header { version: VERSION, release: release.into() })?;
+        writer.put(Topic::Plan, plan)?;
+        Ok(writer)
+    }
+
+    /// The decisions that change something.
+    pub fn changes(&mut self, decisions: &[wire::Decision]) -> Vec<wire::Decision> {
+        let is_change = |decision: &&wire::Decision| {
+            if decision.facts.is_empty() && decision.rules.is_empty() {
+                return self.bare_goals.insert(decision.agent, decision.goal.clone()).as_ref() != Some(&decision.goal);
+            }
+            self.bare_goals.remove(&decision.agent);
+            true
+        };
+        decisions.iter().filter(is_change).cloned().collect()
+    }
+
+    pub fn write(&mut self, moment: &Moment) -> io::Result<()> {
+        self.tick = moment.number();
+        moment.transmissions.iter().try_for_each(|said| self.put(Topic::Radio, said))?;
+        moment.decisions.iter().try_for_each(|decision| self.put(Topic::Decision, decision))?;
+        moment.snapshot.iter().try_for_each(|snapshot| self.put(Topic::Snapshot, snapshot))?;
+        self.put(Topic::Tick, &moment.tick)
+    }
+
+    /// Ends a chunk with the match so far. What has been written up to here survives whatever follows.
+    pub fn flush(&mut self, summary_json: String) -> io::Result<()> {
+        self.put(Topic::Summary, &recording::Summary { json: summary_json })?;
+        self.file.flush().map_err(cause)
+    }
+
+    /// Adds the last summary and the index.
+    pub fn finish(mut self, summary_json: String) -> io::Result<()> {
+        self.flush(summary_json)?;
+        self.file.finish().map_err(cause)?;
+        self.file.into_inner().flush()
+    }
+
+    /// Leaves the file as it is, which readers take as cut. Merely dropping a writer would add the index.
+    pub fn abandon(self) {
+        self.file.into_inner();
+    }
+
+    fn put(&mut self, topic: Topic, message: &impl Message) -> io::Result<()> {
+        self.encoded.clear();
+        message.encode(&mut self.encoded)?;
+        let time = u64::from(self.tick) * 1_000_000_000 / u64::from(self.tick_rate);
+        let channel_id = self.channels[topic as usize];
+        let header = MessageHeader { channel_id, sequence: self.tick, log_time: time, publish_time: time };
+        self.file.write_to_known_channel(&header, &self.encoded).map_err(cause)
+    }
+}
+
+fn cause(error: McapError) -> io::Error {
+    match error {
+        McapError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}

@@ -1,0 +1,144 @@
+//! A match as a recording holds it.
+//!
+//! Everything here is taken apart field by field, so that a new field does not compile until it is recorded.
+
+use std::sync::Arc;
+
+use muss_protocol::{
+    AgentId, Brain, Commands, Invalid, Level, Member, Setting, Task, Vec3,
+    recording::Moment,
+    wire::{self, recording},
+};
+
+use crate::{
+    Plan, Scenario, Summary, World,
+    physics::Terrain,
+    scenario::{Placement, Reception, Sense},
+};
+
+/// Far beyond what any scenario may ask for, and short of what would overflow or never end.
+const MAX_COUNT: u32 = 100_000;
+const MAX_RANGE: f32 = 100_000.0;
+
+impl From<&Plan> for recording::Plan {
+    fn from(plan: &Plan) -> Self {
+        let Plan { scenario, seed, brains: cast, muted, tick_limit, .. } = plan;
+        let Scenario { setting, terrain: _, placements, items, reception } = scenario;
+        let Reception { loss, delay_ticks, range } = *reception;
+        let mut brains: Vec<Brain> = Vec::new();
+        let mut number = |brain: &Brain| {
+            brains.iter().position(|known| known == brain).unwrap_or_else(|| {
+                brains.push(brain.clone());
+                brains.len() - 1
+            }) as u32
+        };
+        let placements = (placements.iter().zip(cast).zip(muted))
+            .map(|((placement, brain), &muted)| record_placement(placement, number(brain), muted))
+            .collect();
+        let supplies = items.iter().map(|&(kind, at)| recording::Supply { kind: kind.into(), position: point(at) });
+        Self {
+            setting: Some((&**setting).into()),
+            seed: *seed,
+            tick_limit: *tick_limit,
+            brains,
+            placements,
+            supplies: supplies.collect(),
+            reception: Some(recording::Reception { loss, delay_ticks, range }),
+        }
+    }
+}
+
+/// The brain that the scenario named is left out, for the one that played.
+fn record_placement(placement: &Placement, brain: u32, muted: bool) -> recording::Placement {
+    let Placement { position, facing, spawn_tick, brain: _, task, sight, hearing, decide_every } = placement;
+    let sense = |&Sense { memory, every }: &Sense| Some(recording::Sense { memory, every });
+    recording::Placement {
+        position: point(*position),
+        facing: Some(*facing),
+        spawn_tick: *spawn_tick,
+        brain,
+        muted,
+        task: task.as_ref().map(Into::into),
+        sight: sense(sight),
+        hearing: sense(hearing),
+        decide_every: *decide_every,
+    }
+}
+
+fn point(Vec3 { x, y, z }: Vec3) -> Option<recording::Point> {
+    Some(recording::Point { x: Some(x), y: Some(y), z: Some(z) })
+}
+
+impl TryFrom<&recording::Plan> for Plan {
+    type Error = Invalid;
+
+    fn try_from(plan: &recording::Plan) -> Result<Self, Invalid> {
+        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception } = plan;
+        let setting = Setting::try_from(setting.clone().ok_or(Invalid("setting"))?)?;
+        let members = setting.society.members();
+        if members.len() != placements.len() || !members.iter().all(is_sound) {
+            return Err(Invalid("member"));
+        }
+        let brains: Vec<_> = brains.iter().cloned().map(Arc::new).collect();
+        let brain = |placement: &recording::Placement| brains.get(placement.brain as usize).ok_or(Invalid("brain"));
+        let recording::Reception { loss, delay_ticks, range } =
+            reception.filter(|reception| reception.delay_ticks <= MAX_COUNT).ok_or(Invalid("reception"))?;
+        let scenario = Scenario {
+            placements: (placements.iter().map(|placement| read_placement(placement, brain(placement)?)))
+                .collect::<Result<_, _>>()?,
+            items: (supplies.iter().map(|supply| Ok((supply.kind(), read_point(supply.position)?))))
+                .collect::<Result<_, _>>()?,
+            reception: Reception { loss, delay_ticks, range },
+            terrain: Arc::new(Terrain::new(&setting.level)),
+            setting: Arc::new(setting),
+        };
+        Plan::new(scenario, *seed, *tick_limit, |agent: AgentId| {
+            let placement = &placements[agent.index()];
+            Ok((brain(placement)?.clone(), placement.muted))
+        })
+    }
+}
+
+fn is_sound(member: &Member) -> bool {
+    let reaches = [member.sight_range, member.sight_fov, member.hearing_range];
+    member.health.is_finite() && reaches.iter().all(|reach| (0.0..=MAX_RANGE).contains(reach))
+}
+
+fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Placement, Invalid> {
+    let sense = |sense: Option<recording::Sense>| {
+        let sense = sense.filter(|sense| sense.memory <= MAX_COUNT && sense.every > 0).ok_or(Invalid("sense"))?;
+        Ok(Sense { memory: sense.memory, every: sense.every })
+    };
+    Ok(Placement {
+        position: read_point(placement.position)?,
+        facing: placement.facing.filter(|facing| facing.is_finite()).ok_or(Invalid("facing"))?,
+        spawn_tick: placement.spawn_tick,
+        brain: brain.name.clone(),
+        task: placement.task.clone().map(Task::try_from).transpose()?,
+        sight: sense(placement.sight)?,
+        hearing: sense(placement.hearing)?,
+        decide_every: placement.decide_every.max(1),
+    })
+}
+
+fn read_point(point: Option<recording::Point>) -> Result<Vec3, Invalid> {
+    let point = point.map(|point| Vec3::new(point.x(), point.y(), point.z()));
+    point.filter(|point| point.abs().cmple(Vec3::splat(Level::MAX_SIDE)).all()).ok_or(Invalid("position"))
+}
+
+impl World {
+    /// The tick that `commands` have just played, with its snapshot and with these of its decisions.
+    pub fn moment(&self, commands: &Commands, decisions: Vec<wire::Decision>) -> Moment {
+        let agents = self.plan().setting().society.members().len();
+        let mut moment = Moment::new(commands, decisions, self.snapshot(), agents);
+        moment.transmissions = self.transmissions().to_vec();
+        (moment.tick.events, moment.tick.digest) = (self.events().to_vec(), self.digest());
+        moment
+    }
+}
+
+impl Summary {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a summary has only text for keys")
+    }
+}
