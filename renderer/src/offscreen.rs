@@ -113,7 +113,7 @@ impl Offscreen {
         let picture = self.viewer.picture(self.size, self.governor.quality(), Vec::new());
         let commands = self.painter.record(picture, &self.canvas.view())?;
         let recorded = Instant::now();
-        self.gpu.queue.submit(commands);
+        self.gpu.queue.submit([commands]);
         self.gpu.finish().map(|()| recorded)
     }
 

@@ -1,6 +1,7 @@
 //! Drawing with wgpu.
 
 mod painter;
+mod panels;
 mod pipelines;
 mod readback;
 mod setup;

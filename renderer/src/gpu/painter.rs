@@ -9,6 +9,7 @@ use wgpu::{CommandEncoder, LoadOp, RenderPass, TextureView};
 
 use super::{
     Gpu, bind,
+    panels::PanelPainter,
     pipelines::Layouts,
     setup::{Route, Setup, Targets},
     store::{self, Store},
@@ -71,7 +72,7 @@ pub(crate) struct Painter {
     setup: Setup,
     targets: Targets,
     store: Store,
-    panels: egui_wgpu::Renderer,
+    panels: PanelPainter,
 }
 
 impl Painter {
@@ -86,11 +87,7 @@ impl Painter {
             setup: Setup::new(gpu, &layouts, &skybox, format, quality),
             targets: Targets::new(device, &layouts, format, size, quality),
             store: Store::new(gpu.clone(), layouts.surface.clone()),
-            panels: egui_wgpu::Renderer::new(
-                device,
-                format,
-                egui_wgpu::RendererOptions { dithering: false, ..<_>::default() },
-            ),
+            panels: PanelPainter::default(),
             layouts,
             globals,
             skybox,
@@ -98,11 +95,7 @@ impl Painter {
     }
 
     /// Records the commands that draw `picture` on `target`.
-    pub(crate) fn record(
-        &mut self,
-        mut picture: Picture,
-        target: &TextureView,
-    ) -> Result<Vec<wgpu::CommandBuffer>, Error> {
+    pub(crate) fn record(&mut self, picture: Picture, target: &TextureView) -> Result<wgpu::CommandBuffer, Error> {
         let device = &self.gpu.device.clone();
         if self.setup.quality != picture.quality {
             self.setup = Setup::new(&self.gpu, &self.layouts, &self.skybox, self.format, picture.quality);
@@ -116,8 +109,8 @@ impl Painter {
             Some(frame) => self.record_frame(&mut encoder, frame, target),
             None => drop(begin(&mut encoder, Some((target, None, LoadOp::Clear(BACKGROUND))), None)),
         }
-        let mut commands = self.record_panels(&mut encoder, &mut picture, target);
-        commands.push(encoder.finish());
+        self.record_panels(&mut encoder, picture, target);
+        let commands = encoder.finish();
         self.gpu.check().map(|()| commands)
     }
 
@@ -134,14 +127,6 @@ impl Painter {
             self.record_shadows(encoder, &draws, &instances);
         }
         self.record_scene(encoder, &draws, &instances, target);
-        if let Route::Stretched(_, small) = &self.targets.route {
-            let mut pass = begin(encoder, Some((target, None, LoadOp::Load)), None);
-            for (index, group) in (0..).zip([&self.globals_group, &self.setup.surroundings, small]) {
-                pass.set_bind_group(index, group, &[]);
-            }
-            pass.set_pipeline(&self.setup.pipelines.stretch);
-            pass.draw(0..3, 0..1);
-        }
     }
 
     fn record_shadows(&mut self, encoder: &mut CommandEncoder, draws: &[(&Batch, u32)], instances: &wgpu::Buffer) {
@@ -187,23 +172,18 @@ impl Painter {
         draw_all(&mut pass, translucent);
     }
 
-    fn record_panels(
-        &mut self,
-        encoder: &mut CommandEncoder,
-        picture: &mut Picture,
-        target: &TextureView,
-    ) -> Vec<wgpu::CommandBuffer> {
-        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
-        for (id, changes) in picture.panels.textures.set.drain() {
-            changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
+    /// A scene that was drawn small is stretched under them first.
+    fn record_panels(&mut self, encoder: &mut CommandEncoder, picture: Picture, target: &TextureView) {
+        let mut pass = begin(encoder, Some((target, None, LoadOp::Load)), None);
+        pass.set_bind_group(0, &self.globals_group, &[]);
+        pass.set_bind_group(1, &self.setup.surroundings, &[]);
+        if let (Route::Stretched(_, small), Some(_)) = (&self.targets.route, &picture.scene) {
+            pass.set_pipeline(&self.setup.pipelines.stretch);
+            pass.set_bind_group(2, small, &[]);
+            pass.draw(0..3, 0..1);
         }
-        let size_in_pixels = [picture.size.width, picture.size.height];
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: picture.panels.scale };
-        let uploads = self.panels.update_buffers(device, queue, encoder, &picture.panels.shapes, &screen);
-        let mut pass = begin(encoder, Some((target, None, LoadOp::Load)), None).forget_lifetime();
-        self.panels.render(&mut pass, &picture.panels.shapes, &screen);
-        picture.panels.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
-        uploads
+        pass.set_pipeline(&self.setup.pipelines.panel);
+        self.panels.draw(&self.gpu, &self.layouts.surface, &mut pass, picture.panels, picture.size);
     }
 }
 

@@ -69,6 +69,7 @@ pub(super) struct Pipelines {
     pub(super) shadow: wgpu::RenderPipeline,
     pub(super) sky: wgpu::RenderPipeline,
     pub(super) stretch: wgpu::RenderPipeline,
+    pub(super) panel: wgpu::RenderPipeline,
     plain: wgpu::RenderPipeline,
     bumped: wgpu::RenderPipeline,
     textured: wgpu::RenderPipeline,
@@ -80,7 +81,8 @@ struct Recipe {
     vertex: &'static str,
     /// `None` draws depth alone.
     fragment: Option<&'static str>,
-    meshes: bool,
+    /// How many of [`VERTICES`] it reads.
+    buffers: usize,
     two_sided: bool,
     blend: Option<wgpu::BlendState>,
     /// The test, and whether depth is written.
@@ -95,7 +97,7 @@ impl Pipelines {
         let solid = Recipe {
             vertex: "lit_vertex",
             fragment: Some("plain"),
-            meshes: true,
+            buffers: VERTICES.len(),
             two_sided: false,
             blend: None,
             depth: Some((CompareFunction::Greater, true)),
@@ -105,12 +107,21 @@ impl Pipelines {
         let (blend, nearest_to_sun) = (Some(wgpu::BlendState::ALPHA_BLENDING), Some((CompareFunction::Less, true)));
         Self {
             shadow: make(Recipe { vertex: "shadow_vertex", fragment: None, depth: nearest_to_sun, samples: 1, ..film }),
-            sky: make(Recipe { vertex: "sky_vertex", fragment: Some("sky"), meshes: false, ..film }),
+            sky: make(Recipe { vertex: "sky_vertex", fragment: Some("sky"), buffers: 0, ..film }),
             stretch: make(Recipe {
                 vertex: "stretch_vertex",
                 fragment: Some("stretch"),
-                meshes: false,
+                buffers: 0,
                 depth: None,
+                ..film
+            }),
+            panel: make(Recipe {
+                vertex: "panel_vertex",
+                fragment: Some("panel"),
+                buffers: 1,
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                depth: None,
+                samples: 1,
                 ..film
             }),
             plain: make(solid),
@@ -154,7 +165,7 @@ impl Recipe {
                 module,
                 entry_point: Some(self.vertex),
                 compilation_options: options.clone(),
-                buffers: if self.meshes { &VERTICES } else { &[] },
+                buffers: &VERTICES[..self.buffers],
             },
             fragment: self.fragment.map(|entry| wgpu::FragmentState {
                 module,

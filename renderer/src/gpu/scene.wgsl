@@ -24,7 +24,7 @@ const GROUNDLIGHT = vec3f(0.5, 0.47, 0.44);
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 @group(1) @binding(2) var skybox: texture_cube<f32>;
-@group(1) @binding(3) var sky_sampler: sampler;
+@group(1) @binding(3) var plain_sampler: sampler;
 @group(1) @binding(4) var surface_sampler: sampler;
 @group(2) @binding(0) var surface: texture_2d<f32>;
 
@@ -159,7 +159,7 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> Sky {
 
 @fragment
 fn sky(point: Sky) -> @location(0) vec4f {
-    return textureSampleLevel(skybox, sky_sampler, point.towards, 0.0);
+    return textureSampleLevel(skybox, plain_sampler, point.towards, 0.0);
 }
 
 struct Stretched {
@@ -176,5 +176,21 @@ fn stretch_vertex(@builtin(vertex_index) index: u32) -> Stretched {
 
 @fragment
 fn stretch(point: Stretched) -> @location(0) vec4f {
-    return textureSampleLevel(surface, sky_sampler, point.uv, 0.0);
+    return textureSampleLevel(surface, plain_sampler, point.uv, 0.0);
+}
+
+struct Panel {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) colour: vec4f,
+}
+
+@vertex
+fn panel_vertex(@location(0) position: vec3f, @location(2) uv: vec2f, @location(3) paint: vec4f) -> Panel {
+    return Panel(vec4f(position, 1.0), uv, paint);
+}
+
+@fragment
+fn panel(point: Panel) -> @location(0) vec4f {
+    return point.colour * textureSampleLevel(surface, plain_sampler, point.uv, 0.0);
 }

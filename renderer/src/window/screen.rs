@@ -61,7 +61,7 @@ impl Screen {
         let Some(size) = self.size() else { return Ok(()) };
         let Some(texture) = self.acquire(size)? else { return Ok(()) };
         let view = texture.texture.create_view(&<_>::default());
-        self.gpu.queue.submit(self.painter.record(picture(size, self.governor.quality()), &view)?);
+        self.gpu.queue.submit([self.painter.record(picture(size, self.governor.quality()), &view)?]);
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
         if self.gpu.is_software() {
