@@ -19,6 +19,11 @@ digest() {
 
 leave() {
     docker stack rm "$name" || true
+    # The stack goes in the background, and leaving sooner would leave its network behind for a while.
+    for _ in $(seq 30); do
+        docker network inspect "${name}_field" || break
+        sleep 1
+    done
     docker swarm leave --force || true
     docker rmi --force "$name" || true
     [ -n "$had_gateway" ] || docker network rm docker_gwbridge || true

@@ -1,0 +1,150 @@
+//! One side of a keyed match misbehaves in every way that it can, and the match is the same.
+
+use std::net::TcpStream;
+
+use muss_protocol::{
+    Random,
+    wire::{self, control, to_world},
+};
+use serde_json::Value;
+
+use crate::{
+    keys::KEYS,
+    puppet::{Puppet, node, viewer},
+    support::{Folder, Running, Walkie, agent, wait_for},
+    usage::Usage,
+};
+
+/// Two squads fight, while a mole on a third side paces a cell that nobody can see into.
+const SCENARIO: &str = r#"return {
+  time_limit = 40,
+  level = {
+    size = { 60, 60 },
+    walls = {
+      { at = { 25, 20 }, size = { 10, 4, 1 } },
+      { at = { 20, 25 }, size = { 1, 4, 10 } },
+    },
+  },
+  society = { { name = "blue", ranks = { chief = 2, soldier = 1 } }, { name = "green" }, { name = "red" } },
+  agents = {
+    { name = "ada", association = "blue", rank = "chief", at = { -15, -12 }, health = 5000 },
+    { name = "blue", count = 3, association = "blue", rank = "soldier", at = { -10, -12 }, health = 500 },
+    { name = "green", count = 4, association = "green", at = { -10, 12 }, facing = 180, health = 500 },
+    { name = "mole", association = "red", at = { 25, 23 }, brain = "external" },
+  },
+}"#;
+
+const TICKS: u32 = 1200;
+const ADA: u32 = 0;
+const MOLE: u32 = 8;
+const IDLE_CONNECTIONS: usize = 500;
+/// A node reads its sockets at least this often.
+const FLOOD_EVERY: u32 = 16;
+const FLOOD_DATAGRAMS: usize = 400;
+/// By then the junk has filled what a node will hold of it.
+const SETTLED_TICK: u32 = TICKS / 2;
+/// The second half's junk alone is 15 MB.
+const FLAT_KIB: u64 = 2048;
+
+const FORGERY: &str = r#"(tell :sender ada :receiver all :association blue :content "<help x='25' z='-25'/>")"#;
+const GUEST: &str = r#"(tell :sender stranger :receiver all :association blue :content "<help x='25' z='-25'/>")"#;
+
+struct Contest {
+    folder: Folder,
+    world: Running,
+    squads: Running,
+    address: String,
+}
+
+impl Contest {
+    fn open() -> Self {
+        let folder = Folder::default().with("contest.lua", SCENARIO).with("keys.txt", KEYS);
+        let (world, address) = folder.host("world contest.lua --keys keys.txt --speed max --json");
+        let squads = format!("agent --world {address} --key operator-secret --association blue --association green");
+        Self { squads: folder.start(&squads), folder, world, address }
+    }
+
+    /// The world waits for the mole, so whatever `think` does happens in mid-match.
+    fn play(self, mut think: impl FnMut(&Self, &mut Puppet, u32, &mut wire::Commands)) -> Value {
+        let mut mole = Puppet::join(&self.address, node(&["mole"]), "red-secret").unwrap();
+        assert_eq!(mole.welcome.agents, [MOLE]);
+        mole.play(|mole, batch, answer| {
+            assert!(batch.percepts.iter().all(|percept| percept.agent == MOLE));
+            think(&self, mole, batch.tick, answer);
+        });
+        self.world.finish().json()
+    }
+
+    fn try_the_doors(&self) {
+        let refusal = |role, key| Puppet::join(&self.address, role, key).err().unwrap();
+        assert_eq!(refusal(node(&["ada"]), "a-wrong-guess"), "the key is wrong");
+        assert_eq!(refusal(node(&["ada"]), "red-secret"), "this key does not open the seat of \"ada\"");
+        assert_eq!(refusal(viewer(), "red-secret"), "a side's key does not open snapshots");
+    }
+
+    fn crowd_the_door(&self) {
+        let before = Usage::of(&self.world).descriptors;
+        let idle: Vec<_> = (0..IDLE_CONNECTIONS).map(|_| TcpStream::connect(&self.address).unwrap()).collect();
+        self.folder.run(&format!("status --world {} --key spectator-secret", self.address)).ok();
+        assert!(Usage::of(&self.world).descriptors <= before + 130);
+        drop(idle);
+        wait_for("the world to close them", || (Usage::of(&self.world).descriptors <= before).then_some(()));
+    }
+
+    fn memory_kib(&self) -> [u64; 2] {
+        [&self.world, &self.squads].map(|process| Usage::of(process).memory_kib)
+    }
+}
+
+fn misbehave_on_the_link(mole: &mut Puppet, answer: &mut wire::Commands) {
+    let wild = wire::Command { forward: 1e30, right: f32::NAN, look: Some(f32::NAN), pitch: 1e30, ..<_>::default() };
+    answer.commands = [ADA, MOLE, u32::MAX].map(|agent| wire::Command { agent, ..wild }).into();
+    answer.faults.push(wire::Fault { agent: ADA, reason: "stop".into() });
+    for (agent, text) in [(Some(ADA), FORGERY), (Some(MOLE), FORGERY), (None, GUEST), (Some(u32::MAX), GUEST)] {
+        answer.speeches.push(wire::Speech { agent, text: text.into(), group: Some(0) });
+    }
+    mole.send(to_world::Kind::Control(wire::Control { kind: Some(control::Kind::Pause(true)) }));
+    mole.send(to_world::Kind::Control(wire::Control {
+        kind: Some(control::Kind::Watch(wire::Watch { agents: vec![ADA] })),
+    }));
+    mole.send(to_world::Kind::Play(wire::Command { agent: ADA, ..wild }));
+    mole.send(to_world::Kind::Say(wire::Speech { agent: Some(ADA), text: FORGERY.into(), group: None }));
+}
+
+fn flood(walkie: &Walkie, random: &mut Random) {
+    for _ in 0..FLOOD_DATAGRAMS {
+        walkie.send(random.below(1 << 30).to_le_bytes().repeat(125));
+    }
+    walkie.send(FORGERY);
+    walkie.send(GUEST);
+}
+
+#[test]
+fn abuse_changes_nothing_in_a_keyed_match_and_memory_stays_flat() {
+    let at_full_stick = wire::Command { agent: MOLE, forward: 1.0, pitch: 85.0, ..<_>::default() };
+    let fair = Contest::open().play(|_, _, _, answer| answer.commands.push(at_full_stick));
+    assert_eq!(fair["ticks"], TICKS);
+    assert!(agent(&fair, "ada")["messages_received"].as_u64() > Some(0));
+
+    let contest = Contest::open();
+    let status = contest.folder.await_status(&format!("{} --key operator-secret", contest.address), |_| true);
+    let (walkie, mut random, mut memory) = (Walkie::join(&status, "blue"), Random::new(1), Vec::new());
+    let foul = contest.play(|contest, mole, tick, answer| {
+        misbehave_on_the_link(mole, answer);
+        if tick % FLOOD_EVERY == 0 {
+            flood(&walkie, &mut random);
+        }
+        if tick % 200 == 100 {
+            contest.try_the_doors();
+            contest.crowd_the_door();
+        }
+        if [SETTLED_TICK, TICKS - 1].contains(&tick) {
+            memory.push(contest.memory_kib());
+        }
+    });
+
+    assert_eq!(foul["digest"], fair["digest"]);
+    assert_eq!(foul["agents"], fair["agents"]);
+    eprintln!("KiB held by the world and the node, half-way and at the end: {memory:?}");
+    assert!(memory[0].iter().zip(memory[1]).all(|(before, after)| after < before + FLAT_KIB), "{memory:?}");
+}

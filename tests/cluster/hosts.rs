@@ -1,0 +1,82 @@
+//! A world and four nodes on five hosts play the match that one process plays, whatever the network does.
+
+use serde_json::Value;
+
+use crate::{
+    lan::Lan,
+    support::{Folder, can_run},
+    watching::{digest_in_process, share_by_multicast},
+};
+
+const WARNING: &str = "multicast does not reach";
+
+/// Plays a match across the hosts, checks its digest, and gives its summary and the world's log.
+fn play(lan: &Lan, line: &str, node_options: &str) -> (Value, String) {
+    let world = lan.start_world(&format!("{line} --speed max"));
+    let nodes = lan.deal_seats(node_options);
+    let finished = world.finish();
+    let (log, summary) = (finished.err.clone(), finished.json());
+    nodes.into_iter().for_each(|node| _ = node.finish().ok());
+    eprintln!("{line}: {} ticks, digest {}, radio {}", summary["ticks"], summary["digest"], summary["radio"]);
+    assert_eq!(summary["digest"], digest_in_process(&lan.folder, line));
+    assert_eq!(summary["missed_ticks"], 0);
+    (summary, log)
+}
+
+fn lose_multicast(lan: &Lan, percent: u32) {
+    for host in 0..5 {
+        lan.firewall(host, "input", &format!("ip daddr 224.0.0.0/4 numgen random mod 100 <= {} drop", percent - 1));
+    }
+}
+
+#[test]
+fn on_a_healthy_network_99_in_100_messages_come_by_multicast() {
+    let Some(lan) = Lan::new(5, Folder::default()) else { return };
+    let (summary, log) = play(&lan, "battle", "");
+    assert!(share_by_multicast(&summary) >= 0.99, "{}", summary["radio"]);
+    assert!(!log.contains(WARNING), "{log}");
+}
+
+#[test]
+fn losing_a_fifth_of_multicast_changes_nothing() {
+    let Some(lan) = Lan::new(5, Folder::default()) else { return };
+    lose_multicast(&lan, 20);
+    let (summary, _) = play(&lan, "battle", "");
+    assert!((0.7..0.9).contains(&share_by_multicast(&summary)), "{}", summary["radio"]);
+}
+
+#[test]
+fn losing_all_multicast_changes_nothing_and_is_said_once() {
+    let Some(lan) = Lan::new(5, Folder::default()) else { return };
+    lose_multicast(&lan, 100);
+    let (summary, log) = play(&lan, "battle", "");
+    assert_eq!(share_by_multicast(&summary), 0.0);
+    assert_eq!(log.matches(WARNING).count(), 1, "{log}");
+}
+
+/// Each tick takes a round trip, so this plays only the opening.
+#[test]
+fn a_jittered_delay_of_20_ms_changes_nothing() {
+    let Some(mut lan) = Lan::new(5, Folder::default()) else { return };
+    if !can_run(&["sh", "-c", "command -v vde_switch && command -v wirefilter && test -c /dev/net/tun"]) {
+        return;
+    }
+    (1..5).for_each(|host| lan.delay(host, "20+5"));
+    let (summary, _) = play(&lan, "battle --ticks 400", "");
+    assert!(share_by_multicast(&summary) > 0.0, "{}", summary["radio"]);
+}
+
+#[test]
+fn a_host_with_two_interfaces_puts_the_radio_on_the_links() {
+    let Some(lan) = Lan::new(5, Folder::default()) else { return };
+    lan.add_network("eth1", "10.9.9");
+    for host in 0..5 {
+        // The system would send multicast by the second interface, which leads nowhere.
+        lan.on(host, "ip route add default dev eth1; ip route add 224.0.0.0/4 dev eth1");
+        lan.on_switch(&format!("ip link set eth1-{host} nomaster"));
+    }
+    let (summary, _) = play(&lan, "melee", "");
+    assert!(share_by_multicast(&summary) >= 0.99, "{}", summary["radio"]);
+    let (summary, _) = play(&lan, "melee", "--interface eth1");
+    assert!(share_by_multicast(&summary) < 0.5, "{}", summary["radio"]);
+}
