@@ -47,7 +47,12 @@ pub struct Offscreen {
 impl Offscreen {
     pub fn new(source: Box<dyn Source>, options: Options) -> Result<Self, Error> {
         let (size, quality) = (options.size, options.quality);
-        let viewer = Viewer::new(source, options);
+        let mut viewer = Viewer::new(source, options);
+        // Minds are asked for once the agents are known, which must not wait for a slow adapter.
+        while !viewer.is_briefed() {
+            viewer.outcome()?;
+            listen(&mut viewer)?;
+        }
         let gpu = Gpu::new(&Gpu::instance(), None)?;
         let governor = Governor::new(quality, gpu.is_software());
         let painter = Painter::new(&gpu, Canvas::FORMAT, size, governor.quality());
@@ -61,7 +66,7 @@ impl Offscreen {
         self.viewer.advance(&Sticks::idle(1.0));
         let (started, exact) = (Instant::now(), self.viewer.tick() == tick);
         while !exact && self.viewer.awaits_minds() && started.elapsed() < MIND_PATIENCE {
-            self.listen()?;
+            listen(&mut self.viewer)?;
         }
         self.draw_still()?;
         let mut file = Cursor::new(Vec::new());
@@ -77,14 +82,7 @@ impl Offscreen {
                 return Err(Error::EndedBefore(tick));
             }
             self.viewer.outcome()?;
-            self.listen()?;
-        }
-        Ok(())
-    }
-
-    fn listen(&mut self) -> Result<(), Error> {
-        if !self.viewer.listen()? {
-            thread::sleep(POLL_INTERVAL);
+            listen(&mut self.viewer)?;
         }
         Ok(())
     }
@@ -121,4 +119,11 @@ impl Offscreen {
     pub fn picture(&self) -> Result<RgbImage, Error> {
         self.canvas.read(&self.gpu)
     }
+}
+
+fn listen(viewer: &mut Viewer) -> Result<(), Error> {
+    if !viewer.listen()? {
+        thread::sleep(POLL_INTERVAL);
+    }
+    Ok(())
 }

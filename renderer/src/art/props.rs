@@ -37,3 +37,22 @@ pub(crate) fn ammo_box() -> Mesh {
     }
     mesh
 }
+
+/// Two arrowheads, one above the other.
+pub(crate) fn speed_boost() -> Mesh {
+    let mut mesh = Mesh::default();
+    for y in [-0.3, 0.0] {
+        mesh.lathe([0.0, y, 0.0], &[[0.0, 0.0], [0.28, 0.0], [0.0, 0.36]], 4, paint(0x38b8ff));
+    }
+    mesh
+}
+
+/// Binoculars.
+pub(crate) fn senses_boost() -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.block([0.0; 3], [0.2, 0.12, 0.08], paint(0x50565e));
+    for x in [-0.17, 0.17] {
+        mesh.lathe([x, -0.25, 0.0], &[[0.0, 0.0], [0.15, 0.0], [0.09, 0.5], [0.0, 0.5]], 8, paint(0xb070ff));
+    }
+    mesh
+}

@@ -62,7 +62,8 @@ fn refusal(file: &Path, model: &str) -> String {
 
 #[test]
 fn the_parts_are_joined_at_their_tags_and_wear_their_skin() {
-    let avatar = Avatar::load(Choice::new(&format!("{}:ADA", pk3(&player()).display())), 0, "blue").unwrap();
+    let file = pk3(&player());
+    let avatar = Avatar::load(Choice::new(&format!("{}:ADA", file.display())), 0, "blue").unwrap();
     let animation = Actor::new(&Body { health: 1.0, ..<_>::default() }).animation;
     let (pieces, gun) = avatar.pose(&animation, animation.legs.since + 0.15, 0.0, 0.0);
     let pieces: Vec<_> = pieces.collect();

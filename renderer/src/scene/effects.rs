@@ -25,14 +25,14 @@ const RIPPLE: f32 = 0.7;
 
 const FIRE: Rgb = [255, 190, 70];
 
-/// `models` are a health pack and an ammunition box.
-pub(super) fn draw_items(frame: &mut Frame, stage: &Stage, models: &[Model; 2]) {
+/// `models` are by kind of item.
+pub(super) fn draw_items(frame: &mut Frame, stage: &Stage, models: &[Model; ItemKind::ALL.len()]) {
     for item in &stage.shown().items {
         let phase = stage.time * 2.0 + item.id as f32;
         let centre = Vec3::new(item.x, item.y + 0.7 + 0.08 * phase.sin(), item.z);
         if frame.lens.sees(centre, 1.0) {
             let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(phase), centre);
-            frame.add(&models[usize::from(item.kind() == ItemKind::Ammo)], Role::Moving, [Instance::at(placement)]);
+            frame.add(&models[item.kind() as usize], Role::Moving, [Instance::at(placement)]);
         }
     }
 }
@@ -68,9 +68,9 @@ pub(super) fn draw_flashes(sketch: &mut Sketch, stage: &Stage, view: &View) {
             }
             Kind::Hit if age < SPARKS && !in_the_face => sparks(sketch, event, age / SPARKS, [255, 70, 40]),
             Kind::Impact if age < SPARKS => sparks(sketch, event, age / SPARKS, FIRE),
-            Kind::Kill => ripple(sketch, event, age / RIPPLE, [255, 70, 40]),
-            Kind::Health => ripple(sketch, event, age / RIPPLE, [60, 230, 140]),
-            Kind::Ammo => ripple(sketch, event, age / RIPPLE, FIRE),
+            Kind::Kill => ripple(sketch, stage, event, age / RIPPLE, [255, 70, 40]),
+            Kind::Health => ripple(sketch, stage, event, age / RIPPLE, [60, 230, 140]),
+            Kind::Ammo => ripple(sketch, stage, event, age / RIPPLE, FIRE),
             _ => {}
         }
     }
@@ -93,6 +93,8 @@ fn sparks(sketch: &mut Sketch, event: &Event, progress: f32, colour: Rgb) {
     }
 }
 
-fn ripple(sketch: &mut Sketch, event: &Event, progress: f32, colour: Rgb) {
-    sketch.ring(place(event) + Vec3::Y * 0.1, 0.4 + progress * 1.4, 3.0, ink(colour, 1.0 - progress));
+/// Spreads on the ground round whoever it happened to.
+fn ripple(sketch: &mut Sketch, stage: &Stage, event: &Event, progress: f32, colour: Rgb) {
+    let Some(actor) = stage.actor(AgentId(event.victim.unwrap_or(event.agent))) else { return };
+    sketch.ring(place(event).with_y(actor.feet.y + 0.1), 0.4 + progress * 1.4, 3.0, ink(colour, 1.0 - progress));
 }

@@ -15,7 +15,7 @@ use cast::Cast;
 use figures::Figures;
 pub(crate) use frame::{Batch, Frame, Instance, Role, ShadowArea};
 use muss_protocol::{AgentId, Level, wire::Chart};
-pub(crate) use overlays::subjects;
+pub(crate) use overlays::{MAX_SUBJECTS, subjects};
 use scenery::Scenery;
 use sketch::Sketch;
 
@@ -51,7 +51,7 @@ impl View<'_> {
 
 pub(crate) struct Scene {
     figures: Figures,
-    items: [Model; 2],
+    items: [Model; muss_protocol::ItemKind::ALL.len()],
     cast: Cast,
     scenery: Option<Scenery>,
     levels_seen: u32,
@@ -60,7 +60,8 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn new(avatar: Option<String>) -> Self {
-        let items = [props::health_pack(), props::ammo_box()].map(Model::plain);
+        let items =
+            [props::health_pack(), props::ammo_box(), props::speed_boost(), props::senses_boost()].map(Model::plain);
         Self { figures: Figures::new(), items, cast: Cast::new(avatar), scenery: None, levels_seen: 0, chart: None }
     }
 

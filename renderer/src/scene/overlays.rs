@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// With nobody selected, senses and paths are drawn for this many agents round the camera's focus.
-const MAX_SUBJECTS: usize = 24;
+pub(crate) const MAX_SUBJECTS: usize = 24;
 const MAX_SOUNDS: usize = 96;
 const MAX_RADIO_ARCS: usize = 48;
 /// How long a message is drawn, in seconds.
@@ -45,7 +45,8 @@ pub(super) fn draw(sketch: &mut Sketch, stage: &Stage, view: &View) {
     for actor in subjects(stage, view.selected, sketch.lens.focus) {
         let colour = stage.teams.of(actor.id).colour;
         if shows(Overlay::Sight) {
-            field_of_view(sketch, stage, actor, colour);
+            // Many fields lie over each other.
+            field_of_view(sketch, stage, actor, if view.selected.is_some() { 1.0 } else { 0.35 });
         }
         if shows(Overlay::Hearing) {
             sketch.ring(actor.feet + HOVER, stage.setting.society[actor.id].hearing_range, 2.5, ink(colour, 0.85));
@@ -66,8 +67,8 @@ pub(super) fn draw(sketch: &mut Sketch, stage: &Stage, view: &View) {
 }
 
 /// A fan on the ground, cut short where something is in the way of its eyes.
-fn field_of_view(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb) {
-    let member = &stage.setting.society[actor.id];
+fn field_of_view(sketch: &mut Sketch, stage: &Stage, actor: &Actor, strength: f32) {
+    let (member, colour) = (&stage.setting.society[actor.id], stage.teams.of(actor.id).colour);
     let (fov, range) = (member.sight_fov.clamp(0.0, 360.0), member.sight_range);
     let around = stage.obstacles.around(actor.eye(), range);
     let rays = (fov / DEGREES_A_RAY).ceil().max(1.0) as u32;
@@ -79,9 +80,9 @@ fn field_of_view(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb)
         centre + line * around.reach(line).min(to_fence)
     };
     let rim: Vec<_> = (0..=rays).map(edge).collect();
-    let fading = |&at: &Vec3| corner(at, ink(colour, 0.26 - 0.2 * at.distance(centre) / range));
+    let fading = |&at: &Vec3| corner(at, ink(colour, (0.26 - 0.2 * at.distance(centre) / range) * strength));
     sketch.fan([centre].iter().chain(&rim).map(fading));
-    sketch.line([centre].into_iter().chain(rim).chain([centre]), 1.2, ink(colour, 0.7));
+    sketch.line([centre].into_iter().chain(rim).chain([centre]), 1.2, ink(colour, 0.7 * strength));
 }
 
 fn path(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb) {
@@ -126,7 +127,8 @@ fn radio(sketch: &mut Sketch, stage: &Stage, view: &View) {
     let joined = shown.filter_map(|(call, to)| Some((call, stage.actor(call.sender?)?, stage.actor(to)?)));
     for (call, sender, listener) in joined.take(MAX_RADIO_ARCS) {
         let [from, to] = [sender, listener].map(|actor| actor.eye() + Vec3::Y * 0.5);
-        let along = |share: f32| from.lerp(to, share) + Vec3::Y * (share * PI).sin() * from.distance(to) * 0.15;
+        let along =
+            |share: f32| from.lerp(to, share) + Vec3::Y * (share * PI).sin() * (from.distance(to) * 0.15).min(4.0);
         let (colour, strength) =
             (stage.teams.of(sender.id).colour.map(|channel| channel / 3 * 2 + 85), 1.0 - progress(call));
         sketch.line((0..=16).map(|step| along(step as f32 / 16.0)), 2.0, ink(colour, 0.8 * strength));

@@ -75,12 +75,13 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// A star that faces the camera and fades to its edge. It is never smaller than a few pixels.
+    /// A star that faces the camera and fades to its edge. It is never a mere speck, and never fills the picture.
     pub(super) fn flare(&mut self, centre: Vec3, radius: f32, colour: Rgb, opacity: f32) {
         if !self.lens.sees(centre, radius) {
             return;
         }
-        let (radius, lens) = (radius.max(self.lens.pixel_at(centre) * 5.0), self.lens);
+        let lens = self.lens;
+        let radius = radius.min(centre.distance(lens.eye) * 0.14).max(lens.pixel_at(centre) * 5.0);
         let rim = circle(Vec3::ZERO, radius, 12).zip([1.0, 0.55].into_iter().cycle());
         let rim = rim.map(|(at, reach)| {
             corner(centre + (lens.right * at.x + lens.up * at.z) * reach, ink(colour, opacity * 0.15))

@@ -83,7 +83,7 @@ impl Stage {
             Kind::Shot => (Some(event.agent), Some(Torso::Shoot)),
             Kind::Strike => (Some(event.agent), Some(Torso::Strike)),
             Kind::Hit | Kind::Kill => (event.victim, None),
-            Kind::Impact | Kind::Health | Kind::Ammo | Kind::Spawn => return,
+            Kind::Impact | Kind::Health | Kind::Ammo | Kind::Boost | Kind::Spawn => return,
         };
         let Some(Some(actor)) = agent.and_then(|agent| self.actors.get_mut(agent as usize)) else { return };
         actor.fought_at = time;

@@ -93,7 +93,7 @@ fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
     mind.memory.iter().take(MAX_LISTED).for_each(|recollection| memory(ui, recollection));
     match mind.memory.len() {
         0 => note(ui, "nothing"),
-        ..=MAX_LISTED => {}
+        1..=MAX_LISTED => {}
         all => note(ui, &format!("and {} more", all - MAX_LISTED)),
     }
 }

@@ -168,8 +168,12 @@ impl Viewer {
 
     /// Asks for the minds that are on show, and no others.
     fn watch(&mut self) {
-        let mut agents: Vec<_> = match &self.stage {
-            Some(stage) if self.selected.is_none() && self.options.overlays.contains(&Overlay::Paths) => {
+        let many_paths = self.selected.is_none() && self.options.overlays.contains(&Overlay::Paths);
+        let mut agents: Vec<_> = match (&self.stage, &self.setting) {
+            (None, Some(setting)) if many_paths => {
+                setting.society.agent_ids().take(scene::MAX_SUBJECTS).map(|agent| agent.0).collect()
+            }
+            (Some(stage), _) if many_paths => {
                 scene::subjects(stage, None, self.camera.focus()).iter().map(|actor| actor.id.0).collect()
             }
             _ => self.selected.iter().map(|agent| agent.0).collect(),
@@ -221,6 +225,10 @@ impl Viewer {
     pub(crate) fn is_playing(&self) -> bool {
         let running = self.stage.as_ref().is_some_and(|stage| stage.end.is_none());
         running && self.player.is_some() && self.camera.mode() != CameraMode::Fly
+    }
+
+    pub(crate) fn is_briefed(&self) -> bool {
+        self.setting.is_some() || self.finished
     }
 
     pub(crate) fn is_finished(&self) -> bool {

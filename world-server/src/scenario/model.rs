@@ -187,6 +187,8 @@ fn local_placement(node: &json::Node) -> Affine3A {
     }
 }
 
+type ReadNumber = fn(&[u8]) -> f32;
+
 /// A glTF document. It is read through its JSON, because the `gltf` crate's own readers panic on damaged files.
 struct Gltf<'a> {
     path: &'a Path,
@@ -234,7 +236,7 @@ impl<'a> Gltf<'a> {
     /// An accessor's elements of `width` numbers each, one after another.
     fn numbers(&self, index: Index<json::Accessor>, width: usize) -> Result<Vec<f32>, String> {
         let accessor = self.get(index)?;
-        let (size, unit, read): (usize, f32, fn(&[u8]) -> f32) = match accessor.component_type {
+        let (size, unit, read): (usize, f32, ReadNumber) = match accessor.component_type {
             Valid(kind) if accessor.sparse.is_none() => match kind.0 {
                 ComponentType::U8 => (1, 255.0, |bytes| bytes[0].into()),
                 ComponentType::U16 => (2, 65535.0, |bytes| u16::from_le_bytes(bytes.as_chunks().0[0]).into()),
