@@ -128,8 +128,9 @@ fn play_again(recording: &mut Recording) -> Result<Summary, String> {
             }
             world.step(&commands);
         }
-        if let Some(Difference { agent, what }) = moment.difference(&world.moment(&commands, moment.decisions.clone()))
-        {
+        let mut again = world.moment(&commands, moment.decisions.clone());
+        again.tick.digest = world.digest();
+        if let Some(Difference { agent, what }) = moment.difference(&again) {
             let whose = agent.map_or("the".into(), |agent| format!("{}'s", recording.name(agent.0)));
             return Err(format!("tick {tick} differs, in {whose} {what}"));
         }

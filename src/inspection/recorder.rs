@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Read},
+    io::{self, Read},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -20,7 +20,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) struct Recorder {
     path: PathBuf,
     /// Or why it had to stop.
-    writer: Result<Writer<BufWriter<File>>, Error>,
+    writer: Result<Writer, Error>,
     saved: Instant,
 }
 
@@ -28,7 +28,7 @@ impl Recorder {
     pub(crate) fn create(path: &Path, plan: &Plan) -> Result<Self, Error> {
         refuse_other_file(path)?;
         let writer = File::create(path)
-            .and_then(|file| Writer::new(BufWriter::new(file), RELEASE, &plan.into()))
+            .and_then(|file| Writer::new(file, RELEASE, &plan.into()))
             .map_err(|error| Error::bad_input(format!("{}: cannot write it: {error}", path.display())))?;
         Ok(Self { path: path.into(), writer: Ok(writer), saved: Instant::now() })
     }
@@ -51,7 +51,9 @@ impl Recorder {
     fn try_record(&mut self, world: &World, commands: &Commands) -> io::Result<()> {
         let (Ok(writer), setting) = (&mut self.writer, world.plan().setting()) else { return Ok(()) };
         let mut moment = world.moment(commands, writer.changes(&commands.decisions));
-        if !moment.needs_snapshot(setting) && world.tick() < world.plan().last_tick() {
+        if moment.needs_snapshot(setting) || world.tick() == world.plan().last_tick() {
+            moment.tick.digest = world.digest();
+        } else {
             moment.snapshot = None;
         }
         writer.write(&moment)?;

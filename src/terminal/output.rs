@@ -6,6 +6,7 @@ use std::{
 };
 
 use muss::{Error, Failure};
+use muss_protocol::text::printable;
 use serde::Serialize;
 
 use super::log::BARS;
@@ -26,8 +27,9 @@ pub(crate) fn print_json(document: &impl Serialize) -> Result<(), Error> {
 /// JSON leaves some control characters bare, which a terminal would obey.
 pub(crate) fn json_line(document: &impl Serialize) -> Result<String, Error> {
     let json = serde_json::to_string(document).map_err(Error::failed)?;
-    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    Ok(if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json })
+    let is_safe = |text: &str| printable(text) == text;
+    let escape = |c: char| if is_safe(&c.to_string()) { c.into() } else { format!("\\u{:04x}", u32::from(c)) };
+    Ok(if is_safe(&json) { json } else { json.chars().map(escape).collect() })
 }
 
 /// Writes a file whole or not at all.

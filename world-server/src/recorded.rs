@@ -13,7 +13,7 @@ use muss_protocol::{
 use crate::{
     Plan, Scenario, Summary, World,
     physics::Terrain,
-    scenario::{Placement, Reception, Sense},
+    scenario::{Nose, Placement, Reception, Sense},
 };
 
 /// Far beyond what any scenario may ask for, and short of what would overflow or never end.
@@ -50,7 +50,7 @@ impl From<&Plan> for recording::Plan {
 
 /// The brain that the scenario named is left out, for the one that played.
 fn record_placement(placement: &Placement, brain: u32, muted: bool) -> recording::Placement {
-    let Placement { position, facing, spawn_tick, brain: _, task, sight, hearing, decide_every } = placement;
+    let Placement { position, facing, spawn_tick, brain: _, task, sight, hearing, smell, decide_every } = placement;
     let sense = |&Sense { memory, every }: &Sense| Some(recording::Sense { memory, every });
     recording::Placement {
         position: point(*position),
@@ -62,6 +62,8 @@ fn record_placement(placement: &Placement, brain: u32, muted: bool) -> recording
         sight: sense(sight),
         hearing: sense(hearing),
         decide_every: *decide_every,
+        smell_range: smell.range,
+        smell_every: smell.every,
     }
 }
 
@@ -117,6 +119,10 @@ fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Pla
         task: placement.task.clone().map(Task::try_from).transpose()?,
         sight: sense(placement.sight)?,
         hearing: sense(placement.hearing)?,
+        smell: Nose {
+            range: Some(placement.smell_range).filter(|range| Nose::RANGES.contains(range)).ok_or(Invalid("sense"))?,
+            every: placement.smell_every.max(1),
+        },
         decide_every: placement.decide_every.max(1),
     })
 }
@@ -127,12 +133,12 @@ fn read_point(point: Option<recording::Point>) -> Result<Vec3, Invalid> {
 }
 
 impl World {
-    /// The tick that `commands` have just played, with its snapshot and with these of its decisions.
+    /// The tick that `commands` have just played, with its snapshot and with these of its decisions, but no digest.
     pub fn moment(&self, commands: &Commands, decisions: Vec<wire::Decision>) -> Moment {
         let agents = self.plan().setting().society.members().len();
         let mut moment = Moment::new(commands, decisions, self.snapshot(), agents);
         moment.transmissions = self.transmissions().to_vec();
-        (moment.tick.events, moment.tick.digest) = (self.events().to_vec(), self.digest());
+        moment.tick.events = self.events().to_vec();
         moment
     }
 }

@@ -18,8 +18,8 @@ use super::{Flaw, Topic};
 const MAX_CHUNK_BYTES: usize = 256 << 20;
 const READ_BYTES: usize = 64 << 10;
 
-pub(super) struct Container<R> {
-    source: R,
+pub(super) struct Container {
+    source: Box<dyn Read>,
     records: LinearReader,
     unread: Unread,
 }
@@ -31,8 +31,8 @@ struct Unread {
     messages: VecDeque<(Topic, Vec<u8>)>,
 }
 
-impl<R: Read> Container<R> {
-    pub(super) fn new(source: R) -> Self {
+impl Container {
+    pub(super) fn new(source: Box<dyn Read>) -> Self {
         let options = LinearReaderOptions::default()
             .with_emit_chunks(true)
             .with_validate_data_section_crc(true)

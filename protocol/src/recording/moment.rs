@@ -75,7 +75,7 @@ impl Moment {
                 let (one, other) = snapshots?;
                 (one != other).then(|| differ(unequal(&one.bodies, &other.bodies).map(|body| body.agent), "snapshot"))
             })
-            .or_else(|| (self.tick.digest != again.tick.digest).then(|| differ(None, "digest")))
+            .or_else(|| (![&again.tick.digest, ""].contains(&&*self.tick.digest)).then(|| differ(None, "digest")))
     }
 
     /// Makes sure that every number in it names something, so that readers may index by them.

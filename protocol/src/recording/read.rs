@@ -19,8 +19,8 @@ use crate::{Invalid, Setting, wire::recording};
 const MAX_RECORDS_PER_TICK: usize = 1 << 20;
 
 /// Gives the ticks in order from 0. Every agent and association in them is one of the setting's.
-pub struct Reader<R = File> {
-    container: Container<R>,
+pub struct Reader {
+    container: Container,
     /// It ends as a finished file does, so running out of bytes means damage and not a cut.
     looks_whole: bool,
     release: String,
@@ -39,12 +39,14 @@ impl Reader {
         }
         Self::new(File::open(path)?)
     }
-}
 
-impl<R: Read + Seek> Reader<R> {
-    pub fn new(mut source: R) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::new(io::Cursor::new(bytes))
+    }
+
+    fn new(mut source: impl Read + Seek + 'static) -> Result<Self, Error> {
         let looks_whole = check_ends(&mut source)?;
-        let mut container = Container::new(source);
+        let mut container = Container::new(Box::new(source));
         let recording::Header { version, release } = opening(&mut container, Topic::Header)?;
         if version > VERSION {
             return Err(Error::Newer { version, release });
@@ -110,7 +112,7 @@ impl<R: Read + Seek> Reader<R> {
     }
 }
 
-impl<R: Read + Seek> Iterator for Reader<R> {
+impl Iterator for Reader {
     type Item = Moment;
 
     fn next(&mut self) -> Option<Moment> {
@@ -142,7 +144,7 @@ fn check_ends(source: &mut (impl Read + Seek)) -> Result<bool, Error> {
     Ok(looks_whole)
 }
 
-fn opening<M: Message + Default>(container: &mut Container<impl Read>, expected: Topic) -> Result<M, Error> {
+fn opening<M: Message + Default>(container: &mut Container, expected: Topic) -> Result<M, Error> {
     let message = container.next().and_then(|message| {
         message.filter(|&(topic, _)| topic == expected).map(|(_, bytes)| decode(&bytes)).transpose()
     });

@@ -2,7 +2,8 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, Seek, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
 };
 
 use mcap::{Compression, McapError, WriteOptions, records::MessageHeader};
@@ -14,8 +15,8 @@ use crate::wire::{self, recording};
 /// `recording.proto` and `muss.proto`, compiled.
 const SCHEMAS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recording.descriptors"));
 
-pub struct Writer<W: Write + Seek> {
-    file: mcap::Writer<W>,
+pub struct Writer {
+    file: mcap::Writer<BufWriter<File>>,
     /// By topic.
     channels: Vec<u16>,
     tick_rate: u32,
@@ -25,11 +26,11 @@ pub struct Writer<W: Write + Seek> {
     bare_goals: BTreeMap<u32, String>,
 }
 
-impl<W: Write + Seek> Writer<W> {
-    /// Nothing more than the file's first bytes is written until the first [`Writer::flush`].
-    pub fn new(sink: W, release: &str, plan: &recording::Plan) -> io::Result<Self> {
+impl Writer {
+    /// The file holds nothing until the first [`Writer::flush`].
+    pub fn new(file: File, release: &str, plan: &recording::Plan) -> io::Result<Self> {
         let options = WriteOptions::new().library(format!("muss {release}")).compression(Some(Compression::Lz4));
-        let mut file = options.chunk_size(None).disable_seeking(true).create(sink).map_err(cause)?;
+        let mut file = options.chunk_size(None).disable_seeking(true).create(BufWriter::new(file)).map_err(cause)?;
         let add_channel = |(_, topic, message): (Topic, &str, &str)| {
             let schema = file.add_schema(message, "protobuf", SCHEMAS)?;
             file.add_channel(schema, topic, "protobuf", &BTreeMap::new())

@@ -1,4 +1,4 @@
-//! Tracks and kills on the level, seen from above with x to the right and z down.
+//! Tracks and kills on the level, seen from above with +z up, as on the viewer's minimap.
 
 use muss_protocol::{AgentId, Solid, SolidKind, Vec2, wire};
 
@@ -19,7 +19,7 @@ pub(super) fn draw(story: &Story) -> String {
     format!(
         "<svg class='map' viewBox='{left} {top} {width} {depth}' role='img' aria-label='Tracks and kills'>\
          <rect x='{left}' y='{top}' width='{width}' height='{depth}' fill='#f4f3ef'/>\
-         <g fill='#c6c9ce' fill-opacity='.3'>{}</g>\n{}{}{}</svg>",
+         <g transform='rotate(180)'><g fill='#c6c9ce' fill-opacity='.3'>{}</g>\n{}{}{}</g></svg>",
         faces.collect::<String>(),
         level.solids.iter().take(MAX_SOLIDS).map(footprint).collect::<String>(),
         story.cast.keys().map(|&agent| track(agent, mark, story)).collect::<String>(),

@@ -30,7 +30,7 @@ const FOREIGN_GROUPS: [u8; 2] = [239, 255];
 const MAX_CAPTURE_BYTES: usize = 1 << 30;
 /// For messages that never were on a network, each association gets an address from here on.
 const FIRST_MADE_UP_GROUP: Ipv4Addr = Ipv4Addr::new(239, 1, 0, 1);
-const MADE_UP_PORT: u16 = 20_000;
+const MADE_UP_PORT: u16 = 21_700;
 
 pub(super) fn is_capture(&[a, b, c, d, ..]: &[u8; 8]) -> bool {
     [a, b, c, d] == PCAPNG_MAGIC
