@@ -105,6 +105,7 @@ impl Node {
             let answer = match (client.receive().await?, &mut self.playing) {
                 (from_world::Kind::Briefing(briefing), _) => {
                     waiting = None;
+                    tuner.forget();
                     Some(self.prepare(briefing.try_into()?)?)
                 }
                 (from_world::Kind::Percepts(batch), Some((_, crew))) => {

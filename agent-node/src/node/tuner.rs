@@ -72,6 +72,13 @@ impl Tuner {
         }
     }
 
+    /// Drops what the last match left unnamed.
+    pub(super) fn forget(&mut self) {
+        self.drain();
+        self.held.clear();
+        self.by_age.clear();
+    }
+
     /// The datagrams with these hashes that have arrived. The same bytes may be due twice in one tick.
     pub(super) fn take<'a>(&mut self, hashes: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Option<Vec<u8>>> {
         let datagrams = hashes.clone().map(|hash| self.held.get(hash).cloned()).collect();
