@@ -24,6 +24,7 @@ pub(crate) fn recollections(knowledge: &Knowledge) -> Vec<Recollection> {
     list.add("enemy", &memory.enemies, contact);
     list.add("help", &memory.help_calls, |call| (call.caller.clone(), Some(call.place)));
     list.add("sound", &memory.noises, |noise| (noise.kind.name().into(), Some(noise.place)));
+    list.add("scent", &memory.scents, |scent| (format!("{}, {:.0} s old", scent.kind(), scent.age), Some(scent.place)));
     list.add("friend", &memory.friends, contact);
     list.add("fight", &memory.engagements, |fight| {
         (format!("{} against {}", name(fight.friend), name(fight.enemy)), None)
@@ -37,6 +38,9 @@ pub(crate) fn recollections(knowledge: &Knowledge) -> Vec<Recollection> {
         (format!("{}, {state}", item.kind.name()), Some(item.place))
     });
     list.add("message", &memory.letters, |letter| (letter.datagram.text().into(), None));
+    list.add("program", &memory.offers, |offer| {
+        (format!("{} genes, from {}", offer.genome.size(), name(offer.from)), None)
+    });
     list.add("note", &memory.notes, |note| {
         (note.0.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "), None)
     });

@@ -8,7 +8,13 @@ use muss_protocol::{
     geometry::{flat, heading},
 };
 
-use crate::memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection};
+use crate::{
+    memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection},
+    program::Genome,
+};
+
+/// Steps are ignored for this long after some turned out to be a friend's, or friends would trail each other for ever.
+const FALSE_ALARM_SECONDS: f32 = 30.0;
 
 pub(crate) struct Knowledge {
     pub setting: Arc<Setting>,
@@ -30,6 +36,9 @@ pub(crate) struct Knowledge {
     pub sounds: Vec<Sound>,
     pub touches: Vec<Touch>,
     pub memory: Memory,
+    /// What it attacks by, instead of the written behaviours.
+    pub program: Option<Genome>,
+    ignores_steps_until: f32,
 }
 
 impl Knowledge {
@@ -52,6 +61,8 @@ impl Knowledge {
             sounds: Vec::new(),
             touches: Vec::new(),
             memory: Memory::default(),
+            program: None,
+            ignores_steps_until: 0.0,
         }
     }
 
@@ -70,6 +81,7 @@ impl Knowledge {
             self.sounds.clone_from(sounds);
             self.hear(sounds);
         }
+        percept.scents.iter().for_each(|&scent| self.memory.scents.note(scent, self.now));
         if let Some(hit) = percept.touches.iter().find(|touch| touch.touched == Touched::Hit) {
             self.memory.attacks.note(Attack { heading: hit.heading }, self.now);
         }
@@ -82,9 +94,13 @@ impl Knowledge {
                 let is_friend = self.setting.society.are_friends(self.me, id);
                 let shelf = if is_friend { &mut memory.friends } else { &mut memory.enemies };
                 shelf.note(Contact { agent: Some(id), position, velocity, crouching, seen: true }, now);
-                memory
-                    .noises
-                    .forget(|noise| noise.kind == SoundKind::Step && noise.place.distance(flat(position)) < 5.0);
+                let is_its_step =
+                    |noise: &Noise| noise.kind == SoundKind::Step && noise.place.distance(flat(position)) < 5.0;
+                if is_friend && memory.noises.iter().any(|noise| is_its_step(&noise.value)) {
+                    self.ignores_steps_until = now + FALSE_ALARM_SECONDS;
+                    memory.noises.forget(|noise| noise.kind == SoundKind::Step);
+                }
+                memory.noises.forget(is_its_step);
             }
             Thing::Item { kind, .. } => {
                 memory.items.note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, now)
@@ -103,7 +119,9 @@ impl Knowledge {
         };
         let is_fresh_shot =
             |sound: &&Sound| sound.kind == SoundKind::Shot && sound.radius > rules.shot_sound - rules.sound_decay;
-        let step = sounds.iter().find(|sound| sound.kind == SoundKind::Step && !could_be_a_friend(sound));
+        let step = sounds.iter().find(|sound| {
+            sound.kind == SoundKind::Step && now >= self.ignores_steps_until && !could_be_a_friend(sound)
+        });
         for sound in step.into_iter().chain(sounds.iter().find(is_fresh_shot)) {
             self.memory.noises.note(Noise { kind: sound.kind, place: sound.place }, now);
         }

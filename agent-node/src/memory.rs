@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use muss_clips::Value;
-use muss_protocol::{AgentId, ItemKind, SoundKind, Vec2, Vec3, geometry::flat, radio::Datagram};
+use muss_protocol::{AgentId, ItemKind, Scent, SoundKind, Vec2, Vec3, geometry::flat, radio::Datagram};
+
+use crate::program::Genome;
 
 pub(crate) struct Recollection<T> {
     pub value: T,
@@ -134,6 +136,19 @@ pub(crate) struct Letter {
     pub datagram: Arc<Datagram>,
 }
 
+/// The first parts of a combat program that a friend is sending.
+pub(crate) struct Parcel {
+    pub from: AgentId,
+    pub parts: usize,
+    pub text: String,
+}
+
+/// A friend's combat program, which the brain may adopt.
+pub(crate) struct Offer {
+    pub from: AgentId,
+    pub genome: Genome,
+}
+
 /// What a brain asked to remember. Its last field is its value, and the others say what it is about.
 pub(crate) struct Note(pub Vec<Value>);
 
@@ -157,9 +172,12 @@ memorable! {
     KnownItem: 300.0, 24, |one, other| one.kind == other.kind && one.place.distance_squared(other.place) < 0.25;
     HelpCall: 30.0, 4, |one, other| one.caller == other.caller;
     Noise: 8.0, 4, |one, other| one.kind == other.kind && one.place.distance_squared(other.place) < 36.0;
+    Scent: 2.0, 2, |one, other| one.friendly == other.friendly;
     Attack: 2.0, 1, |_, _| true;
     Order: f32::INFINITY, 1, |_, _| true;
     Letter: 5.0, 32, |_, _| false;
+    Parcel: 10.0, 16, |one, other| one.from == other.from;
+    Offer: 30.0, 4, |one, other| one.from == other.from;
     Note: 30.0, 64, |one, other| one.subject() == other.subject();
 }
 
@@ -177,9 +195,12 @@ pub(crate) struct Memory {
     pub items: Shelf<KnownItem>,
     pub help_calls: Shelf<HelpCall>,
     pub noises: Shelf<Noise>,
+    pub scents: Shelf<Scent>,
     pub attacks: Shelf<Attack>,
     pub orders: Shelf<Order>,
     pub letters: Shelf<Letter>,
+    pub parcels: Shelf<Parcel>,
+    pub offers: Shelf<Offer>,
     pub notes: Shelf<Note>,
 }
 
@@ -191,9 +212,12 @@ impl Memory {
         self.items.expire(now);
         self.help_calls.expire(now);
         self.noises.expire(now);
+        self.scents.expire(now);
         self.attacks.expire(now);
         self.orders.expire(now);
         self.letters.expire(now);
+        self.parcels.expire(now);
+        self.offers.expire(now);
         self.notes.expire(now);
     }
 }

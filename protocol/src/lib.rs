@@ -20,7 +20,7 @@ pub mod text;
 pub use command::{Command, Commands, Speech};
 pub use glam::{Vec2, Vec3};
 pub use level::{Level, Solid, SolidKind, soldier};
-pub use percept::{Delivery, Percept, Percepts, Sight, Sighting, Sound, Thing, Touch, Touched};
+pub use percept::{Delivery, Percept, Percepts, Scent, Sight, Sighting, Sound, Thing, Touch, Touched};
 pub use random::Random;
 pub use rules::Rule;
 pub use setting::{Briefing, Seat, Setting, Task};

@@ -56,6 +56,8 @@ pub struct Percept {
     /// Present on the ticks when hearing refreshes; nearest first.
     pub sounds: Option<Vec<Sound>>,
     pub touches: Vec<Touch>,
+    /// Empty but on the ticks when smell refreshes.
+    pub scents: Vec<Scent>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,6 +87,14 @@ pub struct Sound {
     pub place: Vec2,
     /// What is left of its radius.
     pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scent {
+    pub friendly: bool,
+    pub place: Vec2,
+    /// Seconds since it was left.
+    pub age: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,6 +137,7 @@ impl From<&Percept> for wire::Percept {
             hearing: (percept.sounds.as_ref())
                 .map(|sounds| wire::Hearing { sounds: sounds.iter().map(Into::into).collect() }),
             touches: percept.touches.iter().map(Into::into).collect(),
+            scents: percept.scents.iter().map(Into::into).collect(),
         }
     }
 }
@@ -151,6 +162,7 @@ impl Percept {
             sight: percept.sight.map(sight).transpose()?,
             sounds: percept.hearing.map(|hearing| hearing.sounds.into_iter().map(Into::into).collect()),
             touches: touches.collect::<Result<_, _>>()?,
+            scents: percept.scents.into_iter().map(Into::into).collect(),
         })
     }
 }
@@ -174,6 +186,8 @@ impl From<&Sighting> for wire::Sighting {
             }
             Thing::Item { id, kind: ItemKind::Health } => seen(Seen::Health, id, Vec2::ZERO),
             Thing::Item { id, kind: ItemKind::Ammo } => seen(Seen::Ammo, id, Vec2::ZERO),
+            Thing::Item { id, kind: ItemKind::Speed } => seen(Seen::Speed, id, Vec2::ZERO),
+            Thing::Item { id, kind: ItemKind::Senses } => seen(Seen::Senses, id, Vec2::ZERO),
             Thing::Crate { id, solid } => Self { solid: Some((&solid).into()), ..seen(Seen::Crate, id, Vec2::ZERO) },
             Thing::Shot { velocity } => seen(Seen::Shot, 0, velocity),
         }
@@ -188,6 +202,8 @@ impl Sighting {
             Seen::Agent => Thing::Agent { id: society.agent(id)?, velocity, facing, crouching },
             Seen::Health => Thing::Item { id, kind: ItemKind::Health },
             Seen::Ammo => Thing::Item { id, kind: ItemKind::Ammo },
+            Seen::Speed => Thing::Item { id, kind: ItemKind::Speed },
+            Seen::Senses => Thing::Item { id, kind: ItemKind::Senses },
             Seen::Crate => Thing::Crate { id, solid: sighting.solid.ok_or(Invalid("crate"))?.try_into()? },
             Seen::Shot => Thing::Shot { velocity },
         };
@@ -204,6 +220,25 @@ impl From<&Sound> for wire::Sound {
 impl From<wire::Sound> for Sound {
     fn from(sound: wire::Sound) -> Self {
         Self { kind: sound.kind(), place: Vec2::new(sound.x, sound.z), radius: sound.radius }
+    }
+}
+
+impl From<&Scent> for wire::Scent {
+    fn from(&Scent { friendly, place, age }: &Scent) -> Self {
+        Self { friendly, x: place.x, z: place.y, age }
+    }
+}
+
+impl From<wire::Scent> for Scent {
+    fn from(wire::Scent { friendly, x, z, age }: wire::Scent) -> Self {
+        Self { friendly, place: Vec2::new(x, z), age }
+    }
+}
+
+impl Scent {
+    /// Whose it is, which is all that a nose can tell.
+    pub fn kind(&self) -> &'static str {
+        if self.friendly { "friend" } else { "enemy" }
     }
 }
 
@@ -232,12 +267,14 @@ impl Touch {
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 2] = [Self::Health, Self::Ammo];
+    pub const ALL: [Self; 4] = [Self::Health, Self::Ammo, Self::Speed, Self::Senses];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Health => "health",
             Self::Ammo => "ammo",
+            Self::Speed => "speed",
+            Self::Senses => "senses",
         }
     }
 }

@@ -41,6 +41,10 @@ impl Rule {
         health_pack = 50.0, 0.0..=1e6;
         ammo_box = 50.0, 0.0..=1e6;
         item_respawn = 30.0, 0.0..=1e6;
+        scent_seconds = 30.0, 0.0..=120.0;
+        speed_boost = 1.5, 0.0..=4.0;
+        senses_boost = 1.5, 0.0..=4.0;
+        boost_seconds = 15.0, 0.0..=1e6;
     };
 }
 

@@ -6,7 +6,7 @@ use muss_protocol::{
     soldier, wire,
 };
 
-use crate::scenario::Placement;
+use crate::{items::Boost, scenario::Placement};
 
 /// Touches beyond this in one tick are not reported.
 const MAX_TOUCHES: usize = 8;
@@ -35,6 +35,9 @@ pub(crate) struct Body {
     pub forward: Vec2,
     pub health: f32,
     pub ammo: u32,
+    pub speed: Boost,
+    /// For the ranges of sight, hearing and smell.
+    pub senses: Boost,
     /// The first tick at which it can shoot or strike again.
     pub ready_tick: u32,
     /// This tick's, already clamped.
@@ -73,6 +76,8 @@ impl Body {
             forward: direction(placement.facing),
             health: member.health,
             ammo: member.ammo,
+            speed: Boost::NONE,
+            senses: Boost::NONE,
             ready_tick: 0,
             command: Command::default(),
             touches: Vec::new(),

@@ -1,4 +1,4 @@
-//! Health packs and ammunition boxes: taken on touch by whoever has a use for them, and back after a while.
+//! Health packs, ammunition boxes and boosts: taken on touch by whoever has a use for them, and back after a while.
 
 use muss_protocol::{
     ItemKind, Member, Vec3,
@@ -12,6 +12,23 @@ use crate::{body::Body, weapons::Field};
 const REACH: f32 = 0.9;
 /// Items restore up to this, or up to what the agent started with if that is more.
 const FULL: u32 = 100;
+
+/// What an item has done to a body, for a while.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Boost {
+    pub factor: f32,
+    last_tick: u32,
+}
+
+impl Boost {
+    pub(crate) const NONE: Self = Self { factor: 1.0, last_tick: 0 };
+
+    pub(crate) fn wear_off(&mut self, tick: u32) {
+        if tick > self.last_tick {
+            *self = Self::NONE;
+        }
+    }
+}
 
 pub(crate) struct Item {
     pub kind: ItemKind,
@@ -40,6 +57,7 @@ impl Item {
         });
         let Some((_, agent)) = nearest else { return };
         let (body, (full_health, full_ammo)) = (&mut bodies[agent.index()], full(&society[agent]));
+        let last_tick = field.tick + field.setting.ticks(rules.boost_seconds);
         let event = match self.kind {
             ItemKind::Health => {
                 body.health = full_health.min(body.health + rules.health_pack);
@@ -48,6 +66,14 @@ impl Item {
             ItemKind::Ammo => {
                 body.ammo = full_ammo.min(body.ammo + rules.ammo_box as u32);
                 Kind::Ammo
+            }
+            ItemKind::Speed => {
+                body.speed = Boost { factor: rules.speed_boost, last_tick };
+                Kind::Boost
+            }
+            ItemKind::Senses => {
+                body.senses = Boost { factor: rules.senses_boost, last_tick };
+                Kind::Boost
             }
         };
         events.push(body.event(event, field.tick, self.position));
@@ -58,6 +84,8 @@ impl Item {
         let is_wanted = match self.kind {
             ItemKind::Health => body.health < full(member).0,
             ItemKind::Ammo => body.ammo < full(member).1,
+            ItemKind::Speed => body.speed == Boost::NONE,
+            ItemKind::Senses => body.senses == Boost::NONE,
         };
         is_wanted && body.is_alive() && (body.position.y - self.position.y).abs() < body.height()
     }

@@ -17,7 +17,7 @@ use crate::{
     physics::move_bodies,
     point_grid::PointGrid,
     scenario::spots_around,
-    senses::{Eyes, Sounds, View},
+    senses::{Eyes, Sounds, Trails, View},
     sequencer::Sequencer,
     weapons::{Field, Weapons},
 };
@@ -37,6 +37,8 @@ pub struct World {
     items: Vec<Item>,
     weapons: Weapons,
     sounds: Sounds,
+    /// `None` if nobody has a nose.
+    trails: Option<Trails>,
     eyes: Eyes,
     sequencer: Sequencer,
     events: Vec<wire::Event>,
@@ -57,6 +59,7 @@ impl World {
             crowd: PointGrid::default(),
             weapons: Weapons::new(plan.seed),
             sounds: Sounds::new(&setting),
+            trails: scenario.placements.iter().any(|placement| placement.smell.range > 0.0).then(Trails::default),
             eyes: Eyes::new(&setting.level, &items),
             sequencer: Sequencer::new(&plan),
             events: Vec::new(),
@@ -83,12 +86,15 @@ impl World {
         self.index_crowd();
         self.fight();
         self.sounds.advance(self.tick, &self.bodies, &self.events, &self.setting);
+        self.trails.iter_mut().for_each(|trails| trails.advance(self.tick, &self.bodies, &self.setting));
         self.sense()
     }
 
     fn take_commands(&mut self, commands: &Commands) {
         for body in self.bodies.iter_mut().filter(|body| body.is_alive()) {
             body.command = Command::default();
+            body.speed.wear_off(self.tick);
+            body.senses.wear_off(self.tick);
             self.agent_ticks += 1;
         }
         for (agent, command) in &commands.commands {
@@ -159,9 +165,12 @@ impl World {
         let view = View { field: &field, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
         let is_due = |every| self.tick == 0 || body.agent.has_turn(self.tick, every);
         let sight = is_due(placement.sight.every).then(|| self.eyes.look(body, placement.sight.memory as usize, &view));
-        let range = self.setting.society[body.agent].hearing_range;
+        let range = self.setting.society[body.agent].hearing_range * body.senses.factor;
         let heard = is_due(placement.hearing.every)
             .then(|| self.sounds.listen(body.agent, body.place(), range, placement.hearing.memory as usize));
+        let range = placement.smell.range * body.senses.factor;
+        let trails = self.trails.as_ref().filter(|_| range > 0.0 && is_due(placement.smell.every));
+        let scents = trails.map_or(Vec::new(), |trails| trails.sniff(body, range, self.tick, &self.setting));
         let body = &mut self.bodies[index];
         if let Some(sight) = &sight {
             body.record.sees.clear();
@@ -173,7 +182,7 @@ impl World {
         body.record.sounds_heard += heard.as_ref().map_or(0, |&(_, fresh)| fresh);
         let Body { agent, position, velocity, facing, health, ammo, crouching, .. } = *body;
         let (sounds, touches) = (heard.map(|(sounds, _)| sounds), std::mem::take(&mut body.touches));
-        Percept { agent, position, velocity, facing, health, ammo, crouching, sight, sounds, touches }
+        Percept { agent, position, velocity, facing, health, ammo, crouching, sight, sounds, touches, scents }
     }
 
     pub fn plan(&self) -> &Plan {

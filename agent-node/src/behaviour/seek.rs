@@ -22,7 +22,7 @@ impl Behaviour for SeekEnemy {
     }
 }
 
-/// Goes to where the `named` enemy was, or any enemy, or a noise. With no lead it explores.
+/// Goes to where the `named` enemy was, or any enemy, or a noise. With no lead it tracks.
 pub(super) fn hunt(named: Target, means: &mut Means) -> Intent {
     let knowledge = &*means.knowledge;
     let memory = &knowledge.memory;
@@ -32,12 +32,18 @@ pub(super) fn hunt(named: Target, means: &mut Means) -> Intent {
         .or_else(|| memory.enemies.iter().min_by_key(|enemy| staleness(enemy.value.place(), enemy.time)))
         .map(|enemy| (enemy.value.place(), "going to the last enemy"));
     let noise = || memory.noises.newest().map(|noise| (noise.value.place, "going to a noise"));
-    let Some((place, step)) = enemy.or_else(noise) else { return explore(means) };
+    let Some((place, step)) = enemy.or_else(noise) else { return track(means) };
     means.walk(place, LEAD_METRES, step).unwrap_or_else(|| {
         means.knowledge.memory.enemies.forget(|enemy| enemy.place().distance(place) < LEAD_METRES);
         means.knowledge.memory.noises.forget(|noise| noise.place.distance(place) < 3.0 * LEAD_METRES);
         Intent::moving(Vec2::ZERO, step)
     })
+}
+
+/// Follows an enemy's trail, or else explores.
+fn track(means: &mut Means) -> Intent {
+    let scent = means.knowledge.memory.scents.iter().map(|scent| scent.value).find(|scent| !scent.friendly);
+    scent.and_then(|scent| means.walk(scent.place, ITEM_METRES, "following a scent")).unwrap_or_else(|| explore(means))
 }
 
 pub(super) struct BackUp;

@@ -71,6 +71,7 @@ pub(super) fn draw_flashes(sketch: &mut Sketch, stage: &Stage, view: &View) {
             Kind::Kill => ripple(sketch, stage, event, age / RIPPLE, [255, 70, 40]),
             Kind::Health => ripple(sketch, stage, event, age / RIPPLE, [60, 230, 140]),
             Kind::Ammo => ripple(sketch, stage, event, age / RIPPLE, FIRE),
+            Kind::Boost => ripple(sketch, stage, event, age / RIPPLE, [90, 190, 255]),
             _ => {}
         }
     }

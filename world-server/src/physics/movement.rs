@@ -18,7 +18,7 @@ const AIRBORNE_STEP: f32 = 0.15;
 
 /// `crowd` holds the living as they stood before this tick.
 pub(crate) fn move_bodies(bodies: &mut [Body], crowd: &PointGrid, terrain: &Terrain, rules: &Rules, seconds: f32) {
-    let reach = 2.0 * RADIUS + 4.0 * rules.run_speed.max(rules.crouch_speed) * seconds;
+    let reach = 2.0 * RADIUS + (2.5 * rules.speed_boost).max(4.0) * rules.run_speed.max(rules.crouch_speed) * seconds;
     let mut neighbours = Vec::new();
     for index in 0..bodies.len() {
         let body = &bodies[index];
@@ -60,7 +60,7 @@ fn steer(body: &mut Body, surroundings: &Surroundings, rules: &Rules, seconds: f
     let Command { forward, right, look, jump, crouch, .. } = body.command;
     body.crouching =
         crouch || (body.crouching && surroundings.overlap(body.position, soldier::height(false)).is_some());
-    let speed = if body.crouching { rules.crouch_speed } else { rules.run_speed };
+    let speed = body.speed.factor * if body.crouching { rules.crouch_speed } else { rules.run_speed };
     let wish = (body.forward * forward + right_of(body.forward) * right) * speed;
     body.drive = body.drive.move_towards(wish, rules.acceleration * seconds);
     if jump && !body.airborne && !body.crouching {

@@ -6,7 +6,7 @@ use muss_protocol::{Member, Society, Task, Vec2, geometry::lift};
 use muss_sandbox::{Error, Field, Table};
 
 use super::{
-    MAX_SECONDS, Placement, Script, Sense,
+    MAX_SECONDS, Nose, Placement, Script, Sense,
     level::{ANGLE, read_elevation, read_place},
     placing::Placer,
     society::{Tree, read_name},
@@ -27,6 +27,7 @@ const KEYS: &[&str] = &[
     "ammo",
     "sight",
     "hearing",
+    "smell",
     "decide_every",
     "spawn_at",
     "avatar",
@@ -116,6 +117,7 @@ fn read_placement(agent: &Table, size: Vec2, tick_rate: u32) -> Result<Placement
     let sense = |table: &Table| {
         Ok(Sense { memory: table.whole("memory", 0..=MAX_SENSE_MEMORY, 16)?, every: every(table, "every")? })
     };
+    let smell = agent.table("smell", &["range", "every"])?;
     let place = agent.get("at").map_or(Ok(Vec2::ZERO), |at| read_place(at, size))?;
     Ok(Placement {
         position: lift(place, read_elevation(agent)?),
@@ -125,6 +127,7 @@ fn read_placement(agent: &Table, size: Vec2, tick_rate: u32) -> Result<Placement
         task: agent.get("task").map(|task| read_task(task, size)).transpose()?,
         sight: sense(&sight)?,
         hearing: sense(&hearing)?,
+        smell: Nose { range: smell.number("range", Nose::RANGES, 0.0)?, every: every(&smell, "every")? },
         decide_every: every(agent, "decide_every")?,
     })
 }

@@ -44,6 +44,7 @@ pub(crate) struct Placement {
     pub task: Option<Task>,
     pub sight: Sense,
     pub hearing: Sense,
+    pub smell: Nose,
     pub decide_every: u32,
 }
 
@@ -53,6 +54,17 @@ pub(crate) struct Sense {
     pub memory: u32,
     /// Ticks from one refresh to the next.
     pub every: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nose {
+    /// 0 smells nothing.
+    pub range: f32,
+    pub every: u32,
+}
+
+impl Nose {
+    pub(crate) const RANGES: std::ops::RangeInclusive<f32> = 0.0..=100.0;
 }
 
 /// The simulated faults of the radio.

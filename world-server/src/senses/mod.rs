@@ -1,10 +1,12 @@
-//! Sight and hearing. Each reports the nearest things first, found through a spatial index.
+//! Sight, hearing and smell. Each finds what is near through a spatial index.
 
 mod hearing;
 mod sight;
+mod smell;
 
 pub(crate) use hearing::Sounds;
 pub(crate) use sight::{Eyes, View};
+pub(crate) use smell::Trails;
 
 /// A squared distance and a thing's number as one key: nearer sorts first, and the number settles ties.
 fn by_distance(distance_squared: f32, number: u32) -> u64 {

@@ -69,15 +69,16 @@ impl Eyes {
             sightings.extend(visible.map(|(sighting, _)| sighting).take(memory - sightings.len()));
             unchecked = rest;
         }
-        let wall = terrain.first_hit(eye, eye + lift(body.forward * member.sight_range, 0.0));
-        Sight { sightings, wall_ahead: wall.map(|share| share * member.sight_range) }
+        let range = member.sight_range * body.senses.factor;
+        let wall = terrain.first_hit(eye, eye + lift(body.forward * range, 0.0));
+        Sight { sightings, wall_ahead: wall.map(|share| share * range) }
     }
 
     /// Lists what is in range and in the field of view.
     fn gather(&mut self, body: &Body, member: &Member, view: &View) {
         self.candidates.clear();
         self.keys.clear();
-        let (place, range) = (body.place(), member.sight_range);
+        let (place, range) = (body.place(), member.sight_range * body.senses.factor);
         // The slack keeps what stands exactly on the edge in view, whatever the rounding.
         let widest = libm::cosf(member.sight_fov.to_radians() / 2.0) - 1e-5;
         let mut consider = |candidate, offset: Vec2| {
