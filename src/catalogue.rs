@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use muss_agent::{check_brain, kind_of_file};
+use muss_agent::{check_brain, kind_of_file, kind_of_lua};
 use muss_protocol::{
     Brain,
     text::{read_script, suggest},
 };
-use muss_world::Script;
+use muss_world::{Scenario, Script};
 
 use crate::Error;
 
@@ -41,6 +41,10 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
 pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "veteran" "veteran.clp" "dodges, retreats, and wins by radio (default)"
     "classic" "classic.clp" "the thesis's soldier: survive, attack, back up, find"
+    "classic-gp" "classic-gp.gp" "the thesis's own: classic, attacking by a program bred on its function B"
+    "evolved" "evolved.gp" "veteran, attacking by the best program that we have bred"
+    "tree" "tree.xml" "a behaviour tree: its squad agrees on a pincer attack by radio"
+    "goap" "goap.lua" "plans its actions from its goals"
     "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
     "external" "external.txt" "leaves the seat open for a program of your own"
 };
@@ -54,6 +58,20 @@ pub fn scenario(name: &str) -> Result<Script, Error> {
         Found::BuiltIn(built_in) => Ok(Script::from_text(built_in.file, built_in.source, LIBRARY)),
         Found::File(path) => Ok(Script::from_file(&path, LIBRARY)?),
     }
+}
+
+/// The kind of brain in a file. A Lua file is one only if it returns one.
+pub fn kind_in_file(path: &Path) -> Option<&'static str> {
+    match kind_of_file(path)? {
+        "lua" => kind_of_lua(&read_script(path).ok()?),
+        kind => Some(kind),
+    }
+}
+
+/// Whether a file in a folder of brains is meant for one: it may be broken, but it is not a scenario.
+pub fn is_meant_for_a_brain(path: &Path) -> bool {
+    let is_scenario = || Script::from_file(path, LIBRARY).is_ok_and(|script| Scenario::load(&script, &[], 1).is_ok());
+    kind_in_file(path).is_some() || kind_of_file(path).is_some() && !is_scenario()
 }
 
 /// A brain that loads, by its built-in name or else from `path`. Its warnings are logged. It keeps only its
@@ -91,7 +109,8 @@ fn read_brain(name: &str, path: PathBuf, usual_kind: Option<&str>) -> Result<Bra
             let name = path.display().to_string();
             let source = read_script(&path).map_err(|error| Error::bad_input(format!("{name}: {error}")))?;
             let kind = kind_of_file(&path).or(usual_kind).ok_or_else(|| {
-                Error::bad_input(format!("{name}: this is not a kind of brain")).help("a brain's file ends in .clp")
+                Error::bad_input(format!("{name}: this is not a kind of brain"))
+                    .help("a brain's file ends in .clp, .lua, .xml or .gp")
             })?;
             Ok(Brain { name, kind: kind.into(), source })
         }

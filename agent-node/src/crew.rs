@@ -11,7 +11,10 @@ use crate::{
     reasoner::{self, Blueprint, BrainError},
 };
 
-/// Makes crews, and keeps the last one's map and compiled brains for the next.
+/// Beyond this many, a workshop drops the compiled brains that the next crew does not need.
+const KEPT_BRAINS: usize = 32;
+
+/// Makes crews, and keeps their map and compiled brains for the next.
 #[derive(Default)]
 pub struct Workshop {
     map: Option<(Level, Arc<Grid>)>,
@@ -23,13 +26,18 @@ impl Workshop {
     pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
         let setting = &briefing.setting;
         let grid = self.grid(&setting.level);
-        self.blueprints.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
+        if self.blueprints.len() > KEPT_BRAINS {
+            self.blueprints.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
+        }
         let leaders = leaders(&setting.society);
         let mut minds = Vec::with_capacity(briefing.seats.len());
         for seat in &briefing.seats {
-            let reasoner = self.blueprint(&seat.brain)?.reasoner(seat.seed);
+            let blueprint = self.blueprint(&seat.brain)?;
+            let reasoner = blueprint.clone().reasoner(seat.seed);
             let navigator = Navigator::new(grid.clone());
-            minds.push(Mind::new(seat, setting.clone(), reasoner, navigator, leaders[seat.agent.index()]));
+            let mut mind = Mind::new(seat, setting.clone(), reasoner, navigator, leaders[seat.agent.index()]);
+            blueprint.program().into_iter().for_each(|genome| mind.arm(genome.clone()));
+            minds.push(mind);
         }
         let agents = briefing.seats.iter().map(|seat| seat.agent).collect();
         Ok(Crew {
@@ -40,6 +48,13 @@ impl Workshop {
             minds,
             last_ticks: vec![None; briefing.seats.len()],
         })
+    }
+
+    /// Gives every mind of a crew another brain, in the middle of a match.
+    pub(crate) fn refit(crew: &mut Crew, brain: &Brain) -> Result<(), BrainError> {
+        let blueprint = reasoner::load(brain)?;
+        crew.minds.iter_mut().for_each(|mind| mind.refit(&brain.name, &blueprint));
+        Ok(())
     }
 
     fn grid(&mut self, level: &Level) -> Arc<Grid> {

@@ -1,7 +1,7 @@
 //! What a reasoner may choose, and how its words are read.
 
 use muss_clips::Value;
-use muss_protocol::{AgentId, Society, Vec2, text::suggest};
+use muss_protocol::{AgentId, Command, Society, Vec2, text::suggest};
 
 use crate::memory::{Errand, Memorable, Note};
 
@@ -64,10 +64,19 @@ impl Goal {
 
     /// Reads `NAME ARGUMENT…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
+        Self::read(words, |name| society.agent_named(name))
+    }
+
+    /// Whether the words make sense, whoever is in the match.
+    pub(crate) fn check(words: &[Value]) -> Result<(), String> {
+        Self::read(words, |_| None).map(drop)
+    }
+
+    fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
         let (goal, arguments) = choose("goal", words, &Self::ALL.map(|goal| (goal.name(), goal)))?;
-        let target = arguments.first().and_then(|name| society.agent_named(&plain(name)));
+        let target = arguments.first().and_then(|name| find(&plain(name)));
         Ok(match goal {
-            Self::GoTo(_) => Self::GoTo(place(arguments).ok_or("go-to takes a place, as in (goal go-to 10 -5)")?),
+            Self::GoTo(_) => Self::GoTo(place(arguments).ok_or("go-to takes a place, as in go-to 10 -5")?),
             _ => goal.aimed_at(target),
         })
     }
@@ -126,6 +135,10 @@ impl Tactics {
         self.0 & 1 << tactic as u32 != 0
     }
 
+    pub(crate) fn with(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
     /// Adds each tactic that is named.
     pub(crate) fn add(&mut self, names: &[Value]) -> Result<(), String> {
         for name in names.chunks(1) {
@@ -143,9 +156,11 @@ pub(crate) enum Topic {
     Position,
     AskPosition,
     Item,
-    /// An order to go where the speaker is going.
+    /// An order to go where the speaker is going, or else to where it is.
     Rally,
     Order(Errand),
+    /// The combat program that the speaker attacks by.
+    Program,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -166,17 +181,27 @@ pub(crate) enum Utterance {
 impl Utterance {
     /// Reads `TOPIC [side]`, `order ERRAND… [side]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
-        const TOPICS: [(&str, Topic); 6] = [
+        Self::read(words, |name| society.agent_named(name))
+    }
+
+    /// Whether the words make sense, if the agents that they name are in the match.
+    pub(crate) fn check(words: &[Value]) -> Result<(), String> {
+        Self::read(words, |_| Some(AgentId(0))).map(drop)
+    }
+
+    fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
+        const TOPICS: [(&str, Topic); 7] = [
             ("enemy", Topic::Enemy),
             ("help", Topic::Help),
             ("position", Topic::Position),
             ("ask-position", Topic::AskPosition),
             ("item", Topic::Item),
             ("rally", Topic::Rally),
+            ("program", Topic::Program),
         ];
         let to_side = words.len() > 1 && words[words.len() - 1].as_text() == Some("side");
         let topic = match words {
-            [first, errand @ ..] if first.as_text() == Some("order") => Topic::Order(parse_errand(errand, society)?),
+            [first, errand @ ..] if first.as_text() == Some("order") => Topic::Order(parse_errand(errand, find)?),
             [performative, receiver, content, parameters @ ..] => {
                 return Self::own([performative, receiver, content], parameters);
             }
@@ -185,7 +210,7 @@ impl Utterance {
         Ok(Self::News { topic, to_side })
     }
 
-    fn own(envelope: [&Value; 3], parameters: &[Value]) -> Result<Self, String> {
+    pub(crate) fn own(envelope: [&Value; 3], parameters: &[Value]) -> Result<Self, String> {
         let is_word =
             |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         let parameter = |pair: &[Value]| match (plain(&pair[0]).strip_prefix(':'), pair.get(1)) {
@@ -201,10 +226,10 @@ impl Utterance {
     }
 }
 
-fn parse_errand(words: &[Value], society: &Society) -> Result<Errand, String> {
+fn parse_errand(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Errand, String> {
     let errand = match words.split_first().map(|(kind, arguments)| (kind.as_text(), arguments)) {
         Some((Some("go-to"), arguments)) => place(arguments).map(Errand::GoTo),
-        Some((Some("attack"), [name, ..])) => society.agent_named(&plain(name)).map(Errand::Attack),
+        Some((Some("attack"), [name, ..])) => find(&plain(name)).map(Errand::Attack),
         Some((Some("hold"), _)) => Some(Errand::Hold),
         _ => None,
     };
@@ -214,12 +239,16 @@ fn parse_errand(words: &[Value], society: &Society) -> Result<Errand, String> {
 #[derive(Default)]
 pub(crate) struct Decision {
     pub goal: Option<Goal>,
+    /// The brain works the sticks itself, and no behaviour does.
+    pub sticks: Option<Command>,
     pub tactics: Tactics,
     pub says: Vec<Utterance>,
     /// Each with its validity.
     pub remembers: Vec<(Note, f32)>,
     /// The first fields of the notes to drop.
     pub forgets: Vec<Vec<Value>>,
+    /// Whose offer of a combat program to take.
+    pub adopts: Option<AgentId>,
 }
 
 impl Decision {

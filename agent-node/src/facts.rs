@@ -1,7 +1,9 @@
 //! Facts: what memory means, in the terms that brains decide by.
 
+use std::sync::Arc;
+
 use muss_clips::Value;
-use muss_protocol::{AgentId, Task, Vec2};
+use muss_protocol::{AgentId, Task, Vec2, radio::Datagram};
 
 use crate::{
     behaviour::cover_from,
@@ -50,10 +52,20 @@ kinds! {
     Friend "friend" ["name" "seen" "distance" "x" "z" "age"]
     Item "item" ["kind" "distance" "x" "z" "age"]
     Sound "sound" ["kind" "distance" "x" "z" "age"]
+    Scent "scent" ["kind" "distance" "x" "z" "age"]
     Help "help" ["name" "distance" "x" "z" "age"]
     Order "order" ["kind" "from" "name" "x" "z"]
     Task "task" ["kind"]
+    Program "program" ["from"]
     Message "message" ["performative" "sender" "element" "content" "reply-with" "in-reply-to"]
+}
+
+impl Kind {
+    /// The plain facts, which only hold or do not, each with its name.
+    pub(crate) fn flags() -> impl Iterator<Item = (Self, &'static str)> {
+        let flags = Self::ALL.iter().filter(|(kind, _, slots)| slots.is_empty() && *kind != Self::Remembered);
+        flags.map(|&(kind, name, _)| (kind, name))
+    }
 }
 
 /// For each kind of fact that a brain reads, a bit for each slot that it reads. Facts that it cannot tell apart
@@ -88,6 +100,15 @@ impl Facts {
 
     pub(crate) fn has(&self, kind: Kind) -> bool {
         self.facts.iter().any(|&(known, _)| known == kind)
+    }
+
+    /// The messages that the `message` facts tell of, oldest first.
+    pub(crate) fn letters<'a>(&self, knowledge: &'a Knowledge) -> Vec<&'a Arc<Datagram>> {
+        let count = self.facts.iter().filter(|&&(kind, _)| kind == Kind::Message).count();
+        let mut letters: Vec<_> =
+            knowledge.memory.letters.iter().take(count).map(|letter| &letter.value.datagram).collect();
+        letters.reverse();
+        letters
     }
 
     /// As CLIPS writes them, with only the slots that the brain reads.
@@ -146,9 +167,9 @@ impl Writer<'_> {
     fn add(&mut self, kind: Kind, slot: impl Fn(usize) -> Value) {
         let Some(read) = self.interest[kind as usize] else { return };
         let slots = 0..Kind::ALL[kind as usize].2.len();
-        self.facts
-            .values
-            .extend(slots.map(|index| if read & 1 << index != 0 { slot(index) } else { Value::Integer(0) }));
+        // An unread slot holds the fact's number, because CLIPS would merge facts that are equal.
+        let unread = Value::Integer(self.facts.facts.len() as i64);
+        self.facts.values.extend(slots.map(|index| if read & 1 << index != 0 { slot(index) } else { unread.clone() }));
         self.facts.facts.push((kind, self.facts.values.len()));
     }
 
@@ -223,6 +244,9 @@ impl Writer<'_> {
         for Recollection { value: noise, time, .. } in memory.noises.iter() {
             self.add_located(Kind::Sound, noise.place, *time, |_| Value::symbol(noise.kind.name()));
         }
+        for Recollection { value: scent, time, .. } in memory.scents.iter() {
+            self.add_located(Kind::Scent, scent.place, time - scent.age, |_| Value::symbol(scent.kind()));
+        }
         for Recollection { value: call, time, .. } in memory.help_calls.iter() {
             self.add_located(Kind::Help, call.place, *time, |_| Value::symbol(&call.caller));
         }
@@ -267,6 +291,8 @@ impl Writer<'_> {
                 _ => symbol(message.text("in-reply-to")),
             });
         }
+        let names = self.names;
+        memory.offers.iter().for_each(|offer| self.add(Kind::Program, |_| names.of(Some(offer.value.from))));
         if self.wants(Kind::Remembered) {
             for note in memory.notes.iter() {
                 self.facts.values.extend_from_slice(&note.value.0);

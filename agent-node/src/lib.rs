@@ -13,11 +13,13 @@ mod memory;
 mod mind;
 mod navigation;
 pub mod node;
+mod program;
 mod radio;
 mod reasoner;
 
 pub use crew::{Crew, Workshop};
-pub use reasoner::{BrainError, Thought, check_brain, kind_of_file, think_once};
+pub use program::{Base, Genome};
+pub use reasoner::{BrainError, Thought, check_brain, kind_of_file, kind_of_lua, think_once, tree_node_models};
 
 /// The plain facts that `classic` decides by, in the order of its decision table.
 pub const CLASSIC_FACTS: [&str; 8] =

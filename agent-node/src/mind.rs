@@ -12,12 +12,15 @@ use crate::{
     knowledge::Knowledge,
     memory::Errand,
     navigation::Navigator,
+    program::{Genome, compile},
     radio::{Voice, listen},
-    reasoner::{BrainError, Reasoner},
+    reasoner::{Blueprint, BrainError, Reasoner},
 };
 
 /// The goal that is shown for an agent whose brain has failed.
 const STOPPED: &str = "stopped";
+/// And for one whose brain works the sticks.
+const STEERED: &str = "sticks";
 
 /// What is the same for every mind of a crew during one tick.
 pub(crate) struct Moment<'a> {
@@ -31,6 +34,7 @@ pub(crate) struct Moment<'a> {
 
 pub(crate) struct Mind {
     brain_name: String,
+    seed: u64,
     decide_every: u32,
     knowledge: Knowledge,
     reasoner: Box<dyn Reasoner>,
@@ -57,6 +61,7 @@ impl Mind {
     ) -> Self {
         Self {
             brain_name: seat.brain.name.clone(),
+            seed: seat.seed,
             decide_every: seat.decide_every,
             knowledge: Knowledge::new(setting, seat, leads),
             reasoner,
@@ -89,6 +94,7 @@ impl Mind {
         }
         if self.fault.is_none() {
             command = self.pilot.pursue(self.goal(), self.decision.tactics, &mut self.knowledge);
+            command = self.decision.sticks.unwrap_or(command);
             out.speeches.extend(self.voice.take_speeches());
         }
         out.commands.push((percept.agent, command));
@@ -105,7 +111,8 @@ impl Mind {
         let last_time = self.considered_at.replace(knowledge.now);
         let since = last_time.unwrap_or(f32::NEG_INFINITY);
         self.next_facts.derive(knowledge, &self.pilot.navigator, names, self.reasoner.interest(), since);
-        let is_new = last_time.is_none() || self.next_facts != self.facts || self.next_facts.has(Kind::Message);
+        let is_due = last_time.is_none() || self.reasoner.is_restless();
+        let is_new = is_due || self.next_facts != self.facts || self.next_facts.has(Kind::Message);
         if is_new {
             std::mem::swap(&mut self.facts, &mut self.next_facts);
             match self.reasoner.decide(&self.facts, knowledge) {
@@ -122,12 +129,35 @@ impl Mind {
         let notes = &mut self.knowledge.memory.notes;
         notes.forget(|note| decision.forgets.iter().any(|start| note.0.starts_with(start)));
         decision.remembers.drain(..).for_each(|(note, validity)| notes.note_for(note, self.knowledge.now, validity));
+        let offer = self.knowledge.memory.offers.iter().find(|offer| Some(offer.value.from) == decision.adopts);
+        if let Some(genome) = offer.map(|offer| offer.value.genome.clone()) {
+            self.arm(genome);
+        }
         self.decision = decision;
+    }
+
+    /// Decides by another brain from the next tick on, even if the last one failed. Memory stays.
+    pub(crate) fn refit(&mut self, name: &str, blueprint: &Arc<dyn Blueprint>) {
+        (self.brain_name, self.reasoner) = (name.into(), blueprint.clone().reasoner(self.seed));
+        (self.fault, self.considered_at, self.knowledge.program) = (None, None, None);
+        self.pilot.unload();
+        blueprint.program().into_iter().for_each(|genome| self.arm(genome.clone()));
+    }
+
+    /// Attacks by this program from the next tick on.
+    pub(crate) fn arm(&mut self, genome: Genome) {
+        if self.knowledge.program.as_ref() != Some(&genome) {
+            self.pilot.load(compile(&genome));
+            self.knowledge.program = Some(genome);
+        }
     }
 
     /// The brain's goal, unless an order or the task comes before it. Orders yield to fighting and surviving,
     /// and the task to everything but seeking the enemy.
     fn goal(&self) -> Goal {
+        if self.decision.sticks.is_some() {
+            return Goal::Hold;
+        }
         let chosen = self.decision.goal;
         let errand = self.knowledge.memory.orders.newest().map(|order| order.value.errand);
         match (chosen, errand, &self.knowledge.task) {
@@ -145,7 +175,11 @@ impl Mind {
     }
 
     fn goal_name(&self) -> &'static str {
-        if self.fault.is_some() { STOPPED } else { self.pilot.goal().name() }
+        match (&self.fault, self.decision.sticks) {
+            (Some(_), _) => STOPPED,
+            (None, Some(_)) => STEERED,
+            (None, None) => self.pilot.goal().name(),
+        }
     }
 
     fn report(&mut self, has_decided: bool, moment: &Moment, out: &mut Commands) {

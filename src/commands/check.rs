@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 use muss::{Error, Lineup, catalogue};
-use muss_agent::kind_of_file;
+use muss_agent::kind_of_lua;
 use muss_protocol::text::printable;
 
 use crate::terminal::{print, show_error};
@@ -40,8 +40,10 @@ impl Check {
 }
 
 fn check(file: &str) -> Result<String, Error> {
-    if kind_of_file(Path::new(file)).is_some() || catalogue::BRAINS.iter().any(|brain| brain.name == file) {
-        return Ok(format!("a brain of kind {}", catalogue::brain(file, file.into())?.kind));
+    if catalogue::kind_in_file(Path::new(file)).is_some() || catalogue::BRAINS.iter().any(|brain| brain.name == file) {
+        let brain = catalogue::brain(file, file.into())?;
+        let kind = (brain.kind == "lua").then(|| kind_of_lua(&brain.source)).flatten();
+        return Ok(format!("a brain of kind {}", kind.unwrap_or(&brain.kind)));
     }
     let plan = Lineup::new(file)?.plan(1)?;
     let society = &plan.setting().society;

@@ -6,10 +6,14 @@ mod explore;
 mod flee;
 mod go_to;
 mod gunnery;
+mod programmed;
 mod seek;
 mod watch;
 
+use std::sync::Arc;
+
 pub(crate) use cover::cover_from;
+pub(crate) use gunnery::knob;
 use muss_protocol::{
     AgentId, Command, ItemKind, Random, Vec2,
     geometry::{direction, heading, right_of},
@@ -20,6 +24,7 @@ use crate::{
     decision::{Goal, Tactic, Tactics},
     knowledge::Knowledge,
     navigation::{Navigator, Way},
+    program::Code,
     radio::Whereabouts,
 };
 
@@ -32,6 +37,7 @@ struct Intent {
     look: Option<f32>,
     pitch: f32,
     crouch: bool,
+    jump: bool,
     shoot: bool,
     strike: bool,
     /// What it is doing, for those who watch.
@@ -77,7 +83,10 @@ trait Behaviour: Send {
     }
 }
 
-fn behaviour_for(goal: Goal, knowledge: &Knowledge) -> Box<dyn Behaviour> {
+fn behaviour_for(goal: Goal, code: Option<&Arc<Code>>, knowledge: &Knowledge) -> Box<dyn Behaviour> {
+    if let (Goal::AttackNear(target) | Goal::AttackFar(target) | Goal::AttackCover(target), Some(code)) = (goal, code) {
+        return Box::new(programmed::ProgrammedAttack::new(target, code.clone()));
+    }
     match goal {
         Goal::AttackNear(target) => Box::new(attack::Attack::near(target)),
         Goal::AttackFar(target) => Box::new(attack::Attack::far(target)),
@@ -103,6 +112,9 @@ pub(crate) struct Pilot {
     explorer: Explorer,
     goal: Goal,
     behaviour: Box<dyn Behaviour>,
+    /// The combat program, and whether the behaviour has yet to take it up.
+    code: Option<Arc<Code>>,
+    is_code_new: bool,
     step: &'static str,
 }
 
@@ -116,8 +128,18 @@ impl Pilot {
             explorer,
             goal: Goal::Hold,
             behaviour: Box::new(go_to::Hold),
+            code: None,
+            is_code_new: false,
             step: "",
         }
+    }
+
+    pub(crate) fn load(&mut self, code: Code) {
+        (self.code, self.is_code_new) = (Some(Arc::new(code)), true);
+    }
+
+    pub(crate) fn unload(&mut self) {
+        self.is_code_new |= self.code.take().is_some();
     }
 
     pub(crate) fn goal(&self) -> Goal {
@@ -136,12 +158,12 @@ impl Pilot {
         self.navigator.discover(knowledge);
         let Self { navigator, random, gunner, explorer, .. } = self;
         let mut means = Means { knowledge, navigator, random, gunner, explorer, tactics };
-        if goal != self.goal {
+        if std::mem::take(&mut self.is_code_new) || goal != self.goal {
             // A new place to go to is the same walk, and the navigator knows when to plan again.
             if !matches!((goal, self.goal), (Goal::GoTo(_), Goal::GoTo(_))) {
                 self.behaviour.halt(&mut means);
             }
-            (self.goal, self.behaviour) = (goal, behaviour_for(goal, means.knowledge));
+            (self.goal, self.behaviour) = (goal, behaviour_for(goal, self.code.as_ref(), means.knowledge));
         }
         if tactics.has(Tactic::Sweep) {
             means.explorer.mark(means.knowledge);
@@ -153,14 +175,14 @@ impl Pilot {
     }
 }
 
-fn command(Intent { movement, look, pitch, crouch, shoot, strike, .. }: Intent, facing: f32) -> Command {
+fn command(Intent { movement, look, pitch, crouch, jump, shoot, strike, .. }: Intent, facing: f32) -> Command {
     let forward = direction(facing);
     Command {
         forward: movement.dot(forward),
         right: movement.dot(right_of(forward)),
         look: look.or_else(|| (movement != Vec2::ZERO).then(|| heading(movement))),
         pitch,
-        jump: false,
+        jump,
         crouch,
         shoot,
         strike,

@@ -2,7 +2,12 @@
 
 mod tuner;
 
-use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    net::Ipv4Addr,
+    sync::{Arc, mpsc::Receiver},
+    time::Duration,
+};
 
 use muss_protocol::{
     AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
@@ -42,6 +47,8 @@ pub struct Options {
     pub names: Vec<String>,
     /// Plays every seat instead of the scenario's brains.
     pub brain: Option<Arc<Brain>>,
+    /// Brains that replace it as they come, in the middle of a match too.
+    pub reloads: Option<Receiver<Brain>>,
     /// For the radio, instead of the one that the link uses.
     pub interface: Option<Ipv4Addr>,
 }
@@ -102,7 +109,9 @@ impl Node {
         // Percepts that wait for their missing messages.
         let mut waiting = None;
         loop {
-            let answer = match (client.receive().await?, &mut self.playing) {
+            let received = client.receive().await?;
+            self.reload()?;
+            let answer = match (received, &mut self.playing) {
                 (from_world::Kind::Briefing(briefing), _) => {
                     waiting = None;
                     tuner.forget();
@@ -122,11 +131,23 @@ impl Node {
                 (from_world::Kind::MatchEnd(end), _) if end.last => return Ok(()),
                 _ => None,
             };
+            // The world warns once for each agent, which would hide the mistakes of a reloaded brain.
+            if let (Some(to_world::Kind::Commands(commands)), Some(_)) = (&answer, &self.options.reloads) {
+                commands.faults.iter().take(1).for_each(|fault| tracing::warn!("{}", fault.reason));
+            }
             // A broken link shows itself when it is read, after the world's last words.
             if let Some(answer) = answer {
                 client.send(answer).await.ok();
             }
         }
+    }
+
+    fn reload(&mut self) -> Result<(), BrainError> {
+        if let Some(brain) = self.options.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) {
+            self.playing.iter_mut().try_for_each(|(_, crew)| Workshop::refit(crew, &brain))?;
+            self.options.brain = Some(Arc::new(brain));
+        }
+        Ok(())
     }
 
     /// Minds are kept if this is the match that they were playing.

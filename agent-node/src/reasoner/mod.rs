@@ -1,16 +1,25 @@
 //! Reasoners choose what to do. Everything else in a mind is shared.
 
+mod evolved;
+mod lua;
+mod phrase;
+mod planner;
 mod rules;
+mod script;
+mod tree;
 
 use std::{path::Path, sync::Arc};
 
+pub use lua::kind_of_lua;
 use muss_protocol::Brain;
 pub use rules::{Thought, think_once};
+pub use tree::tree_node_models;
 
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    program::Genome,
 };
 
 /// What is wrong with a brain: where, what, and what to do.
@@ -28,11 +37,21 @@ pub(crate) trait Blueprint: Send + Sync {
 
     /// The `given` facts count as provided, beside the mind's own.
     fn warnings(&self, given: &[&str]) -> Vec<BrainError>;
+
+    /// The combat program that its agents start with.
+    fn program(&self) -> Option<&Genome> {
+        None
+    }
 }
 
 /// One agent's way of choosing.
 pub(crate) trait Reasoner: Send {
     fn interest(&self) -> &Interest;
+
+    /// Whether it is asked at every turn to decide, because it keeps time or has work under way.
+    fn is_restless(&self) -> bool {
+        false
+    }
 
     /// Asked when the facts have changed. An error stops the agent for the rest of the match.
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
@@ -41,10 +60,13 @@ pub(crate) trait Reasoner: Send {
     fn explain(&self) -> Vec<String>;
 }
 
-/// The kind of brain that a file holds, by its extension.
+/// The kind of brain that a file holds, by its extension. A Lua file may also be a scenario: see [`kind_of_lua`].
 pub fn kind_of_file(path: &Path) -> Option<&'static str> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "clp" => Some(rules::KIND),
+        "gp" => Some(evolved::KIND),
+        "lua" => Some(lua::KIND),
+        "xml" => Some(tree::KIND),
         _ => None,
     }
 }
@@ -61,6 +83,9 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
     };
     match brain.kind.as_str() {
         rules::KIND => Ok(Arc::new(rules::RuleBook::compile(brain)?)),
+        evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain)?)),
+        lua::KIND => Ok(Arc::new(lua::LuaFile::load(brain)?)),
+        tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain)?)),
         Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
         kind => {
             Err(refuse(format!("this muss cannot run a brain of kind \"{kind}\""), "use the same muss as the world"))

@@ -1,0 +1,55 @@
+//! The Lua reasoner: one function from what the agent knows to what it does.
+
+use muss_sandbox::{Error, Field, mlua::Function};
+
+use super::{
+    BrainError, Reasoner,
+    lua::{Answer, INTEREST, Interpreter},
+};
+use crate::{
+    decision::Decision,
+    facts::{Facts, Interest},
+    knowledge::Knowledge,
+};
+
+pub(super) struct Script {
+    think: Function,
+    interpreter: Interpreter,
+    why: Option<String>,
+}
+
+impl Script {
+    /// The file returned the function, or `{ version = …, think = … }`.
+    pub(super) fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
+        let field = if root.value().is_table() {
+            root.table(&["version", "think"])?.require("think")?.clone()
+        } else {
+            root.clone()
+        };
+        let think = field.value().as_function().ok_or_else(|| field.error("expected a function"))?.clone();
+        Ok(Self { think, interpreter, why: None })
+    }
+}
+
+impl Reasoner for Script {
+    fn interest(&self) -> &Interest {
+        &INTEREST
+    }
+
+    fn is_restless(&self) -> bool {
+        true
+    }
+
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
+        let know = self.interpreter.begin(facts, knowledge)?;
+        self.interpreter.ask(&self.think, &know, |result| {
+            let answer = Answer::read(result)?;
+            self.why.clone_from(&answer.why);
+            self.interpreter.decide(&answer, &knowledge.setting.society)
+        })
+    }
+
+    fn explain(&self) -> Vec<String> {
+        self.why.iter().cloned().collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! Ports, and the blackboard that they read and write. Keys become numbers when a tree is loaded.
+
+use std::collections::BTreeMap;
+
+use muss_clips::Value;
+
+/// An entry of the blackboard.
+#[derive(Clone, Copy)]
+pub(super) struct Key(usize);
+
+pub(super) enum Input {
+    Literal(Value),
+    Entry(Key),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Blackboard(Vec<Option<Value>>);
+
+impl Blackboard {
+    pub(super) fn get<'a>(&'a self, input: &'a Input) -> Option<&'a Value> {
+        match input {
+            Input::Literal(value) => Some(value),
+            Input::Entry(key) => self.0[key.0].as_ref(),
+        }
+    }
+
+    pub(super) fn number(&self, input: &Input) -> Option<f32> {
+        Some(self.get(input)?.as_number()? as f32).filter(|number| number.is_finite())
+    }
+
+    pub(super) fn seconds(&self, milliseconds: &Input) -> Option<f32> {
+        Some(self.number(milliseconds)? / 1000.0)
+    }
+
+    pub(super) fn words(&self, inputs: &[Input]) -> Option<Vec<Value>> {
+        inputs.iter().map(|input| self.get(input).cloned()).collect()
+    }
+
+    pub(super) fn set(&mut self, key: Key, value: Option<Value>) {
+        self.0[key.0] = value;
+    }
+}
+
+/// The names that one use of a tree has for entries.
+#[derive(Default)]
+struct Scope {
+    keys: BTreeMap<String, Key>,
+    /// A name that it has not been given means the same as in the tree around it.
+    autoremap: bool,
+}
+
+/// The trees that are being loaded, outermost first, and the blackboard as a match will start with it.
+pub(super) struct Scopes {
+    scopes: Vec<Scope>,
+    pub blackboard: Blackboard,
+}
+
+impl Scopes {
+    pub(super) fn new() -> Self {
+        Self { scopes: vec![Scope::default()], blackboard: Blackboard::default() }
+    }
+
+    /// `@name` is the main tree's entry, from anywhere.
+    pub(super) fn key(&mut self, name: &str) -> Key {
+        let owns = |scope: &Scope| !scope.autoremap || scope.keys.contains_key(name) || name.starts_with('_');
+        let (owner, name) = match name.strip_prefix('@') {
+            Some(global) => (0, global),
+            None => (self.scopes.iter().rposition(owns).unwrap_or(0), name),
+        };
+        let known = self.scopes[owner].keys.get(name).copied();
+        let key = known.unwrap_or_else(|| self.entry(None));
+        self.scopes[owner].keys.insert(name.into(), key);
+        key
+    }
+
+    pub(super) fn entry(&mut self, value: Option<Value>) -> Key {
+        self.blackboard.0.push(value);
+        Key(self.blackboard.0.len() - 1)
+    }
+
+    pub(super) fn enter(&mut self, keys: BTreeMap<String, Key>, autoremap: bool) {
+        self.scopes.push(Scope { keys, autoremap });
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.scopes.pop();
+    }
+}
+
+/// The `name` of `{name}`.
+pub(super) fn braced(text: &str) -> Option<&str> {
+    text.strip_prefix('{')?.strip_suffix('}')
+}

@@ -1,0 +1,89 @@
+//! The list of nodes: what the loader accepts, and what Groot is told.
+
+use std::{fmt::Write, ops::RangeInclusive};
+
+const ANY: usize = usize::MAX;
+
+pub(super) struct Model {
+    pub name: &'static str,
+    category: &'static str,
+    pub children: RangeInclusive<usize>,
+    /// An output starts with `>`.
+    ports: &'static [&'static str],
+}
+
+macro_rules! models {
+    ($($category:ident $name:ident $children:expr, [$($port:literal)*];)*) => {
+        &[$(Model {
+            name: stringify!($name),
+            category: stringify!($category),
+            children: $children,
+            ports: &[$($port),*],
+        }),*]
+    };
+}
+
+/// BehaviorTree.CPP's own, which Groot already knows.
+const STANDARD: &[Model] = models! {
+    Control Sequence 1..=ANY, [];
+    Control ReactiveSequence 1..=ANY, [];
+    Control SequenceWithMemory 1..=ANY, [];
+    Control Fallback 1..=ANY, [];
+    Control ReactiveFallback 1..=ANY, [];
+    Control Parallel 1..=ANY, ["success_count" "failure_count"];
+    Control IfThenElse 2..=3, [];
+    Control WhileDoElse 2..=3, [];
+    Decorator Inverter 1..=1, [];
+    Decorator ForceSuccess 1..=1, [];
+    Decorator ForceFailure 1..=1, [];
+    Decorator Repeat 1..=1, ["num_cycles"];
+    Decorator RetryUntilSuccessful 1..=1, ["num_attempts"];
+    Decorator KeepRunningUntilFailure 1..=1, [];
+    Decorator Timeout 1..=1, ["msec"];
+    Decorator Delay 1..=1, ["delay_msec"];
+    Action AlwaysSuccess 0..=0, [];
+    Action AlwaysFailure 0..=0, [];
+    Action Sleep 0..=0, ["msec"];
+    Action SetBlackboard 0..=0, ["value" ">output_key"];
+    Action UnsetBlackboard 0..=0, [">key"];
+};
+
+const OURS: &[Model] = models! {
+    Condition Is 0..=0, ["facts"];
+    Condition Compare 0..=0, ["left" "is" "right"];
+    Condition Read 0..=0, ["fact" "where" "slot" ">output"];
+    Action Pursue 0..=0, ["goal"];
+    Action GoTo 0..=0, ["x" "z" "within"];
+    Action Flank 0..=0, ["x" "z" "angle" "distance" ">output_x" ">output_z"];
+    Action Say 0..=0, ["words"];
+    Action Use 0..=0, ["tactics"];
+    Decorator Cooldown 1..=1, ["msec"];
+    Control Service 2..=2, ["msec"];
+    Action SoftRequest 0..=0, ["request" "receiver" "condition" "msec" "x" "z" "target"];
+    Decorator HardRequest 1..=1, ["request" "receiver" "condition" "msec" "x" "z" "target" "quorum"];
+    Decorator RequestHandler 1..=1, ["request" ">x" ">z" ">target" ">sender" ">number"];
+};
+
+impl Model {
+    pub(super) fn all() -> impl Iterator<Item = &'static Self> {
+        STANDARD.iter().chain(OURS)
+    }
+
+    pub(super) fn ports(&self) -> impl Iterator<Item = &'static str> {
+        self.ports.iter().map(|port| port.trim_start_matches('>'))
+    }
+}
+
+/// Our nodes as a `TreeNodesModel`, for the Groot editor to import.
+pub fn tree_node_models() -> String {
+    let mut xml = String::from("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n");
+    for Model { name, category, ports, .. } in OURS {
+        let port = |port: &&str| match port.strip_prefix('>') {
+            Some(output) => format!("      <output_port name=\"{output}\"/>\n"),
+            None => format!("      <input_port name=\"{port}\"/>\n"),
+        };
+        let ports: String = ports.iter().map(port).collect();
+        writeln!(xml, "    <{category} ID=\"{name}\">\n{ports}    </{category}>").ok();
+    }
+    xml + "  </TreeNodesModel>\n</root>\n"
+}
