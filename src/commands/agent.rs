@@ -2,22 +2,32 @@
 
 use std::{
     net::{IpAddr, Ipv4Addr},
-    sync::Arc,
+    path::Path,
+    sync::{Arc, mpsc},
+    time::Duration,
 };
 
 use clap::Args;
 use muss::{Error, catalogue};
 use muss_agent::node;
-use muss_protocol::text::suggest;
+use muss_protocol::{
+    Brain,
+    text::{printable, read_script, suggest},
+};
 
 use super::WorldOptions;
 use crate::hosting::{Interruption, block_on};
+
+/// How often a watched brain's file is read.
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
 /// Run one agent node; it waits for the world, and rejoins after a break
 ///
 /// With no seat named, it takes the next free association.
 #[derive(Args)]
-#[command(after_help = "Example:\n  muss agent --world 192.168.1.20:7700 --association blue --brain myteam.clp")]
+#[command(
+    after_help = "Example:\n  muss agent --world 192.168.1.20:7700 --association blue --brain myteam.clp --watch"
+)]
 pub(crate) struct Agent {
     #[command(flatten)]
     world: WorldOptions,
@@ -34,6 +44,10 @@ pub(crate) struct Agent {
     #[arg(long)]
     brain: Option<String>,
 
+    /// Reload the brain whenever its file is saved; a broken one leaves the last good one playing
+    #[arg(long, requires = "brain")]
+    watch: bool,
+
     /// The network interface for the radio, by name or IPv4 address [default: the link's]
     #[arg(long, value_parser = interface)]
     interface: Option<Ipv4Addr>,
@@ -42,7 +56,11 @@ pub(crate) struct Agent {
 impl Agent {
     pub(super) fn run(self) -> Result<(), Error> {
         let mut options = node::Options::default();
-        options.brain = self.brain.map(|brain| catalogue::brain(&brain, (&brain).into()).map(Arc::new)).transpose()?;
+        options.brain =
+            self.brain.as_ref().map(|brain| catalogue::brain(brain, brain.into()).map(Arc::new)).transpose()?;
+        if let Some((file, brain)) = self.brain.zip(options.brain.as_ref()).filter(|_| self.watch) {
+            options.reloads = Some(watch(file, brain.source.clone())?);
+        }
         (options.associations, options.names, options.interface) = (self.association, self.name, self.interface);
         let target = self.world.target();
         block_on(async {
@@ -52,6 +70,42 @@ impl Agent {
                 () = interruption.wait() => Ok(()),
             }
         })
+    }
+}
+
+/// Gives each new version of a brain that loads. It reads the file, since editors save in too many ways for events.
+fn watch(file: String, mut judged: String) -> Result<mpsc::Receiver<Brain>, Error> {
+    if catalogue::BRAINS.iter().any(|brain| brain.name == file) {
+        let error = Error::bad_input(format!("--watch needs a file, and \"{file}\" is built in"));
+        return Err(error.help("`muss new myteam` makes one"));
+    }
+    let (sender, reloads) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut before = None;
+        loop {
+            std::thread::sleep(WATCH_INTERVAL);
+            let now = read_script(Path::new(&file)).ok();
+            // A file that is still being written differs from one look to the next.
+            if let Some(source) = now.as_ref().filter(|&source| *source != judged && now == before) {
+                judged.clone_from(source);
+                reload(&file, &sender);
+            }
+            before = now;
+        }
+    });
+    Ok(reloads)
+}
+
+fn reload(file: &str, sender: &mpsc::Sender<Brain>) {
+    match catalogue::brain(file, file.into()) {
+        Ok(brain) => {
+            sender.send(brain).ok();
+            tracing::info!("reloaded {}", printable(file));
+        }
+        Err(Error { message, help, .. }) => {
+            let help = help.map(|help| format!(" ({help})")).unwrap_or_default();
+            tracing::warn!("{}; the last good brain plays on", printable(&format!("{message}{help}")));
+        }
     }
 }
 

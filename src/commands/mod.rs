@@ -1,10 +1,13 @@
 //! The commands, one to a file.
 
 mod agent;
+mod batch;
 mod check;
 mod doctor;
+mod evolve;
 mod export;
 mod list;
+mod new;
 mod replay;
 mod report;
 mod run;
@@ -14,6 +17,7 @@ mod status;
 mod think;
 #[cfg(feature = "viewer")]
 mod view;
+mod tournament;
 mod world;
 
 use clap::{Args, Subcommand};
@@ -33,8 +37,12 @@ pub(crate) enum Command {
     Replay(replay::Replay),
     Report(report::Report),
     Export(export::Export),
+    Batch(batch::Batch),
+    Tournament(tournament::Tournament),
+    Evolve(evolve::Evolve),
     Think(think::Think),
     Check(check::Check),
+    New(new::New),
     List(list::List),
     Doctor(doctor::Doctor),
 }
@@ -53,8 +61,12 @@ impl Command {
             Self::Replay(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Batch(command) => command.run(),
+            Self::Tournament(command) => command.run(),
+            Self::Evolve(command) => command.run(),
             Self::Think(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Doctor(command) => command.run(),
         }

@@ -1,0 +1,77 @@
+//! `muss new`, and the commands and examples of the manual.
+
+use std::fs;
+
+use crate::support::{Folder, agent};
+
+/// The language and text of each fenced block.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+#[test]
+fn the_tutorials_commands_and_edits_work_in_order() {
+    let (folder, mut world, mut commands) = (Folder::default(), None, 0);
+    for (language, text) in blocks(include_str!("../../docs/tutorial.md")) {
+        if language == "clips" {
+            fs::write(folder.path("myteam/brain.clp"), folder.read("myteam/brain.clp") + text).unwrap();
+        }
+        for line in text.lines().filter(|_| language == "sh") {
+            let line = line.strip_prefix("muss ").unwrap();
+            commands += 1;
+            // Free ports and full speed are all that differs from what the reader does.
+            match line.split(' ').next().unwrap() {
+                "world" => world = Some(folder.host(&format!("{line} --speed max"))),
+                "agent" => {
+                    let node = folder.start(&format!("{line} --world {}", world.as_ref().unwrap().1));
+                    node.await_error("joined the world");
+                }
+                "run" => drop(folder.host(line).0.finish().ok()),
+                _ => assert!(!folder.run(line).ok().err.contains("warning"), "{line}"),
+            }
+        }
+    }
+    assert!(commands >= 10);
+}
+
+#[test]
+fn the_reference_pages_examples_load() {
+    let pages =
+        [include_str!("../../docs/lua.md"), include_str!("../../docs/goap.md"), include_str!("../../docs/trees.md")];
+    for page in pages {
+        let examples: Vec<_> = blocks(page).filter(|(language, _)| ["lua", "xml"].contains(language)).collect();
+        assert!(!examples.is_empty());
+        for (language, source) in examples {
+            let file = format!("example.{language}");
+            let line = format!("run melee --in-process --ticks 90 --brain blue={file}");
+            assert!(!Folder::default().with(&file, source).run(&line).ok().err.contains("warning"), "{source}");
+        }
+    }
+}
+
+#[test]
+fn every_starter_already_fights_and_is_never_overwritten() {
+    for kind in ["clips", "lua", "tree", "goap"] {
+        let folder = Folder::default();
+        folder.run(&format!("new team --brain-kind {kind}")).ok();
+        let summary = folder.run("run team/scenario.lua --in-process --set enemy=idle --json").json();
+        assert_eq!(summary["winner"], "blue", "{kind}");
+        assert_ne!(agent(&summary, "captain")["goal"], "stopped");
+        folder.run("new team").fails(2, &["already there"]);
+    }
+}
+
+#[test]
+fn groots_node_list_and_the_manual_have_the_same_nodes() {
+    let folder = Folder::default();
+    folder.run("new team --brain-kind tree").ok();
+    let list = muss_protocol::kqml::Element::parse(&folder.read("team/editor/groot-nodes.xml")).unwrap();
+    let nodes = &list.children[0].children;
+    assert!(nodes.len() >= 13);
+    for node in nodes {
+        let name = node.attribute("ID").unwrap();
+        let row = include_str!("../../docs/trees.md").lines().find(|row| row.starts_with(&format!("| `{name}`")));
+        let ports = node.children.iter().map(|port| port.attribute("name").unwrap());
+        ports.for_each(|port| assert!(row.unwrap().contains(&format!("`{port}`")), "{name} {port}"));
+    }
+}
