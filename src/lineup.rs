@@ -11,6 +11,8 @@ use muss_world::{Plan, Scenario, Script};
 
 use crate::{Error, catalogue};
 
+type BrainsByNameAndPath = BTreeMap<(String, PathBuf), Arc<Brain>>;
+
 #[derive(Clone)]
 pub struct Lineup {
     script: Script,
@@ -20,7 +22,7 @@ pub struct Lineup {
     muted: Vec<String>,
     tick_limit: Option<u32>,
     /// Each file is read once, so that every seed plays the same brains.
-    loaded: Arc<Mutex<BTreeMap<(String, PathBuf), Arc<Brain>>>>,
+    loaded: Arc<Mutex<BrainsByNameAndPath>>,
 }
 
 impl Lineup {

@@ -3,6 +3,7 @@
 mod commands;
 mod hosting;
 mod inspection;
+mod laboratory;
 mod terminal;
 
 use std::process::ExitCode;

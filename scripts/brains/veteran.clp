@@ -14,7 +14,7 @@
 
 (defrule outnumbered
    (declare (salience 200))
-   (odds (enemies ?enemies) (friends ?friends&:(> ?enemies (+ ?friends 2))))
+   (odds (enemies ?enemies&:(>= ?enemies 3)) (friends 0))
    =>
    (assert (outnumbered)))
 
@@ -22,7 +22,7 @@
    (declare (salience 200))
    (enemy-on-sight)
    =>
-   (assert (remember-for 12 fought)))
+   (assert (remember-for 8 fought)))
 
 ; ---- The radio
 
@@ -32,12 +32,17 @@
    =>
    (assert (say enemy)))
 
-; Friends who know where it is can tell an enemy's steps from its own.
-(defrule keep-in-touch
+; Friends who know where it is keep out of its way, and can tell an enemy's steps from its own.
+(deffacts keep-in-touch
+   (say position)
+   (say item))
+
+; This says nothing unless the leader has an evolved combat program.
+(defrule teach
    (declare (salience 100))
-   (not (enemy-on-sight))
+   (leader)
    =>
-   (assert (say position) (say item)))
+   (assert (say program)))
 
 (defrule call-for-help
    (declare (salience 100))
@@ -50,12 +55,23 @@
 (defrule lead-the-search
    (declare (salience -100))
    (leader)
-   (goal seek-enemy|backup)
+   (goal seek-enemy|backup|hold)
    (not (task))
    =>
    (assert (say rally)))
 
 ; ---- Staying alive
+
+; Shots from someone that it cannot see cannot be answered.
+(defrule duck-an-unseen-gun
+   (declare (salience 95))
+   (not (goal $?))
+   (under-attack)
+   (not (enemy-on-sight))
+   (not (health-ok))
+   (cover)
+   =>
+   (assert (goal seek-cover)))
 
 (defrule retreat-to-health
    (declare (salience 90))
@@ -81,16 +97,6 @@
    =>
    (assert (goal flee)))
 
-(defrule duck-an-unseen-gun
-   (declare (salience 75))
-   (not (goal $?))
-   (under-attack)
-   (not (enemy-on-sight))
-   (not (health-ok))
-   (cover)
-   =>
-   (assert (goal seek-cover)))
-
 ; ---- Fighting
 
 (defrule fight-hand-to-hand
@@ -108,11 +114,11 @@
    =>
    (assert (goal attack-far)))
 
-; An enemy that has stepped out of sight is still the target.
+; An enemy that has stepped out of sight, or that a friend reports, is still a target.
 (defrule press-on
    (declare (salience 55))
    (not (goal $?))
-   (danger)
+   (or (danger) (enemy))
    =>
    (assert (goal attack-far)))
 
@@ -142,12 +148,13 @@
    =>
    (assert (goal seek-ammo)))
 
-; Whoever walks into a standing soldier's sights is heard first, and shot first.
-(defrule lie-in-wait
+(defrule wait-for-the-squad
    (declare (salience 30))
    (not (goal $?))
-   (not (health-ok))
-   (sound (kind step))
+   (leader)
+   (friend)
+   (not (team-near))
+   (not (task))
    =>
    (assert (goal hold)))
 
@@ -155,7 +162,6 @@
    (declare (salience 20))
    (not (goal $?))
    (remembered fought)
-   (not (enemy))
    (not (sound))
    (not (task))
    =>

@@ -5,6 +5,7 @@ local ranks = { stratego = 3, spartan = 2, soldier = 1 }
 return {
   name = "battle",
   time_limit = 600,
+  radio = { loss = params.loss, delay = params.delay, range = params.range },
   level = require("muss.standard_level"),
   society = {
     { name = "humans", ranks = ranks, children = { { name = "blue" }, { name = "gold" } } },

@@ -6,8 +6,9 @@ local function around_the_centre(metres, degrees)
   return { metres * math.sin(math.rad(degrees)), metres * math.cos(math.rad(degrees)) }
 end
 
+local turn = math.random(360)
 for number, side in ipairs({ "blue", "red", "green" }) do
-  local degrees = 120 * number
+  local degrees = turn + 120 * number
   table.insert(society, { name = side })
   table.insert(agents, {
     name = side, count = 4, association = side, at = around_the_centre(9, degrees), facing = degrees + 180,

@@ -21,8 +21,12 @@ impl Table {
         self.rows.push(cells.iter().map(|cell| printable(&cell.to_string()).into()).collect());
     }
 
-    /// Columns of numbers are aligned to the right.
     pub(crate) fn print(&self) -> Result<(), Error> {
+        self.lines().iter().try_for_each(|line| print(line))
+    }
+
+    /// Columns of numbers are aligned to the right.
+    pub(crate) fn lines(&self) -> Vec<String> {
         let is_number = |cell: &String| cell == "-" || cell.trim_end_matches('%').parse::<f64>().is_ok();
         let layout = |column: usize| {
             let cells = self.rows.iter().map(|row| &row[column]);
@@ -35,6 +39,7 @@ impl Table {
         };
         self.rows
             .iter()
-            .try_for_each(|row| print(row.iter().zip(&layouts).map(pad).collect::<Vec<_>>().join("  ").trim_end()))
+            .map(|row| row.iter().zip(&layouts).map(pad).collect::<Vec<_>>().join("  ").trim_end().into())
+            .collect()
     }
 }

@@ -44,6 +44,13 @@ impl Plan {
         &self.brains[agent.index()]
     }
 
+    /// The names of the sides that have agents, in the scenario's order.
+    pub fn sides(&self) -> Vec<String> {
+        let society = &self.setting().society;
+        let sides: std::collections::BTreeSet<_> = society.agent_ids().map(|agent| society.side(agent)).collect();
+        sides.into_iter().map(|side| society[side].name.clone()).collect()
+    }
+
     /// The most ticks that the match can last.
     pub fn last_tick(&self) -> u32 {
         self.setting().ticks(self.setting().time_limit).min(self.tick_limit.unwrap_or(u32::MAX))

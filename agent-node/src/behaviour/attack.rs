@@ -19,6 +19,10 @@ const FAR_METRES: f32 = 8.0;
 const DODGER_METRES: f32 = 13.0;
 /// The share of full speed at which a soldier without [`Tactic::Dodge`] side-steps.
 const PLAIN_SIDE_STEP: f32 = 0.6;
+/// It keeps this far to the side of friends who were this near, this recently.
+const ELBOW_METRES: f32 = 4.0;
+const NEIGHBOUR_METRES: f32 = 12.0;
+const FRIEND_SECONDS: f32 = 2.5;
 
 pub(super) struct Attack {
     target: Target,
@@ -60,7 +64,7 @@ impl Attack {
             Intent::moving(advance.normalize_or_zero(), "closing in")
         } else {
             let aside = self.side_step.next(towards, means);
-            let movement = (aside + advance).clamp_length_max(1.0);
+            let movement = (aside + advance + elbow_room(towards, means)).clamp_length_max(1.0);
             Intent::moving(movement, "side-stepping and shooting")
         };
         engage(intent, quarry, means.tactics, means.knowledge)
@@ -74,6 +78,22 @@ impl Behaviour for Attack {
             None => hunt(self.target, means),
         }
     }
+}
+
+/// A push across the line of fire, away from friends who stand near that line. Side by side, all can shoot, and a
+/// shot that one dodges does not hit the next.
+fn elbow_room(towards: Vec2, means: &Means) -> Vec2 {
+    let (knowledge, right) = (&*means.knowledge, right_of(towards));
+    let friends = knowledge
+        .memory
+        .friends
+        .since(knowledge.now - FRIEND_SECONDS)
+        .filter(|_| means.tactics.has(Tactic::SpareFriends));
+    let push = |offset: Vec2| {
+        let (across, room) = (offset.dot(right), ELBOW_METRES);
+        if offset.length() < NEIGHBOUR_METRES { -across.signum() * (1.0 - across.abs() / room).max(0.0) } else { 0.0 }
+    };
+    right * friends.map(|friend| push(knowledge.likely_place(friend) - knowledge.place())).sum::<f32>().clamp(-1.0, 1.0)
 }
 
 /// Moving across an enemy's line of fire, and turning back at times that it cannot foresee.

@@ -5,11 +5,13 @@ use muss_protocol::{
     geometry::{direction, heading},
 };
 
-use super::{Behaviour, Intent, Means};
+use super::{Behaviour, Intent, Means, gunnery::engage};
 use crate::{facts::RECENT_SECONDS, knowledge::Knowledge};
 
 /// How far ahead the way must be clear.
 const LOOKAHEAD_METRES: f32 = 3.0;
+/// One who must turn this far from straight away gains no ground, and shoots back as it runs.
+const CORNERED_DEGREES: f32 = 75.0;
 const TURNS: [f32; 7] = [0.0, 25.0, 50.0, 75.0, 100.0, 130.0, 160.0];
 
 #[derive(Default)]
@@ -30,7 +32,13 @@ impl Behaviour for Flee {
         if turn != 0.0 {
             self.turns_left = turn > 0.0;
         }
-        Intent::moving(direction(away + turn), "running away")
+        let intent = Intent::moving(direction(away + turn), "running away");
+        match means.gunner.choose(None, means.tactics, means.knowledge).filter(|_| turn.abs() >= CORNERED_DEGREES) {
+            Some(quarry) => {
+                engage(Intent { step: "fighting back, cornered", ..intent }, quarry, means.tactics, means.knowledge)
+            }
+            None => intent,
+        }
     }
 }
 

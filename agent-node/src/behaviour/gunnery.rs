@@ -10,7 +10,7 @@ use super::{Intent, Target};
 use crate::{
     decision::{Tactic, Tactics},
     knowledge::Knowledge,
-    memory::{Contact, Recollection},
+    memory::{Contact, Memorable, Recollection, Shelf},
 };
 
 /// A target that has left sight is still faced for this long.
@@ -18,6 +18,11 @@ const TRACKING_SECONDS: f32 = 1.5;
 /// In choosing a target, the present one counts as this much nearer, and so does one for each friend that fights it.
 const LOYALTY_METRES: f32 = 3.0;
 const FOCUS_METRES: f32 = 3.0;
+const WEAR_METRES_PER_SECOND: f32 = 1.5;
+/// With more than this, it would pass over an enemy that it can hit for one that it cannot.
+const MAX_FOCUS_METRES: f32 = 12.0;
+/// A longer gap between two looks at an enemy was a lull, and wore nobody down.
+const MAX_TALLY_SECONDS: f32 = 0.2;
 /// A shot that takes longer than this is mostly dodged.
 const WORTHWHILE_FLIGHT_SECONDS: f32 = 0.36;
 
@@ -28,11 +33,31 @@ pub(super) struct Quarry {
     pub velocity: Vec2,
     pub chest: f32,
     pub is_on_sight: bool,
+    /// The share of its motion to aim ahead by, where the tactics are not to decide that.
+    pub lead: Option<f32>,
+}
+
+/// How long an enemy has been under its side's fire, summed over guns. Nobody sees another's health, so this is
+/// the best guess at who is nearest to falling.
+struct Wear {
+    enemy: Target,
+    seconds: f32,
+}
+
+impl Memorable for Wear {
+    const VALIDITY: f32 = 30.0;
+    const CAPACITY: usize = 12;
+
+    fn is_same_thing(&self, other: &Self) -> bool {
+        self.enemy == other.enemy
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Gunner {
     target: Target,
+    wear: Shelf<Wear>,
+    tallied_at: f32,
 }
 
 impl Gunner {
@@ -40,12 +65,32 @@ impl Gunner {
         self.target
     }
 
+    fn wear_of(&self, enemy: Target) -> f32 {
+        self.wear.iter().find(|wear| wear.value.enemy == enemy).map_or(0.0, |wear| wear.value.seconds)
+    }
+
+    fn tally_wear(&mut self, knowledge: &Knowledge) {
+        let seconds = (knowledge.now - std::mem::replace(&mut self.tallied_at, knowledge.now)).min(MAX_TALLY_SECONDS);
+        self.wear.expire(knowledge.now);
+        for enemy in knowledge.memory.engagements.iter().map(|fight| Some(fight.value.enemy)).chain([self.target]) {
+            self.wear.note(Wear { enemy, seconds: self.wear_of(enemy) + seconds }, knowledge.now);
+        }
+    }
+
+    fn focus_metres(&self, enemy: Target, knowledge: &Knowledge) -> f32 {
+        let friends = knowledge.memory.engagements.iter().filter(|fight| Some(fight.value.enemy) == enemy).count();
+        (friends as f32 * FOCUS_METRES + self.wear_of(enemy) * WEAR_METRES_PER_SECOND).min(MAX_FOCUS_METRES)
+    }
+
     /// The `named` enemy if it is on sight, else the best on sight, else the one that was just lost.
     pub(super) fn choose(&mut self, named: Target, tactics: Tactics, knowledge: &Knowledge) -> Option<Quarry> {
+        let focuses = tactics.has(Tactic::FocusFire);
+        if focuses && knowledge.looked_at == knowledge.now {
+            self.tally_wear(knowledge);
+        }
         let score = |enemy: &Recollection<Contact>| {
             let agent = enemy.value.agent;
-            let engagements = knowledge.memory.engagements.iter().filter(|fight| Some(fight.value.enemy) == agent);
-            let focus = if tactics.has(Tactic::FocusFire) { engagements.count() as f32 * FOCUS_METRES } else { 0.0 };
+            let focus = if focuses { self.focus_metres(agent, knowledge) } else { 0.0 };
             let loyalty = if agent == self.target { LOYALTY_METRES } else { 0.0 };
             if agent == named { f32::NEG_INFINITY } else { knowledge.distance(enemy.value.place()) - focus - loyalty }
         };
@@ -58,6 +103,7 @@ impl Gunner {
             velocity: enemy.value.velocity,
             chest: enemy.value.position.y + soldier::chest(enemy.value.crouching),
             is_on_sight: knowledge.is_on_sight(enemy),
+            lead: None,
         })
     }
 }
@@ -69,7 +115,8 @@ pub(super) fn engage(intent: Intent, quarry: Quarry, tactics: Tactics, knowledge
     let muzzle = knowledge.place() + knowledge.velocity * tick;
     let distance = muzzle.distance(quarry.place);
     let flight = distance / rules.shot_speed;
-    let mark = quarry.place + quarry.velocity * if tactics.has(Tactic::LeadTarget) { flight + tick / 2.0 } else { 0.0 };
+    let lead = quarry.lead.unwrap_or(tactics.has(Tactic::LeadTarget).into());
+    let mark = quarry.place + quarry.velocity * lead * (flight + tick / 2.0);
     let look = heading(mark - muzzle);
     let is_aimed = quarry.is_on_sight && wrap(look - knowledge.facing).abs() <= rules.turn_rate * tick;
     let is_wasteful =

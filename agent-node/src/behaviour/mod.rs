@@ -13,7 +13,6 @@ mod watch;
 use std::sync::Arc;
 
 pub(crate) use cover::cover_from;
-pub(crate) use gunnery::knob;
 use muss_protocol::{
     AgentId, Command, ItemKind, Random, Vec2,
     geometry::{direction, heading, right_of},

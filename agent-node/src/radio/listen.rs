@@ -2,11 +2,11 @@
 
 use muss_protocol::{
     AgentId, Delivery, ItemKind, Vec2,
-    geometry::lift,
+    geometry::{lift, right_of},
     kqml::{ALL, Element, Value},
 };
 
-use super::Voice;
+use super::{Voice, parcel};
 use crate::{
     knowledge::Knowledge,
     memory::{Contact, Engagement, Errand, HelpCall, KnownItem, Letter, Memorable, Order, Shelf},
@@ -28,6 +28,9 @@ pub(crate) fn listen(delivery: &Delivery, knowledge: &mut Knowledge, voice: &mut
     };
     let reason = |text: &str| Element { text: text.into(), ..Element::new("reason") };
     let is_understood = match (message.performative(), content) {
+        ("tell", Some(content)) if content.name == "program" => {
+            sender.and_then(|from| parcel::receive(content, from, knowledge)).is_some()
+        }
         ("tell", Some(content)) => learn(content, sender, message.sender(), knowledge).is_some(),
         ("ask-one" | "ask-all", Some(content)) if content.name == "position" => {
             reply("tell", Element::new("position").at(knowledge.place()), knowledge);
@@ -98,11 +101,26 @@ fn report(shelf: &mut Shelf<Contact>, agent: Option<AgentId>, place: Vec2, now: 
     }
 }
 
+/// Its own place in a line abreast of its leader. Neighbours on the roster go to alternate sides.
+fn place_in_line(centre: Vec2, spacing: f32, leader: AgentId, knowledge: &Knowledge) -> Vec2 {
+    const PLACES_EACH_SIDE: u32 = 4;
+    let number = knowledge.me.0.abs_diff(leader.0) - 1;
+    let steps = (number / 2 % PLACES_EACH_SIDE + 1) as f32 * if number.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let across = right_of((centre - knowledge.place()).normalize_or(Vec2::Y));
+    let room = knowledge.setting.level.size / 2.0;
+    (centre + across * steps * spacing.clamp(0.0, room.max_element())).clamp(-room, room)
+}
+
 /// Whether the order is one of the vocabulary's, or what is wrong with it.
 fn obey(content: &Element, from: AgentId, knowledge: &mut Knowledge) -> Result<bool, &'static str> {
     let society = &knowledge.setting.society;
     let errand = match content.name.as_str() {
-        "go-to" => Errand::GoTo(place_in(content, knowledge).ok_or("go-to needs the numbers pos_x and pos_z")?),
+        "go-to" => {
+            let place = place_in(content, knowledge).ok_or("go-to needs the numbers pos_x and pos_z")?;
+            Errand::GoTo(
+                content.number("spacing").map_or(place, |spacing| place_in_line(place, spacing, from, knowledge)),
+            )
+        }
         "attack" => {
             let target = content.attribute("name").and_then(|name| society.agent_named(name));
             let enemy = target.filter(|&target| !society.are_friends(target, knowledge.me));

@@ -1,6 +1,7 @@
 //! Radio manners: what messages mean to a listener, and how a mind puts its news into words.
 
 mod listen;
+mod parcel;
 mod speak;
 
 pub(crate) use listen::listen;

@@ -9,6 +9,7 @@ use muss_protocol::{
     radio::MAX_MESSAGE_BYTES,
 };
 
+use super::parcel;
 use crate::{
     decision::{Topic, Utterance},
     knowledge::Knowledge,
@@ -18,6 +19,8 @@ use crate::{
 /// An order that a brain gives lapses this long after it was last repeated, so that it dies with its giver.
 const ORDER_SECONDS: f32 = 6.0;
 const ORDER_INTERVAL: f32 = 4.0;
+/// Between neighbours in the line that a rally forms.
+const RALLY_SPACING_METRES: f32 = 4.0;
 
 /// What the agent's behaviour is about, for news that tells of it.
 #[derive(Clone, Copy, Default)]
@@ -49,11 +52,13 @@ pub(crate) struct Voice {
     is_muted: bool,
     said: Shelf<Said>,
     outbox: Vec<Speech>,
+    /// What is left to send of its combat program, last first.
+    unsent_parts: Vec<Element>,
 }
 
 impl Voice {
     pub(crate) fn new(is_muted: bool) -> Self {
-        Self { is_muted, said: Shelf::default(), outbox: Vec::new() }
+        Self { is_muted, said: Shelf::default(), outbox: Vec::new(), unsent_parts: Vec::new() }
     }
 
     pub(crate) fn take_speeches(&mut self) -> impl Iterator<Item = Speech> {
@@ -126,17 +131,24 @@ impl Voice {
             Topic::Position => every(2.0).then(|| ("tell", Element::new("position").at(knowledge.place()))),
             Topic::AskPosition => every(5.0).then(|| ("ask-all", Element::new("position"))),
             Topic::Order(errand) => every(ORDER_INTERVAL).then(|| order(errand, knowledge)),
+            Topic::Program => {
+                if every(30.0) {
+                    self.unsent_parts = parcel::parts(knowledge.program.as_ref()?);
+                }
+                self.unsent_parts.pop().map(|part| ("tell", part))
+            }
             Topic::Rally => {
-                let place = whereabouts.destination?;
+                let place = whereabouts.destination.unwrap_or(knowledge.place());
                 self.is_news(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge)
                     .then(|| order(Errand::GoTo(place), knowledge))
+                    .map(|(performative, content)| (performative, content.with("spacing", RALLY_SPACING_METRES)))
             }
             Topic::Enemy => {
                 let mut on_sight = knowledge.enemies_on_sight().map(|enemy| enemy.value);
                 let enemy =
                     on_sight.clone().find(|enemy| enemy.agent == whereabouts.target).or_else(|| on_sight.next())?;
                 let name = &knowledge.setting.society[enemy.agent?].name;
-                self.is_news(Said::Enemy(enemy.agent), 1.0, knowledge)
+                self.is_news(Said::Enemy(enemy.agent), 0.5, knowledge)
                     .then(|| ("tell", Element::new("enemy").with("name", name).at(enemy.place())))
             }
             Topic::Item => knowledge.sightings.iter().find_map(|sighting| {

@@ -42,6 +42,7 @@ struct Outputs {
     remember: Option<Relation>,
     remember_for: Option<Relation>,
     forget: Option<Relation>,
+    adopt: Option<Relation>,
 }
 
 impl RuleBook {
@@ -58,9 +59,9 @@ impl RuleBook {
             let read = (0..Kind::ALL[kind].2.len()).filter(|&slot| program.reads_slot(relation, slot));
             Some(read.map(|slot| 1 << slot).sum())
         });
-        let [goal, tactic, say, remember, remember_for, forget] =
-            ["goal", "tactic", "say", "remember", "remember-for", "forget"].map(|name| program.relation(name));
-        let outputs = Outputs { goal, tactic, say, remember, remember_for, forget };
+        let [goal, tactic, say, remember, remember_for, forget, adopt] =
+            ["goal", "tactic", "say", "remember", "remember-for", "forget", "adopt"].map(|name| program.relation(name));
+        let outputs = Outputs { goal, tactic, say, remember, remember_for, forget, adopt };
         Ok(Self { brain: brain.clone(), program: Arc::new(program), inputs, interest, outputs })
     }
 
@@ -146,6 +147,7 @@ impl Rules {
             decision.remember(&fields[1..], Some(seconds as f32));
         }
         decision.forgets.extend(facts(outputs.forget).map(<[Value]>::to_vec));
+        decision.adopts = facts(outputs.adopt).find_map(|fields| society.agent_named(&plain(fields.first()?)));
         Ok(decision)
     }
 }

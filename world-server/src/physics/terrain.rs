@@ -120,11 +120,26 @@ impl Piece {
     /// The share of the ray at which it hits. `inverse` is one over the ray's direction.
     fn hit(&self, ray: &Ray, inverse: Vec3, within: f32) -> Option<f32> {
         let (first, second) = ((self.low - SKIN - ray.origin) * inverse, (self.high + SKIN - ray.origin) * inverse);
-        if first.min(second).max_element().max(0.0) > first.max(second).min_element().min(within) {
+        let (enters, leaves) = (first.min(second).max_element().max(0.0), first.max(second).min_element().min(within));
+        if enters > leaves {
             return None;
         }
-        self.collider.shape().cast_ray(self.collider.position(), ray, within, true)
+        match &self.form {
+            Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
+            _ => self.collider.shape().cast_ray(self.collider.position(), ray, within, true),
+        }
     }
+}
+
+/// Where a ray first meets a pillar, between the shares at which it is level with it. rapier finds this by
+/// iteration, which would take a quarter of a match's time.
+fn hit_round(pillar: &Solid, ray: &Ray, from: f32, until: f32) -> Option<f32> {
+    let (start, way) = (flat(ray.origin - pillar.base), flat(ray.dir));
+    let rate = way.length_squared().max(f32::EPSILON);
+    let nearest = -start.dot(way) / rate;
+    let half_chord = ((pillar.size.x.powi(2) / 4.0 - (start + way * nearest).length_squared()) / rate).sqrt();
+    let enters = from.max(nearest - half_chord);
+    (half_chord >= 0.0 && enters <= until.min(nearest + half_chord)).then_some(enters)
 }
 
 impl Terrain {

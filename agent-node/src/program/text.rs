@@ -1,0 +1,208 @@
+//! The `.gp` format: a program as nested lists, with `;` comments.
+
+use std::fmt::{self, Display, Formatter};
+
+use muss_protocol::text::suggest;
+
+use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
+use crate::BrainError;
+
+const VERSION: u32 = 1;
+const BODIES: [&str; 4] = ["main", "f1", "f2", "f3"];
+const BASES: [(&str, Base); 2] = [("veteran", Base::Veteran), ("classic", Base::Classic)];
+/// A list that is longer than this is written with an operand to a line.
+const LINE_CHARS: usize = 80;
+
+fn name(gene: Gene) -> String {
+    match gene {
+        Gene::Constant(tenths) => (f32::from(tenths) / 10.0).to_string(),
+        Gene::Sense(sensor) => sensor.name().into(),
+        Gene::Act(action) => action.name().into(),
+        Gene::Operate(operator) => operator.name().into(),
+        Gene::Wave => "wave".into(),
+        Gene::If => "if".into(),
+        Gene::Call(function) => BODIES[1 + usize::from(function)].into(),
+        Gene::Argument(argument) => ["x", "y"][usize::from(argument)].into(),
+    }
+}
+
+/// With no `indent`, all on one line.
+fn write(genes: &[Gene], indent: Option<usize>) -> String {
+    let [first, _, ..] = genes else { return name(genes[0]) };
+    if let Some(line) = indent.map(|_| write(genes, None)).filter(|line| line.len() <= LINE_CHARS) {
+        return line;
+    }
+    let indent = indent.map(|indent| indent + 2);
+    let (mut text, mut start) = (format!("({}", name(*first)), 1);
+    while start < genes.len() {
+        let end = subtree_end(genes, start);
+        text += &indent.map_or(" ".into(), |indent| format!("\n{:indent$}", ""));
+        text += &write(&genes[start..end], indent);
+        start = end;
+    }
+    text + ")"
+}
+
+/// The alternate form, `{:#}`, is one line.
+impl Display for Genome {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (gap, lead, indent) = if out.alternate() { (" ", " ", None) } else { ("\n", "\n  ", Some(2)) };
+        write!(out, "(version {VERSION}){gap}(base {})", BASES[self.base as usize].0)?;
+        BODIES
+            .iter()
+            .zip(&self.bodies)
+            .try_for_each(|(body, genes)| write!(out, "{gap}({body}{lead}{})", write(genes, indent)))
+    }
+}
+
+impl Genome {
+    /// `file` names the text in errors.
+    pub fn parse(file: &str, text: &str) -> Result<Self, BrainError> {
+        let mut reader = Reader { file, rest: text, line: 1 };
+        let version = reader.section("version", Reader::word)?;
+        if version.parse() != Ok(VERSION) {
+            let error = reader.error(format!("this program has version {version}, and this muss reads {VERSION}"));
+            return Err(BrainError { help: Some("use a newer muss".into()), ..error });
+        }
+        let base = reader.section("base", Reader::word)?;
+        let known = BASES.iter().find(|(known, _)| *known == base);
+        let base = known.ok_or_else(|| reader.unknown("base", base, BASES.map(|(name, _)| name.into()).into()))?.1;
+        let mut bodies: [Vec<Gene>; 4] = Default::default();
+        for (name, genes) in BODIES.into_iter().zip(&mut bodies) {
+            reader.section(name, |reader| reader.tree(name == "main", genes))?;
+        }
+        match reader.token() {
+            "" => Ok(Self { base, bodies }),
+            _ => Err(reader.error("there is more after the last function")),
+        }
+    }
+}
+
+struct Reader<'a> {
+    file: &'a str,
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, reason: impl Display) -> BrainError {
+        BrainError { message: format!("{}:{}: {reason}", self.file, self.line), help: None }
+    }
+
+    fn unknown(&self, what: &str, word: &str, known: Vec<String>) -> BrainError {
+        let help = Some(suggest(word, known.iter().map(String::as_str)));
+        BrainError { help, ..self.error(format!("there is no {what} \"{word:.40}\" here")) }
+    }
+
+    /// A bracket, a word, or nothing at the end.
+    fn token(&mut self) -> &'a str {
+        loop {
+            let trimmed = self.rest.trim_start();
+            self.line += self.rest[..self.rest.len() - trimmed.len()].matches('\n').count();
+            self.rest = trimmed;
+            if !trimmed.starts_with(';') {
+                break;
+            }
+            self.rest = &trimmed[trimmed.find('\n').unwrap_or(trimmed.len())..];
+        }
+        let end =
+            self.rest.find(|c: char| c.is_whitespace() || "();".contains(c)).map_or(self.rest.len(), |end| end.max(1));
+        let (token, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        token
+    }
+
+    fn expect(&mut self, expected: &str, context: &str) -> Result<(), BrainError> {
+        match self.token() {
+            found if found == expected => Ok(()),
+            "" => Err(self.error(format!("the file ends where {context} needs \"{expected}\""))),
+            found => Err(self.error(format!("{context} needs \"{expected}\", not \"{found:.40}\""))),
+        }
+    }
+
+    fn word(&mut self) -> Result<&'a str, BrainError> {
+        Some(self.token()).filter(|word| !["", "(", ")"].contains(word)).ok_or_else(|| self.error("a word is missing"))
+    }
+
+    fn section<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self) -> Result<T, BrainError>,
+    ) -> Result<T, BrainError> {
+        let context = format!("({name} …)");
+        self.expect("(", &context)?;
+        self.expect(name, &context)?;
+        let contents = read(self)?;
+        self.expect(")", &context).map(|()| contents)
+    }
+
+    /// The limit on genes also bounds the depth.
+    fn tree(&mut self, is_main: bool, genes: &mut Vec<Gene>) -> Result<(), BrainError> {
+        let (word, is_list) = match self.token() {
+            "(" => (self.word()?, true),
+            "" | ")" => return Err(self.error("an operand is missing")),
+            word => (word, false),
+        };
+        let gene = self.gene(word, is_main)?;
+        if genes.len() == MAX_GENES {
+            return Err(self.error(format!("a body may have at most {MAX_GENES} genes")));
+        }
+        if gene.operands() > 0 && !is_list {
+            return Err(self.error(format!("\"{word}\" and its {} operands go in brackets", gene.operands())));
+        }
+        genes.push(gene);
+        (0..gene.operands()).try_for_each(|_| self.tree(is_main, genes))?;
+        if is_list { self.expect(")", &format!("({word} …)")) } else { Ok(()) }
+    }
+
+    fn gene(&self, word: &str, is_main: bool) -> Result<Gene, BrainError> {
+        if let Ok(number) = word.parse::<f32>() {
+            let tenths = (number * 10.0).round();
+            let is_valid = tenths.abs() <= f32::from(MAX_TENTHS) && (tenths - number * 10.0).abs() < 1e-3;
+            let constant = is_valid.then_some(Gene::Constant(tenths as i8));
+            return constant.ok_or_else(|| self.error(format!("{word:.40}: a constant is from -10 to 10, in tenths")));
+        }
+        let gene = Gene::allowed(is_main).find(|&gene| name(gene) == word);
+        gene.ok_or_else(|| self.unknown("gene", word, Gene::allowed(is_main).map(name).collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use muss_protocol::Random;
+
+    use super::*;
+
+    #[test]
+    fn any_program_reads_back_and_any_damage_to_it_is_refused_or_read() {
+        let mut random = Random::new(1);
+        for _ in 0..300 {
+            let genome = Genome::random(Base::Classic, &mut random);
+            assert_eq!(Genome::parse("p.gp", &genome.to_string()), Ok(genome.clone()));
+            let line = format!("{genome:#}");
+            assert_eq!(Genome::parse("p.gp", &line), Ok(genome));
+            let (before, after) = line.split_at(random.below(line.len()));
+            assert!(Genome::parse("p.gp", before).unwrap_err().message.starts_with("p.gp:1: "));
+            let damaged = format!("{before}{}{after}", ["(", ")", " ", "é", "1", ";"][random.below(6)]);
+            if let Ok(genome) = Genome::parse("p.gp", &damaged) {
+                assert!(genome.bodies.iter().all(|genes| subtree_end(genes, 0) == genes.len()), "{damaged}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        let with_main = |main: &str| format!("(version 1) (base veteran) ; hi\n(main\n{main}) (f1 x) (f2 y) (f3 1)");
+        for (text, message) in [
+            (with_main("(strafe chanse)"), "p.gp:3: there is no gene \"chanse\" here"),
+            (with_main("x"), "p.gp:3: there is no gene \"x\" here"),
+            (with_main("(+ 1)"), "p.gp:3: an operand is missing"),
+            (with_main("(+ 1 2 3)"), "p.gp:3: (+ …) needs \")\", not \"3\""),
+            (with_main("NaN"), "p.gp:3: NaN: a constant is from -10 to 10, in tenths"),
+            (with_main(&"(wave ".repeat(100_000)), "p.gp:3: a body may have at most 128 genes"),
+            ("(version 2) (new)".into(), "p.gp:1: this program has version 2, and this muss reads 1"),
+        ] {
+            assert_eq!(Genome::parse("p.gp", &text).unwrap_err().message, message);
+        }
+    }
+}

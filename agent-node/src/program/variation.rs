@@ -1,0 +1,99 @@
+//! Making programs at random, and from other programs. Subtrees replace subtrees, so all stay well formed.
+
+use muss_protocol::Random;
+
+use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
+
+/// The most that one mutation adds.
+const MAX_GROWTH: usize = 16;
+/// The most genes in a new program's main, and in each of its functions.
+const FIRST_SIZES: [usize; 4] = [32, 12, 12, 12];
+/// Main is varied as often as the functions together, because it alone is sure to run.
+const VARIED_BODIES: [usize; 6] = [0, 0, 0, 1, 2, 3];
+
+impl Genome {
+    pub fn random(base: Base, random: &mut Random) -> Self {
+        let bodies =
+            std::array::from_fn(|body| random_tree(body == 0, 3 + random.below(FIRST_SIZES[body] - 2), random));
+        Self { base, bodies }
+    }
+
+    /// This program with one subtree replaced by one from the same body of its mate.
+    pub fn crossed(&self, mate: &Self, random: &mut Random) -> Self {
+        let body = VARIED_BODIES[random.below(VARIED_BODIES.len())];
+        let start = random.below(mate.bodies[body].len());
+        let graft = &mate.bodies[body][start..subtree_end(&mate.bodies[body], start)];
+        self.grafted(body, random.below(self.bodies[body].len()), graft)
+    }
+
+    /// This program with a constant nudged, a subtree replaced, or a subtree put under a new gene.
+    pub fn mutated(&self, random: &mut Random) -> Self {
+        let body = VARIED_BODIES[random.below(VARIED_BODIES.len())];
+        let (genes, start) = (&self.bodies[body], random.below(self.bodies[body].len()));
+        let mut graft = random_tree(body == 0, 1 + random.below(MAX_GROWTH), random);
+        match genes[start] {
+            Gene::Constant(tenths) if random.chance(0.7) => {
+                graft = vec![Gene::Constant((tenths + random.below(21) as i8 - 10).clamp(-MAX_TENTHS, MAX_TENTHS))];
+            }
+            _ if graft.len() > 1 && random.chance(0.5) => {
+                graft.splice(1..subtree_end(&graft, 1), genes[start..subtree_end(genes, start)].iter().copied());
+            }
+            _ => {}
+        }
+        self.grafted(body, start, &graft)
+    }
+
+    /// A graft that would make the body too long does not take.
+    fn grafted(&self, body: usize, start: usize, graft: &[Gene]) -> Self {
+        let (mut child, end) = (self.clone(), subtree_end(&self.bodies[body], start));
+        if self.bodies[body].len() - (end - start) + graft.len() <= MAX_GENES {
+            child.bodies[body].splice(start..end, graft.iter().copied());
+        }
+        child
+    }
+}
+
+/// A tree of at most `size` genes.
+fn random_tree(is_main: bool, size: usize, random: &mut Random) -> Vec<Gene> {
+    let (mut genes, mut owed) = (Vec::new(), 1);
+    while owed > 0 {
+        let room = size - genes.len() - owed;
+        // The last open place branches while there is room, so that trees come near their size.
+        let branches = room > 0 && (owed == 1 || random.chance(0.4));
+        let fits = |gene: &Gene| gene.operands() <= room && (gene.operands() > 0) == branches;
+        let choices: Vec<_> = Gene::allowed(is_main).filter(fits).collect();
+        let gene = if !branches && random.chance(0.25) {
+            random_constant(random)
+        } else {
+            choices[random.below(choices.len())]
+        };
+        owed = owed + gene.operands() - 1;
+        genes.push(gene);
+    }
+    genes
+}
+
+/// Half are within 1, where the sticks and the lead are not yet at their limits.
+fn random_constant(random: &mut Random) -> Gene {
+    let most = if random.chance(0.5) { 10 } else { MAX_TENTHS as usize };
+    Gene::Constant((random.below(2 * most + 1) as i16 - most as i16) as i8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variation_keeps_programs_well_formed_and_mutation_grows_them_little() {
+        let mut random = Random::new(1);
+        let (mut genome, mut largest) = (Genome::random(Base::Veteran, &mut random), 0);
+        for _ in 0..3000 {
+            let mutant = genome.mutated(&mut random);
+            assert!(mutant.size() <= genome.size() + MAX_GROWTH);
+            genome = [mutant.crossed(&genome, &mut random), mutant].into_iter().max_by_key(Genome::size).unwrap();
+            assert_eq!(Genome::parse("p.gp", &format!("{genome:#}")).as_ref(), Ok(&genome));
+            largest = largest.max(genome.bodies[0].len());
+        }
+        assert_eq!(largest, MAX_GENES);
+    }
+}

@@ -1,0 +1,15 @@
+//! Whole matches: in this process, where each tick can be checked, and through the real binary.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod battle;
+mod bodies;
+mod brains;
+mod laboratory;
+mod processes;
+mod radio;
+mod scenarios;
+mod scene;
+mod senses;
+mod trials;
