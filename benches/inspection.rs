@@ -1,0 +1,81 @@
+//! What recording costs a `battle` in time and space, and how busy a radio the sniffer keeps up with.
+
+#[path = "../tests/support/mod.rs"]
+pub mod support;
+
+use std::{
+    fs,
+    net::{Ipv4Addr, UdpSocket},
+    time::{Duration, Instant},
+};
+
+use muss_protocol::{kqml::Message, radio::Transmitter};
+use support::{Folder, wait_for};
+
+const SEEDS: u64 = 5;
+const ROUNDS: usize = 3;
+const SNIFFED_SECONDS: u32 = 5;
+/// Linux counts processor time in hundredths of a second.
+const CLOCK_TICKS_A_SECOND: f64 = 100.0;
+
+/// Of every process that this one has waited for, and theirs. Other work on the machine hardly moves it.
+fn children_seconds() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
+    let fields = stat.rsplit(") ").next().unwrap().split(' ').skip(13).take(2);
+    fields.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / CLOCK_TICKS_A_SECOND
+}
+
+/// Each match is played with and without recording in turn, so that both meet the same machine.
+fn recording(mode: &str) {
+    let folder = Folder::default();
+    let (mut processor, mut wall, mut bytes, mut simulated, mut densest) = ([0.0; 2], [0.0; 2], 0.0, 0.0, 0.0_f64);
+    for seed in (0..ROUNDS).flat_map(|_| 1..=SEEDS) {
+        let mut seconds = 0.0;
+        for (index, option) in ["", "--record match.mcap"].into_iter().enumerate() {
+            let (before, start) = (children_seconds(), Instant::now());
+            let summary = folder.run(&format!("run battle --json --seed {seed} {mode} {option}")).json();
+            processor[index] += children_seconds() - before;
+            wall[index] += start.elapsed().as_secs_f64();
+            seconds = summary["seconds"].as_f64().unwrap();
+        }
+        let size = folder.path("match.mcap").metadata().unwrap().len() as f64;
+        (bytes, simulated, densest) = (bytes + size, simulated + seconds, densest.max(size / seconds));
+    }
+    let rise = |[plain, recorded]: [f64; 2]| {
+        format!("{plain:.1} s to {recorded:.1} s, {:+.1}%", (recorded / plain - 1.0) * 100.0)
+    };
+    println!("recording battle {mode}, {SEEDS} seeds {ROUNDS} times:");
+    println!("  processor time {}; wall time {}", rise(processor), rise(wall));
+    println!("  {:.2} MB a simulated minute, and at most {:.2}", bytes / simulated * 60e-6, densest * 60e-6);
+}
+
+fn sniffing(rate: u32) {
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let (group, folder) = (format!("239.77.0.1:{port}"), Folder::default());
+    let (before, total) = (children_seconds(), rate * SNIFFED_SECONDS);
+    let sniffer = folder.start(&format!("sniff --group {group}"));
+    sniffer.await_error("listening to");
+    let transmitter = Transmitter::open(Ipv4Addr::LOCALHOST).unwrap();
+    let send = |content: String| {
+        let message = Message::new("tell", "ada", "all", "blue", content).to_string();
+        transmitter.send(group.parse().unwrap(), message.as_bytes()).unwrap();
+    };
+    let start = Instant::now();
+    for number in 0..total {
+        std::thread::sleep((Duration::from_secs(1) * number / rate).saturating_sub(start.elapsed()));
+        send(format!("<enemy name='grunt-{number}' pos_x='-12.5' pos_z='40.0'/>"));
+    }
+    let reached = f64::from(total) / start.elapsed().as_secs_f64();
+    wait_for("the sniffer to catch up", || {
+        send("<end/>".into());
+        sniffer.output().contains("<end/>").then_some(())
+    });
+    let shown = sniffer.interrupt().ok().out.matches("<enemy").count();
+    let each = (children_seconds() - before) / f64::from(total) * 1e6;
+    println!("sniffing {reached:.0} messages a second: {shown} of {total} shown, {each:.0} µs of processor time each");
+}
+
+fn main() {
+    ["--processes association", "--in-process"].into_iter().for_each(recording);
+    [10_000, 20_000].into_iter().for_each(sniffing);
+}
