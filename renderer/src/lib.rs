@@ -10,6 +10,7 @@ mod gpu;
 mod input;
 mod offscreen;
 mod options;
+mod playback;
 mod player;
 mod quake;
 mod quality;
@@ -22,6 +23,7 @@ mod window;
 
 pub use offscreen::{FrameTimes, Offscreen};
 pub use options::{CameraMode, Options, Overlay, Panel, Size};
+pub use playback::{Playback, Reel};
 pub use quality::Quality;
 pub use source::{Link, News, Source};
 pub use window::Display;

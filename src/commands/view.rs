@@ -1,19 +1,29 @@
 //! `muss view`
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use clap::Args;
 use muss::Error;
-use muss_protocol::{Level, Vec3, wire::ViewerRole};
-use muss_renderer::{CameraMode, Display, Link, Offscreen, Options, Overlay, Panel, Quality, Size};
+use muss_agent::Workshop;
+use muss_protocol::{
+    Briefing, Level, Setting, Vec3,
+    wire::{MatchEnd, ViewerRole},
+};
+use muss_renderer::{
+    CameraMode, Display, Link, Offscreen, Options, Overlay, Panel, Playback, Quality, Reel, Size, Source,
+};
 
 use super::WorldOptions;
-use crate::terminal::write_file;
+use crate::{inspection::Recording, terminal::write_file};
 
 const EXAMPLES: &str = "\
 Examples:
   muss view --follow ada
   muss view --play ada --world 192.168.1.20:7700
+  muss view match.mcap --follow ada --at-tick 600
   muss view --screenshot battle.png --at-tick 600 --overlays sight,paths
 
 In the window, H shows the controls.";
@@ -22,6 +32,10 @@ In the window, H shows the controls.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct View {
+    /// A file from --record [default: watch a world]
+    #[arg(conflicts_with = "play")]
+    recording: Option<PathBuf>,
+
     #[command(flatten)]
     world: WorldOptions,
 
@@ -78,11 +92,13 @@ impl View {
     pub(super) fn run(self) -> Result<(), Error> {
         let options = self.options();
         options.check().map_err(explained)?;
+        let playback = self.recording.as_deref().map(|file| self.open(file)).transpose()?;
+        let source = || playback.map_or_else(|| self.connect(), Ok);
         let Some(file) = &self.screenshot else {
             let display = Display::open().map_err(explained)?;
-            return display.show(self.connect()?, options).map_err(explained);
+            return display.show(source()?, options).map_err(explained);
         };
-        let viewer = Offscreen::new(self.connect()?, options).map_err(explained)?;
+        let viewer = Offscreen::new(source()?, options).map_err(explained)?;
         write_file(file, &viewer.screenshot(self.at_tick).map_err(explained)?)
     }
 
@@ -100,7 +116,24 @@ impl View {
         }
     }
 
-    fn connect(&self) -> Result<Box<Link>, Error> {
+    fn open(&self, file: &Path) -> Result<Box<dyn Source>, Error> {
+        let mut recording = Recording::open(file)?;
+        let reel = Reel::read(&mut recording.ticks);
+        let reel = reel.ok_or_else(|| Error::bad_input(recording.about(muss_protocol::recording::Error::Empty)))?;
+        let summary = recording.summary()?;
+        if self.at_tick > Some(reel.last_tick()) {
+            return Err(Error::bad_input(recording.about(format!("it ends at tick {}", reel.last_tick()))));
+        }
+        let (winner, ended) = (summary.winner.unwrap_or_default(), summary.ended.name().into());
+        let end = MatchEnd { last: true, winner, ended, ..MatchEnd::default() };
+        // The agents' map follows from the level, so a recording does not hold it.
+        let setting = Setting { level: recording.setting.level.without_crates(), ..(*recording.setting).clone() };
+        let briefing = Briefing { match_number: 1, setting: setting.into(), seats: Vec::new() };
+        let from_tick = self.at_tick.or(self.screenshot.is_some().then_some(1));
+        Ok(Box::new(Playback::new(reel, Workshop::default().crew(&briefing)?.chart(), end, from_tick)))
+    }
+
+    fn connect(&self) -> Result<Box<dyn Source>, Error> {
         let role = ViewerRole { play: self.play.clone().unwrap_or_default(), from_tick: self.at_tick.unwrap_or(0) };
         Ok(Box::new(Link::connect(&self.world.target(), role)?))
     }

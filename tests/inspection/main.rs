@@ -2,6 +2,8 @@
 
 mod damage;
 mod peers;
+#[cfg(feature = "viewer")]
+mod playback;
 mod recordings;
 mod saying;
 mod sniffing;

@@ -6,7 +6,10 @@ use glam::Vec2;
 use winit::{event::MouseButton, keyboard::KeyCode};
 
 use super::{Action, Phrase, Sticks};
-use crate::{CameraMode, Overlay, Panel};
+use crate::{
+    CameraMode, Overlay, Panel,
+    playback::{Landmark, Seek},
+};
 
 const DEGREES_A_PIXEL: f32 = 0.15;
 const ARROW_DEGREES_A_SECOND: f32 = 110.0;
@@ -87,6 +90,17 @@ impl Keyboard {
             Period => Action::Step,
             Minus | NumpadSubtract => Action::Slower,
             Equal | NumpadAdd => Action::Faster,
+            Comma => Action::Seek(Seek::Ticks(-1)),
+            PageUp => Action::Seek(Seek::Seconds(-5)),
+            PageDown => Action::Seek(Seek::Seconds(5)),
+            Home => Action::Seek(Seek::To(0)),
+            End => Action::Seek(Seek::To(u32::MAX)),
+            BracketLeft => Action::Seek(Seek::Previous(Landmark::Kill)),
+            BracketRight => Action::Seek(Seek::Next(Landmark::Kill)),
+            Semicolon => Action::Seek(Seek::Previous(Landmark::Message)),
+            Quote => Action::Seek(Seek::Next(Landmark::Message)),
+            Digit9 => Action::Seek(Seek::Previous(Landmark::Decision)),
+            Digit0 => Action::Seek(Seek::Next(Landmark::Decision)),
             Digit1 => Action::Camera(CameraMode::Overview),
             Digit2 => Action::Camera(CameraMode::Fly),
             Digit3 => Action::Camera(CameraMode::Follow),

@@ -8,7 +8,7 @@ use glam::Vec2;
 pub(crate) use keyboard::Keyboard;
 use muss_protocol::AgentId;
 
-use crate::{CameraMode, Overlay, Panel};
+use crate::{CameraMode, Overlay, Panel, playback::Seek};
 
 /// What is held or moved during one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +42,7 @@ pub(crate) enum Action {
     Step,
     Slower,
     Faster,
+    Seek(Seek),
     Camera(CameraMode),
     NextCamera,
     Select(AgentId),

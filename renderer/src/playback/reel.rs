@@ -69,7 +69,7 @@ impl Reel {
         things
     }
 
-    /// Between two recorded snapshots, what moves is blended, and the rest is the earlier one's.
+    /// Between two recorded snapshots, what moves is blended, goals are as decided, and the rest is the earlier one's.
     pub(super) fn snapshot(&self, tick: u32) -> Snapshot {
         let index = self.snapshots.partition_point(|snapshot| snapshot.tick <= tick).saturating_sub(1);
         let mut snapshot = self.snapshots[index].clone();
@@ -80,6 +80,9 @@ impl Reel {
                 &later.bodies,
                 elapsed as f32 / (later.tick - self.snapshots[index].tick) as f32,
             );
+        }
+        for body in &mut snapshot.bodies {
+            self.decision(AgentId(body.agent), tick).into_iter().for_each(|(_, it)| body.goal.clone_from(&it.goal));
         }
         let seconds = self.setting.seconds(elapsed);
         for shot in &mut snapshot.shots {

@@ -7,7 +7,7 @@ use glam::Vec2;
 use muss_protocol::{
     AgentId, SoundKind,
     geometry::flat,
-    wire::{MindDetail, mind_detail::Recollection, sighting::Kind},
+    wire::{Decision, MindDetail, mind_detail::Recollection, sighting::Kind},
 };
 
 use super::{
@@ -31,8 +31,10 @@ pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
                 identity(ui, stage, agent);
                 let Some(actor) = stage.actor(agent) else { return note(ui, "It has not come into play yet.") };
                 vitals(ui, stage, actor);
+                let recorded = shown.reel.and_then(|reel| reel.decision(agent, stage.newest().tick));
                 match stage.mind(agent) {
                     _ if !actor.is_alive() => note(ui, "It is dead."),
+                    _ if let Some((tick, decision)) = recorded => decided(ui, *tick, decision),
                     Some(mind) => thinking(ui, stage, actor, mind),
                     None => note(ui, "No word from its mind."),
                 }
@@ -75,6 +77,17 @@ pub(super) fn vitals(ui: &mut Ui, stage: &Stage, actor: &Actor) {
         theme::bar(ammo.painter(), rect, actor.ammo as f32 / member.ammo as f32, ACCENT);
     });
     ui.add_space(2.0);
+}
+
+/// A recording keeps what was decided and why, but no senses and no memory.
+fn decided(ui: &mut Ui, tick: u32, decision: &Decision) {
+    section(ui, "goal");
+    ui.label(RichText::new(plain(&decision.goal)).size(16.0));
+    note(ui, &format!("decided at tick {tick}"));
+    section(ui, "rules that fired");
+    chips(ui, tallied(&decision.rules, ACCENT));
+    section(ui, "facts at that tick");
+    chips(ui, tallied(&decision.facts, INK));
 }
 
 fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {

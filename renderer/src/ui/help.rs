@@ -33,11 +33,21 @@ const PLAYING: &[Control] = &[
     ["Order: go there, attack, hold", "G  X  V", "D-pad up, right, down"],
 ];
 
-pub(super) fn show(context: &Context) {
+const WINDING: &[Control] = &[
+    ["Step back one tick", ", (comma)", ""],
+    ["Five seconds back, on", "Page Up, Page Down", ""],
+    ["The start, the end", "Home, End", ""],
+    ["Previous, next kill", "[  ]", ""],
+    ["Previous, next message", ";  '", ""],
+    ["Previous, next decision", "9  0", ""],
+];
+
+pub(super) fn show(context: &Context, is_recording: bool) {
+    let (title, controls) = if is_recording { ("in a recording", WINDING) } else { ("playing, with --play", PLAYING) };
     theme::card(context, "help", (Align2::CENTER_CENTER, Vec2::ZERO), 600.0, |ui| {
         table(ui, "watching", WATCHING);
         ui.add_space(12.0);
-        table(ui, "playing, with --play", PLAYING);
+        table(ui, title, controls);
     });
 }
 

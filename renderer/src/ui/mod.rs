@@ -8,6 +8,7 @@ mod minimap;
 mod radio_log;
 mod scoreboard;
 mod theme;
+mod timeline;
 mod toolbar;
 
 use std::collections::BTreeSet;
@@ -16,7 +17,7 @@ use egui::{Context, Pos2, Rect};
 use glam::Vec3;
 use minimap::Minimap;
 
-use crate::{CameraMode, Panel, Size, camera::Lens, input::Action, player::Player, scene::View, stage::Stage};
+use crate::{CameraMode, Panel, Reel, Size, camera::Lens, input::Action, player::Player, scene::View, stage::Stage};
 
 /// The panels are laid out for at least this many points, and scaled to fit.
 const LAYOUT: [f32; 2] = [1280.0, 720.0];
@@ -29,6 +30,8 @@ pub(crate) struct Shown<'a> {
     pub(crate) camera: CameraMode,
     /// While the controls drive a soldier.
     pub(crate) player: Option<&'a Player>,
+    /// When the match is a recording.
+    pub(crate) reel: Option<&'a Reel>,
     pub(crate) notice: Option<&'a str>,
 }
 
@@ -110,6 +113,7 @@ impl Ui {
         hud::show(context, shown);
         if shown.has(Panel::Toolbar) {
             toolbar::show(context, shown, &mut actions);
+            shown.reel.into_iter().for_each(|reel| timeline::show(context, shown, reel, &mut actions));
         }
         if shown.has(Panel::Scoreboard) {
             scoreboard::show(context, shown, &mut actions);
@@ -122,7 +126,7 @@ impl Ui {
             brain::show(context, shown, log_height);
         }
         if shown.has(Panel::Help) {
-            help::show(context);
+            help::show(context, shown.reel.is_some());
         }
         actions
     }

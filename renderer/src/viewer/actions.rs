@@ -23,6 +23,11 @@ impl Viewer {
             Action::Slower | Action::Faster => {
                 self.pace(control::Kind::Speed(next_speed(speed, action == Action::Faster)))
             }
+            Action::Seek(seek) => match self.source.playback().map(|playback| playback.seek(seek, self.selected)) {
+                None => self.tell("Only a recording can be wound back and forth"),
+                Some(false) => self.tell("There is no more of that"),
+                Some(true) => {}
+            },
             Action::Camera(mode) => self.camera.switch(mode),
             Action::NextCamera => self.camera.switch(match self.camera.mode() {
                 CameraMode::Overview => CameraMode::Fly,

@@ -90,7 +90,8 @@ impl Viewer {
             (News::Setting(setting), ..) => self.prepare(setting)?,
             (News::Chart(chart), Some(setting), _) => self.scene.set_chart(Some(&chart), &setting.level),
             (News::Snapshot(snapshot), _, Some(stage)) => stage.add(snapshot),
-            (News::Snapshot(snapshot), Some(setting), None) => {
+            (News::Jump(snapshot), Some(setting), Some(stage)) => *stage = Stage::new(setting.clone(), snapshot),
+            (News::Snapshot(snapshot) | News::Jump(snapshot), Some(setting), None) => {
                 self.scene.set(self.stage.insert(Stage::new(setting.clone(), snapshot)));
             }
             (News::Ended(end), _, stage) => {
@@ -128,6 +129,7 @@ impl Viewer {
         self.notice.take_if(|(_, given)| self.clock - *given > NOTICE_TIME);
         let Some(stage) = &mut self.stage else { return };
         stage.advance(sticks.seconds);
+        self.source.playback().into_iter().for_each(|playback| playback.advance(sticks.seconds));
         self.play(sticks);
         self.film(sticks);
         if self.selected.is_some() || self.clock - self.watched.1 > WATCH_INTERVAL {
@@ -213,6 +215,7 @@ impl Viewer {
             panels: &self.options.panels,
             camera: self.camera.mode(),
             player: self.player.as_ref().filter(|_| playing),
+            reel: self.source.playback().map(|playback| &playback.reel),
             notice: self.notice.as_ref().map(|(notice, _)| notice.as_str()),
         });
         let (panels, actions) = self.ui.run(shown.as_ref(), self.lost.is_some(), size, self.clock, events);
