@@ -36,6 +36,7 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
     "duel" "duel.lua" "1 against 1: blue and red"
     "melee" "melee.lua" "12 soldiers on three sides, at close quarters"
     "rally" "rally.lua" "22 soldiers walk from four corners to one point"
+    "tanks" "tanks.lua" "waves of tanks hunt a player across a field that shells destroy"
 };
 
 pub const BRAINS: &[BuiltIn] = built_in! { "brains":
@@ -45,12 +46,18 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "evolved" "evolved.gp" "veteran, attacking by the best program that we have bred"
     "tree" "tree.xml" "a behaviour tree: its squad agrees on a pincer attack by radio"
     "goap" "goap.lua" "plans its actions from its goals"
+    "tank" "tank.lua" "an interaction matrix that skirts obstacles and follows allies (default for tanks)"
+    "tank-classic" "tank-classic.lua" "the interaction matrix of Executanks"
+    "tank-player" "tank-player.lua" "stands in for a person in the hunted tank"
     "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
     "external" "external.txt" "leaves the seat open for a program of your own"
 };
 
 /// The modules that any scenario may require.
-const LIBRARY: &[(&str, &str)] = &[("muss.standard_level", include_str!("../scripts/scenarios/standard_level.lua"))];
+const LIBRARY: &[(&str, &str)] = &[
+    ("muss.standard_level", include_str!("../scripts/scenarios/standard_level.lua")),
+    ("muss.partition", include_str!("../scripts/scenarios/partition.lua")),
+];
 
 /// A scenario by its built-in name or its path.
 pub fn scenario(name: &str) -> Result<Script, Error> {

@@ -25,7 +25,9 @@ impl Workshop {
     /// Fresh minds for the seats of a briefing.
     pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
         let setting = &briefing.setting;
-        let grid = self.grid(&setting.level);
+        let all_tanks = briefing.seats.iter().all(|seat| setting.society[seat.agent].body.is_tank());
+        let map = (briefing.seats.is_empty() || !all_tanks).then(|| self.grid(&setting.level));
+        let grid = map.clone().unwrap_or_else(|| Arc::new(Grid::new(&one_open_cell(&setting.level))));
         if self.blueprints.len() > KEPT_BRAINS {
             self.blueprints.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
         }
@@ -43,7 +45,7 @@ impl Workshop {
         Ok(Crew {
             setting: setting.clone(),
             names: Names::new(&setting.society),
-            grid,
+            map,
             agents,
             minds,
             last_ticks: vec![None; briefing.seats.len()],
@@ -72,6 +74,11 @@ impl Workshop {
     }
 }
 
+/// What a navigator gets in place of a map: it knows nothing of the level, and so finds every way straight.
+fn one_open_cell(level: &Level) -> Level {
+    Level { size: level.size, cell: level.size.max_element(), solids: Vec::new(), meshes: Vec::new() }
+}
+
 /// For each agent: whether it is the superior of everyone else who hears its association's radio, and of someone.
 fn leaders(society: &Society) -> Vec<bool> {
     let mut ranks = vec![Vec::new(); society.associations().len()];
@@ -91,7 +98,8 @@ fn leaders(society: &Society) -> Vec<bool> {
 pub struct Crew {
     setting: Arc<Setting>,
     names: Names,
-    grid: Arc<Grid>,
+    /// Tanks drive without one.
+    map: Option<Arc<Grid>>,
     /// In order, each with its mind and the tick at which it last thought.
     agents: Vec<AgentId>,
     minds: Vec<Mind>,
@@ -133,9 +141,9 @@ impl Crew {
         own.map(|index| self.minds[index].detail()).collect()
     }
 
-    /// The map that its agents walk by.
+    /// The map that its agents walk by, which has no cells if they are all tanks.
     pub fn chart(&self) -> wire::Chart {
-        self.grid.chart()
+        self.map.as_ref().map(|map| map.chart()).unwrap_or_default()
     }
 
     pub(crate) fn has(&self, agent: AgentId) -> bool {

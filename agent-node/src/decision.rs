@@ -241,6 +241,8 @@ pub(crate) struct Decision {
     pub goal: Option<Goal>,
     /// The brain works the sticks itself, and no behaviour does.
     pub sticks: Option<Command>,
+    /// What it is doing with them, which is shown as its goal.
+    pub label: Option<&'static str>,
     pub tactics: Tactics,
     pub says: Vec<Utterance>,
     /// Each with its validity.

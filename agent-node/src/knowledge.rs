@@ -6,6 +6,7 @@ use muss_protocol::{
     AgentId, ItemKind, Member, Percept, Seat, Setting, Sighting, Sound, SoundKind, Task, Thing, Touch, Touched, Vec2,
     Vec3,
     geometry::{flat, heading},
+    tank::Instruments,
 };
 
 use crate::{
@@ -35,6 +36,8 @@ pub(crate) struct Knowledge {
     pub looked_at: f32,
     pub sounds: Vec<Sound>,
     pub touches: Vec<Touch>,
+    /// Only a tank has them.
+    pub instruments: Option<Instruments>,
     pub memory: Memory,
     /// What it attacks by, instead of the written behaviours.
     pub program: Option<Genome>,
@@ -60,6 +63,7 @@ impl Knowledge {
             looked_at: f32::NEG_INFINITY,
             sounds: Vec::new(),
             touches: Vec::new(),
+            instruments: None,
             memory: Memory::default(),
             program: None,
             ignores_steps_until: 0.0,
@@ -71,6 +75,7 @@ impl Knowledge {
         (self.position, self.velocity, self.facing) = (percept.position, percept.velocity, percept.facing);
         (self.health, self.ammo, self.crouching) = (percept.health, percept.ammo, percept.crouching);
         self.touches.clone_from(&percept.touches);
+        self.instruments.clone_from(&percept.instruments);
         if let Some(sight) = &percept.sight {
             self.sightings.clone_from(&sight.sightings);
             self.looked_at = self.now;

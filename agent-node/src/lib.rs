@@ -6,6 +6,7 @@
 mod behaviour;
 mod crew;
 mod decision;
+mod driving;
 mod facts;
 mod inspection;
 mod knowledge;

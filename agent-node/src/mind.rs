@@ -177,7 +177,7 @@ impl Mind {
     fn goal_name(&self) -> &'static str {
         match (&self.fault, self.decision.sticks) {
             (Some(_), _) => STOPPED,
-            (None, Some(_)) => STEERED,
+            (None, Some(_)) => self.decision.label.unwrap_or(STEERED),
             (None, None) => self.pilot.goal().name(),
         }
     }
@@ -212,6 +212,7 @@ impl Mind {
             memory: inspection::recollections(&self.knowledge),
             facts: self.facts.describe(self.reasoner.interest()),
             rules: self.reasoner.explain(),
+            echoes: self.knowledge.instruments.iter().flat_map(|read| &read.echoes).map(Into::into).collect(),
             path: self.pilot.navigator.path().map(Into::into).collect(),
         }
     }

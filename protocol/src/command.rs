@@ -25,11 +25,17 @@ impl Command {
 
     /// The same intention with every value finite and in range.
     pub fn clamped(self) -> Self {
+        let command = self.clamped_as_levers();
+        let stick = Vec2::new(command.forward, command.right).clamp_length_max(1.0);
+        Self { forward: stick.x, right: stick.y, ..command }
+    }
+
+    /// For a tank, whose throttle and steering take nothing from each other.
+    pub fn clamped_as_levers(self) -> Self {
         let limit = |value: f32, most: f32| if value.is_nan() { 0.0 } else { value.clamp(-most, most) + 0.0 };
-        let stick = Vec2::new(limit(self.forward, 1.0), limit(self.right, 1.0)).clamp_length_max(1.0);
         Self {
-            forward: stick.x,
-            right: stick.y,
+            forward: limit(self.forward, 1.0),
+            right: limit(self.right, 1.0),
             look: self.look.filter(|look| look.is_finite()),
             pitch: limit(self.pitch, Self::MAX_PITCH),
             ..self

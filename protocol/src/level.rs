@@ -76,13 +76,23 @@ pub struct Solid {
     /// The centre of its base.
     pub base: Vec3,
     pub size: Vec3,
+    /// The damage from shells that destroys it. 0 is never.
+    pub health: f32,
     facing: f32,
     forward: Vec2,
 }
 
 impl Solid {
     pub fn new(kind: SolidKind, base: Vec3, size: Vec3, facing: f32) -> Self {
-        Self { kind, base, size, facing, forward: direction(facing) }
+        Self { kind, base, size, health: 0.0, facing, forward: direction(facing) }
+    }
+
+    pub fn with_health(self, health: f32) -> Self {
+        Self { health, ..self }
+    }
+
+    pub fn can_fall(&self) -> bool {
+        self.health > 0.0
     }
 
     pub fn facing(&self) -> f32 {
@@ -148,7 +158,7 @@ impl Solid {
 impl From<&Solid> for wire::Solid {
     fn from(solid: &Solid) -> Self {
         let (Vec3 { x, y, z }, Vec3 { x: size_x, y: size_y, z: size_z }) = (solid.base, solid.size);
-        Self { kind: solid.kind.into(), x, y, z, size_x, size_y, size_z, facing: solid.facing }
+        Self { kind: solid.kind.into(), x, y, z, size_x, size_y, size_z, facing: solid.facing, health: solid.health }
     }
 }
 
@@ -160,7 +170,8 @@ impl TryFrom<wire::Solid> for Solid {
         let size = Vec3::new(solid.size_x, solid.size_y, solid.size_z);
         let fits = |extent: Vec3| extent.abs().cmple(Vec3::splat(Level::MAX_SIDE)).all();
         require(fits(base) && fits(size) && size.min_element() > 0.0 && solid.facing.is_finite(), "solid")?;
-        Ok(Self::new(solid.kind(), base, size, solid.facing))
+        require(solid.health >= 0.0, "solid")?;
+        Ok(Self::new(solid.kind(), base, size, solid.facing).with_health(solid.health))
     }
 }
 

@@ -15,6 +15,7 @@ pub mod recording;
 mod rules;
 mod setting;
 mod society;
+pub mod tank;
 pub mod text;
 
 pub use command::{Command, Commands, Speech};
@@ -25,7 +26,7 @@ pub use random::Random;
 pub use rules::Rule;
 pub use setting::{Briefing, Seat, Setting, Task};
 pub use society::{AgentId, Association, AssociationId, Member, Society};
-pub use wire::{Brain, ItemKind, Rules, SoundKind};
+pub use wire::{BodyKind, Brain, ItemKind, Rules, SoundKind};
 
 /// The messages of `muss.proto`.
 #[allow(clippy::large_enum_variant)]

@@ -8,6 +8,7 @@ use crate::{
     AgentId, AssociationId, Invalid, ItemKind, Society, Solid, SoundKind,
     radio::Datagram,
     require,
+    tank::Instruments,
     wire::{self, sighting::Kind as Seen, touch::Kind as Felt},
 };
 
@@ -58,6 +59,8 @@ pub struct Percept {
     pub touches: Vec<Touch>,
     /// Empty but on the ticks when smell refreshes.
     pub scents: Vec<Scent>,
+    /// A tank has these instead of sight, hearing and smell.
+    pub instruments: Option<Instruments>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -138,6 +141,7 @@ impl From<&Percept> for wire::Percept {
                 .map(|sounds| wire::Hearing { sounds: sounds.iter().map(Into::into).collect() }),
             touches: percept.touches.iter().map(Into::into).collect(),
             scents: percept.scents.iter().map(Into::into).collect(),
+            instruments: percept.instruments.as_ref().map(Into::into),
         }
     }
 }
@@ -163,6 +167,7 @@ impl Percept {
             sounds: percept.hearing.map(|hearing| hearing.sounds.into_iter().map(Into::into).collect()),
             touches: touches.collect::<Result<_, _>>()?,
             scents: percept.scents.into_iter().map(Into::into).collect(),
+            instruments: percept.instruments.map(|read| Instruments::from_wire(read, society)).transpose()?,
         })
     }
 }

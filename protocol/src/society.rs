@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, iter, ops::Index};
 
-use crate::{Invalid, require, wire};
+use crate::{BodyKind, Invalid, require, wire};
 
 /// An agent's place in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,7 @@ pub struct Member {
     pub hearing_range: f32,
     /// `FILE.pk3[:MODEL]` on the world's machine.
     pub avatar: Option<String>,
+    pub body: BodyKind,
 }
 
 /// The tree of associations, and the roster.
@@ -194,6 +195,7 @@ impl From<&Member> for wire::Member {
             sight_fov: member.sight_fov,
             hearing_range: member.hearing_range,
             avatar: member.avatar.clone().unwrap_or_default(),
+            body: member.body.into(),
         }
     }
 }
@@ -201,6 +203,7 @@ impl From<&Member> for wire::Member {
 impl From<wire::Member> for Member {
     fn from(member: wire::Member) -> Self {
         Self {
+            body: member.body(),
             name: member.name,
             association: AssociationId(member.association),
             rank: member.rank,

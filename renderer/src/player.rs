@@ -1,4 +1,4 @@
-//! A human in a soldier's seat.
+//! A human in the seat of a soldier or a tank.
 
 use glam::{Vec2, Vec3};
 use muss_protocol::{
@@ -21,11 +21,12 @@ pub(crate) struct Player {
     pub(crate) seat: AgentId,
     /// A heading and a pitch. The body turns to it at the rate that the rules allow.
     pub(crate) aim: Vec2,
+    is_in_a_tank: bool,
 }
 
 impl Player {
     pub(crate) fn new(actor: &Actor) -> Self {
-        Self { seat: actor.id, aim: Vec2::new(actor.facing, 0.0) }
+        Self { seat: actor.id, aim: Vec2::new(actor.aim(), 0.0), is_in_a_tank: actor.body.is_tank() }
     }
 
     /// The command for a body that now has this `facing`.
@@ -36,7 +37,11 @@ impl Player {
         let (looking, body) = (direction(self.aim.x), direction(facing));
         let stride = looking * sticks.stride.y + right_of(looking) * sticks.stride.x;
         let Sticks { jump, crouch, shoot, strike, .. } = *sticks;
-        let (forward, right) = (stride.dot(body), stride.dot(right_of(body)));
+        // A tank's throttle and steering take no notice of where its turret points.
+        let (forward, right) = match self.is_in_a_tank {
+            true => (sticks.stride.y, sticks.stride.x),
+            false => (stride.dot(body), stride.dot(right_of(body))),
+        };
         Command { forward, right, look: Some(self.aim.x), pitch: self.aim.y, jump, crouch, shoot, strike }
             .to_wire(self.seat)
     }
@@ -44,7 +49,8 @@ impl Player {
     /// What the crosshair is on.
     pub(crate) fn pointed_at(&self, stage: &Stage, actor: &Actor) -> Vec3 {
         let line = gaze(self.aim.x, self.aim.y);
-        actor.eye() + line * stage.obstacles.around(actor.eye(), stage.setting.rules.shot_range).reach(line)
+        let range = actor.body.gun().map_or(stage.setting.rules.shot_range, |gun| gun.range);
+        actor.eye() + line * stage.obstacles.around(actor.eye(), range).reach(line)
     }
 
     /// Help is asked of the whole side. Orders go to the selected team-mate, or else the player's association.
@@ -100,10 +106,17 @@ mod tests {
 
     #[test]
     fn forward_is_where_the_player_looks_while_the_body_still_turns() {
-        let mut player = Player { seat: AgentId(3), aim: Vec2::ZERO };
+        let mut player = Player { seat: AgentId(3), aim: Vec2::ZERO, is_in_a_tank: false };
         let sticks = Sticks { stride: Vec2::Y, turn: Vec2::new(-90.0, 200.0), ..Sticks::idle(0.1) };
         let command = player.command(0.0, &sticks);
         assert_eq!((command.agent, command.look, command.pitch), (3, Some(-90.0), Command::MAX_PITCH));
         assert!(Vec2::new(command.forward, command.right).abs_diff_eq(Vec2::Y, 1e-5));
+    }
+
+    #[test]
+    fn in_a_tank_forward_is_the_throttle_wherever_the_player_looks() {
+        let mut player = Player { seat: AgentId(3), aim: Vec2::new(90.0, 0.0), is_in_a_tank: true };
+        let command = player.command(0.0, &Sticks { stride: Vec2::Y, ..Sticks::idle(0.1) });
+        assert_eq!((command.forward, command.right, command.look), (1.0, 0.0, Some(90.0)));
     }
 }

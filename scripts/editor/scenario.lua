@@ -26,6 +26,9 @@ params = {}
 ---@field statues? muss.Solid[]
 ---@field ramps? muss.Solid[]
 ---@field pillars? { at: muss.Place, radius: number?, height: number?, elevation: number? }[]
+---@field obstacles? { at: muss.Place, size: [number, number, number]?, facing: number?, radius: number?, height: number?, health: number? }[]
+---@field trees? { at: muss.Place, height: number? }[]
+---@field debris? { at: muss.Place, size: [number, number]?, count: integer? }[]
 ---@field models? { file: string, at: muss.Place?, facing: number?, elevation: number?, scale: number? }[]
 ---@field items? { kind: "health"|"ammo"|"speed"|"senses", at: muss.Place, elevation: number? }[]
 
@@ -57,7 +60,8 @@ params = {}
 ---@field smell? { range: number?, every: integer? }
 ---@field decide_every? integer
 ---@field spawn_at? number
----@field body? "soldier"
+---@field body? "soldier"|"tank"
+---@field weapon? "cannon"|"machine-gun"|"long-gun"
 ---@field avatar? string
 
 ---@class muss.Rules

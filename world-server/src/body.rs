@@ -1,12 +1,12 @@
 //! One agent as the world knows it.
 
 use muss_protocol::{
-    AgentId, Command, Member, Touch, Touched, Vec2, Vec3,
+    AgentId, BodyKind, Command, Member, Random, Touch, Touched, Vec2, Vec3,
     geometry::{direction, flat, wrap},
-    soldier, wire,
+    soldier, tank, wire,
 };
 
-use crate::{items::Boost, scenario::Placement};
+use crate::{items::Boost, physics::Hull, scenario::Placement};
 
 /// Touches beyond this in one tick are not reported.
 const MAX_TOUCHES: usize = 8;
@@ -20,6 +20,9 @@ pub(crate) enum Life {
 
 pub(crate) struct Body {
     pub agent: AgentId,
+    pub kind: BodyKind,
+    /// Only a tank has one.
+    pub hull: Option<Hull>,
     pub life: Life,
     /// Of the feet.
     pub position: Vec3,
@@ -62,9 +65,12 @@ pub(crate) struct Record {
 }
 
 impl Body {
-    pub(crate) fn new(agent: AgentId, member: &Member, placement: &Placement) -> Self {
+    pub(crate) fn new(agent: AgentId, member: &Member, placement: &Placement, seed: u64) -> Self {
+        let hull = || Hull::new(placement.facing, Random::derive_seed(seed, &format!(":hull:{}", member.name)));
         Self {
             agent,
+            kind: member.body,
+            hull: member.body.is_tank().then(hull),
             life: if placement.spawn_tick == 0 { Life::Alive } else { Life::Awaited },
             position: placement.position,
             drive: Vec2::ZERO,
@@ -94,7 +100,20 @@ impl Body {
     }
 
     pub(crate) fn height(&self) -> f32 {
-        soldier::height(self.crouching)
+        if self.kind.is_tank() { tank::HEIGHT } else { soldier::height(self.crouching) }
+    }
+
+    pub(crate) fn radius(&self) -> f32 {
+        self.kind.radius()
+    }
+
+    /// The heading of its gun.
+    pub(crate) fn aim(&self) -> f32 {
+        self.hull.as_ref().map_or(self.facing, |hull| hull.turret)
+    }
+
+    pub(crate) fn obey(&mut self, command: Command) {
+        self.command = if self.kind.is_tank() { command.clamped_as_levers() } else { command.clamped() };
     }
 
     pub(crate) fn eye(&self) -> Vec3 {
@@ -140,6 +159,7 @@ impl Body {
             airborne: self.airborne,
             goal: self.record.goal.clone(),
             kills: self.record.kills,
+            turret: self.hull.as_ref().map_or(0.0, |hull| hull.turret),
         }
     }
 }

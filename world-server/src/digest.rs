@@ -3,7 +3,7 @@
 use muss_protocol::Delivery;
 use sha2::{Digest as _, Sha256};
 
-use crate::{body::Body, items::Item, weapons::Shot};
+use crate::{body::Body, items::Item, ruins::Ruins, weapons::Shot};
 
 #[derive(Default)]
 pub(crate) struct Digest {
@@ -23,6 +23,7 @@ impl Digest {
                 body.health.to_bits(),
             ]);
             self.add(body.position.to_array().map(f32::to_bits));
+            self.add(body.hull.as_ref().map(|hull| hull.turret.to_bits()));
         }
         for shot in shots {
             self.add(shot.position.to_array().map(f32::to_bits));
@@ -33,6 +34,14 @@ impl Digest {
             self.add([delivery.association.0, delivery.deaf.len() as u32]);
             self.add(delivery.deaf.iter().map(|agent| agent.0));
         }
+        self.hasher.update(&self.bytes);
+    }
+
+    /// Adds nothing in a match that has no ruins and no debris.
+    pub(crate) fn add_ruins(&mut self, ruins: &Ruins) {
+        self.bytes.clear();
+        self.add(ruins.fallen.iter().map(|ruin| ruin.solid));
+        self.add(ruins.debris.iter().flat_map(|piece| piece.to_array().map(f32::to_bits)));
         self.hasher.update(&self.bytes);
     }
 

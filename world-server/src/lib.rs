@@ -9,6 +9,7 @@ mod physics;
 mod plan;
 mod point_grid;
 mod recorded;
+mod ruins;
 mod scenario;
 mod senses;
 mod sequencer;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use muss_protocol::{
     AgentId, Brain, Commands, Invalid, Level, Member, Setting, Task, Vec3,
+    geometry::{flat, lift},
     recording::Moment,
     wire::{self, recording},
 };
@@ -13,6 +14,7 @@ use muss_protocol::{
 use crate::{
     Plan, Scenario, Summary, World,
     physics::Terrain,
+    ruins::MAX_DEBRIS,
     scenario::{Nose, Placement, Reception, Sense},
 };
 
@@ -23,7 +25,7 @@ const MAX_RANGE: f32 = 100_000.0;
 impl From<&Plan> for recording::Plan {
     fn from(plan: &Plan) -> Self {
         let Plan { scenario, seed, brains: cast, muted, tick_limit, .. } = plan;
-        let Scenario { setting, terrain: _, placements, items, reception } = scenario;
+        let Scenario { setting, terrain: _, placements, items, debris, reception } = scenario;
         let Reception { loss, delay_ticks, range } = *reception;
         let mut brains: Vec<Brain> = Vec::new();
         let mut number = |brain: &Brain| {
@@ -43,6 +45,7 @@ impl From<&Plan> for recording::Plan {
             brains,
             placements,
             supplies: supplies.collect(),
+            debris: debris.iter().filter_map(|&piece| point(lift(piece, 0.0))).collect(),
             reception: Some(recording::Reception { loss, delay_ticks, range }),
         }
     }
@@ -75,11 +78,14 @@ impl TryFrom<&recording::Plan> for Plan {
     type Error = Invalid;
 
     fn try_from(plan: &recording::Plan) -> Result<Self, Invalid> {
-        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception } = plan;
+        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris } = plan;
         let setting = Setting::try_from(setting.clone().ok_or(Invalid("setting"))?)?;
         let members = setting.society.members();
         if members.len() != placements.len() || !members.iter().all(is_sound) {
             return Err(Invalid("member"));
+        }
+        if debris.len() > MAX_DEBRIS {
+            return Err(Invalid("debris"));
         }
         let brains: Vec<_> = brains.iter().cloned().map(Arc::new).collect();
         let brain = |placement: &recording::Placement| brains.get(placement.brain as usize).ok_or(Invalid("brain"));
@@ -90,6 +96,7 @@ impl TryFrom<&recording::Plan> for Plan {
                 .collect::<Result<_, _>>()?,
             items: (supplies.iter().map(|supply| Ok((supply.kind(), read_point(supply.position)?))))
                 .collect::<Result<_, _>>()?,
+            debris: debris.iter().map(|&piece| read_point(Some(piece)).map(flat)).collect::<Result<_, _>>()?,
             reception: Reception { loss, delay_ticks, range },
             terrain: Arc::new(Terrain::new(&setting.level)),
             setting: Arc::new(setting),

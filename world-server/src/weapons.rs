@@ -1,14 +1,15 @@
 //! Shots and strikes.
 
 use muss_protocol::{
-    AgentId, Random, Setting, Touch, Touched, Vec2, Vec3,
+    AgentId, Random, Rules, Setting, Touch, Touched, Vec2, Vec3,
     geometry::{direction, flat, heading, lift},
     soldier::RADIUS,
+    tank::{self, Gun},
     wire::{self, event::Kind},
 };
-use rapier3d::prelude::{Capsule, Ray, RayCast};
+use rapier3d::prelude::{Ball, Capsule, Ray, RayCast};
 
-use crate::{body::Body, physics::Terrain, point_grid::PointGrid};
+use crate::{body::Body, physics::Terrain, point_grid::PointGrid, ruins::Breach};
 
 /// The cosine of the widest angle from straight ahead at which a strike lands.
 const STRIKE_ARC: f32 = 0.5;
@@ -28,6 +29,7 @@ struct Blow {
     at: Vec3,
     /// From the victim back along the blow.
     source: Vec2,
+    damage: f32,
     is_shot: bool,
 }
 
@@ -41,15 +43,21 @@ pub(crate) struct Field<'a> {
 
 pub(crate) struct Weapons {
     pub shots: Vec<Shot>,
+    /// What shells have done to solids, for the world to take.
+    pub breaches: Vec<Breach>,
+    /// The radius of the widest body in the match.
+    widest: f32,
     fired: u32,
     blows: Vec<Blow>,
     random: Random,
 }
 
 impl Weapons {
-    pub(crate) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64, bodies: &[Body]) -> Self {
         Self {
             shots: Vec::new(),
+            breaches: Vec::new(),
+            widest: bodies.iter().map(Body::radius).fold(RADIUS, f32::max),
             fired: 0,
             blows: Vec::new(),
             random: Random::new(Random::derive_seed(seed, ":weapons")),
@@ -65,7 +73,7 @@ impl Weapons {
             if body.command.shoot && body.ammo > 0 {
                 events.push(body.event(Kind::Shot, field.tick, body.chest()));
                 self.shoot(&mut bodies[index], field);
-            } else if body.command.strike {
+            } else if body.command.strike && !body.kind.is_tank() {
                 events.push(body.event(Kind::Strike, field.tick, body.chest()));
                 self.blows.extend(strike(body, bodies, field));
                 bodies[index].ready_tick = field.tick + field.setting.ticks(field.setting.rules.strike_interval);
@@ -78,46 +86,74 @@ impl Weapons {
     }
 
     fn shoot(&mut self, body: &mut Body, field: &Field) {
-        let rules = &field.setting.rules;
-        let mut spread = || self.random.between(-rules.shot_spread, rules.shot_spread);
+        let gun = gun_of(body, &field.setting.rules);
+        let mut spread = || self.random.between(-gun.spread, gun.spread);
         let (rise, run) = libm::sincosf((body.command.pitch + spread()).to_radians());
-        let velocity = lift(direction(body.facing + spread()) * run, rise) * rules.shot_speed;
+        let velocity = lift(direction(body.aim() + spread()) * run, rise) * gun.speed;
         self.fired = self.fired.wrapping_add(1);
         let (id, shooter, position) = (self.fired, body.agent, body.chest());
-        self.shots.push(Shot { id, shooter, position, velocity, range_left: rules.shot_range });
+        self.shots.push(Shot { id, shooter, position, velocity, range_left: gun.range });
         body.ammo -= 1;
         body.record.shots += 1;
-        body.ready_tick = field.tick + field.setting.ticks(rules.shot_interval);
+        body.ready_tick = field.tick + field.setting.ticks(gun.interval);
     }
 
     fn fly(&mut self, bodies: &[Body], field: &Field, events: &mut Vec<wire::Event>) {
-        let speed = field.setting.rules.shot_speed;
         self.shots.retain_mut(|shot| {
+            let shooter = &bodies[shot.shooter.index()];
+            let Gun { speed, damage, .. } = gun_of(shooter, &field.setting.rules);
             let length = (speed * field.setting.seconds(1)).min(shot.range_left);
             let way = shot.velocity * (length / speed);
             let wall = field.terrain.first_hit(shot.position, shot.position + way);
-            if let Some((share, victim)) = first_victim(shot, way, wall.unwrap_or(1.0), bodies, field.crowd) {
+            let victim = first_victim(shot, way, wall.unwrap_or(1.0), self.widest, bodies, field.crowd);
+            if let Some((share, victim)) = victim {
                 let at = shot.position + way * share;
-                self.blows.push(Blow { attacker: shot.shooter, victim, at, source: -flat(way), is_shot: true });
+                self.blows.push(Blow { attacker: shot.shooter, victim, at, source: -flat(way), damage, is_shot: true });
                 return false;
             }
             shot.position += way * wall.unwrap_or(1.0);
             shot.range_left -= length;
             if wall.is_some() {
-                events.push(bodies[shot.shooter.index()].event(Kind::Impact, field.tick, shot.position));
+                events.push(shooter.event(Kind::Impact, field.tick, shot.position));
+                let solid = shooter.kind.is_tank().then(|| field.terrain.fragile_at(shot.position)).flatten();
+                self.breaches.extend(solid.map(|solid| Breach { solid, damage, way: flat(way) }));
             }
             wall.is_none() && shot.range_left > 0.0
         });
     }
 }
 
-fn first_victim(shot: &Shot, way: Vec3, within: f32, bodies: &[Body], crowd: &PointGrid) -> Option<(f32, AgentId)> {
+fn gun_of(body: &Body, rules: &Rules) -> Gun {
+    body.kind.gun().unwrap_or(Gun {
+        damage: rules.shot_damage,
+        speed: rules.shot_speed,
+        range: rules.shot_range,
+        interval: rules.shot_interval,
+        spread: rules.shot_spread,
+    })
+}
+
+/// To a shot, a soldier is a capsule and a tank a dome.
+fn meet(body: &Body, ray: &Ray, within: f32) -> Option<f32> {
+    if body.kind.is_tank() {
+        return Ball::new(tank::RADIUS).cast_local_ray(ray, within, true);
+    }
+    Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (body.height() - RADIUS), RADIUS).cast_local_ray(ray, within, true)
+}
+
+fn first_victim(
+    shot: &Shot,
+    way: Vec3,
+    within: f32,
+    widest: f32,
+    bodies: &[Body],
+    crowd: &PointGrid,
+) -> Option<(f32, AgentId)> {
     let mut first = None;
-    crowd.near(flat(shot.position + way / 2.0), way.length() / 2.0 + RADIUS, |agent, _| {
+    crowd.near(flat(shot.position + way / 2.0), way.length() / 2.0 + widest, |agent, _| {
         let body = &bodies[agent as usize];
-        let capsule = Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (body.height() - RADIUS), RADIUS);
         if body.agent != shot.shooter
-            && let Some(share) = capsule.cast_local_ray(&Ray::new(shot.position - body.position, way), within, true)
+            && let Some(share) = meet(body, &Ray::new(shot.position - body.position, way), within)
             && first.is_none_or(|nearest| (share, body.agent) < nearest)
         {
             first = Some((share, body.agent));
@@ -140,8 +176,8 @@ fn strike(attacker: &Body, bodies: &[Body], field: &Field) -> Option<Blow> {
         }
     });
     let victim = &bodies[nearest?.1.index()];
-    let source = attacker.place() - victim.place();
-    Some(Blow { attacker: attacker.agent, victim: victim.agent, at: victim.chest(), source, is_shot: false })
+    let (source, damage) = (attacker.place() - victim.place(), field.setting.rules.strike_damage);
+    Some(Blow { attacker: attacker.agent, victim: victim.agent, at: victim.chest(), source, damage, is_shot: false })
 }
 
 fn land(blow: &Blow, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::Event>) {
@@ -151,8 +187,7 @@ fn land(blow: &Blow, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::
     if !victim.is_alive() {
         return;
     }
-    let damage = if blow.is_shot { rules.shot_damage } else { rules.strike_damage };
-    victim.health -= damage * if is_friendly { rules.friendly_fire } else { 1.0 };
+    victim.health -= blow.damage * if is_friendly { rules.friendly_fire } else { 1.0 };
     victim.feel(Touch { touched: Touched::Hit, heading: heading(blow.source) });
     let kills = victim.health <= 0.0;
     if kills {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use muss_protocol::{
     AgentId, AssociationId, Command, Commands, Percept, Percepts, Setting, Thing,
     geometry::flat,
-    soldier::RADIUS,
     wire::{self, event::Kind},
 };
 
@@ -14,10 +13,11 @@ use crate::{
     body::{Body, Life},
     digest::Digest,
     items::Item,
-    physics::move_bodies,
+    physics::{Terrain, drive_tanks, move_bodies},
     point_grid::PointGrid,
+    ruins::Ruins,
     scenario::spots_around,
-    senses::{Eyes, Sounds, Trails, View},
+    senses::{Eyes, Sounds, Trails, View, choose_targets, read_instruments},
     sequencer::Sequencer,
     weapons::{Field, Weapons},
 };
@@ -30,6 +30,10 @@ const MAX_FAULT_CHARS: usize = 1000;
 pub struct World {
     plan: Plan,
     setting: Arc<Setting>,
+    /// The scenario's, without what has fallen.
+    terrain: Arc<Terrain>,
+    ruins: Ruins,
+    has_tanks: bool,
     tick: u32,
     bodies: Vec<Body>,
     /// The bodies that were alive when they last moved.
@@ -50,14 +54,17 @@ impl World {
     /// The world at tick 0, and its first percepts.
     pub fn new(plan: Plan) -> (Self, Percepts) {
         let (scenario, setting) = (&plan.scenario, plan.setting().clone());
-        let body = |agent| Body::new(agent, &setting.society[agent], &scenario.placements[agent.index()]);
+        let body = |agent| Body::new(agent, &setting.society[agent], &scenario.placements[agent.index()], plan.seed);
+        let bodies: Vec<_> = setting.society.agent_ids().map(body).collect();
         let items: Vec<_> =
             scenario.items.iter().map(|&(kind, position)| Item { kind, position, back_tick: 0 }).collect();
         let mut world = Self {
             tick: 0,
-            bodies: setting.society.agent_ids().map(body).collect(),
+            terrain: scenario.terrain.clone(),
+            ruins: Ruins::new(scenario.debris.clone(), plan.seed),
+            has_tanks: bodies.iter().any(|body| body.kind.is_tank()),
             crowd: PointGrid::default(),
-            weapons: Weapons::new(plan.seed),
+            weapons: Weapons::new(plan.seed, &bodies),
             sounds: Sounds::new(&setting),
             trails: scenario.placements.iter().any(|placement| placement.smell.range > 0.0).then(Trails::default),
             eyes: Eyes::new(&setting.level, &items),
@@ -65,6 +72,7 @@ impl World {
             events: Vec::new(),
             digest: Digest::default(),
             agent_ticks: 0,
+            bodies,
             items,
             setting,
             plan,
@@ -80,8 +88,8 @@ impl World {
         self.events.clear();
         self.take_commands(commands);
         self.sequencer.accept(self.tick, &commands.speeches, &mut self.bodies, &self.setting.society);
-        let terrain = &self.plan.scenario.terrain;
-        move_bodies(&mut self.bodies, &self.crowd, terrain, &self.setting.rules, self.setting.seconds(1));
+        move_bodies(&mut self.bodies, &self.crowd, &self.terrain, &self.setting.rules, self.setting.seconds(1));
+        self.move_tanks();
         self.spawn_latecomers();
         self.index_crowd();
         self.fight();
@@ -99,7 +107,7 @@ impl World {
         }
         for (agent, command) in &commands.commands {
             if let Some(body) = self.bodies.get_mut(agent.index()) {
-                body.command = command.clamped();
+                body.obey(*command);
             }
         }
         for decision in &commands.decisions {
@@ -114,13 +122,26 @@ impl World {
         }
     }
 
+    fn move_tanks(&mut self) {
+        if !self.has_tanks {
+            return;
+        }
+        for tree in drive_tanks(&mut self.bodies, &self.crowd, &self.terrain, self.setting.seconds(1)) {
+            self.ruins.suffer(&tree, self.tick, &self.setting, &mut self.terrain);
+        }
+        self.ruins.push_debris(&mut self.bodies, &self.terrain);
+    }
+
     fn spawn_latecomers(&mut self) {
         for (index, placement) in self.plan.scenario.placements.iter().enumerate() {
             if self.bodies[index].life != Life::Awaited || self.tick < placement.spawn_tick {
                 continue;
             }
-            let is_apart = |body: &Body, spot| !body.is_alive() || body.place().distance(flat(spot)) >= 2.0 * RADIUS;
-            let mut spots = spots_around(placement.position, SPAWN_TRIES, &self.plan.scenario.terrain).flatten();
+            let kind = self.bodies[index].kind;
+            let is_apart = |body: &Body, spot| {
+                !body.is_alive() || body.place().distance(flat(spot)) >= kind.radius() + body.radius()
+            };
+            let mut spots = spots_around(placement.position, kind, SPAWN_TRIES, &self.terrain).flatten();
             if let Some(spot) = spots.find(|&spot| self.bodies.iter().all(|body| is_apart(body, spot))) {
                 let body = &mut self.bodies[index];
                 (body.life, body.position) = (Life::Alive, spot);
@@ -134,11 +155,13 @@ impl World {
     }
 
     fn fight(&mut self) {
-        let field =
-            Field { tick: self.tick, setting: &self.setting, terrain: &self.plan.scenario.terrain, crowd: &self.crowd };
+        let field = Field { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
         self.weapons.step(&mut self.bodies, &field, &mut self.events);
         for item in &mut self.items {
             item.offer(&mut self.bodies, &field, &mut self.events);
+        }
+        for breach in self.weapons.breaches.drain(..) {
+            self.ruins.suffer(&breach, self.tick, &self.setting, &mut self.terrain);
         }
         if self.events.iter().any(|event| event.kind() == Kind::Kill) {
             self.index_crowd();
@@ -148,6 +171,10 @@ impl World {
     fn sense(&mut self) -> Percepts {
         let deliveries = self.sequencer.deliver(self.tick, &mut self.bodies, &self.setting.society);
         self.digest.add_tick(&self.bodies, &self.weapons.shots, &self.items, &deliveries);
+        if self.has_tanks {
+            self.digest.add_ruins(&self.ruins);
+            choose_targets(&mut self.bodies, &self.setting.society, self.tick);
+        }
         self.eyes.follow_shots(&self.weapons.shots);
         let mut percepts = Vec::with_capacity(self.bodies.len());
         for index in 0..self.bodies.len() {
@@ -160,10 +187,10 @@ impl World {
 
     fn perceive(&mut self, index: usize) -> Percept {
         let (body, placement) = (&self.bodies[index], &self.plan.scenario.placements[index]);
-        let field =
-            Field { tick: self.tick, setting: &self.setting, terrain: &self.plan.scenario.terrain, crowd: &self.crowd };
+        let field = Field { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
         let view = View { field: &field, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
-        let is_due = |every| self.tick == 0 || body.agent.has_turn(self.tick, every);
+        let instruments = read_instruments(body, &self.bodies, &field);
+        let is_due = |every| instruments.is_none() && (self.tick == 0 || body.agent.has_turn(self.tick, every));
         let sight = is_due(placement.sight.every).then(|| self.eyes.look(body, placement.sight.memory as usize, &view));
         let range = self.setting.society[body.agent].hearing_range * body.senses.factor;
         let heard = is_due(placement.hearing.every)
@@ -181,8 +208,23 @@ impl World {
         }
         body.record.sounds_heard += heard.as_ref().map_or(0, |&(_, fresh)| fresh);
         let Body { agent, position, velocity, facing, health, ammo, crouching, .. } = *body;
+        // Adding 0 drops the sign of a zero, as the link would.
+        let (position, velocity) = (position + 0.0, velocity + 0.0);
         let (sounds, touches) = (heard.map(|(sounds, _)| sounds), std::mem::take(&mut body.touches));
-        Percept { agent, position, velocity, facing, health, ammo, crouching, sight, sounds, touches, scents }
+        Percept {
+            agent,
+            position,
+            velocity,
+            facing,
+            health,
+            ammo,
+            crouching,
+            sight,
+            sounds,
+            touches,
+            scents,
+            instruments,
+        }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -269,6 +311,8 @@ impl World {
             shots: self.weapons.shots.iter().map(|shot| shot.to_wire()).collect(),
             sounds: self.sounds.all().map(|sound| (&sound).into()).collect(),
             items: items.map(|(item, id)| item.to_wire(id)).collect(),
+            ruins: self.ruins.fallen.clone(),
+            debris: self.ruins.debris.iter().map(|&piece| piece.into()).collect(),
             ..wire::Snapshot::default()
         }
     }

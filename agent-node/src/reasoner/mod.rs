@@ -2,6 +2,7 @@
 
 mod evolved;
 mod lua;
+mod matrix;
 mod phrase;
 mod planner;
 mod rules;
@@ -84,7 +85,7 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
     match brain.kind.as_str() {
         rules::KIND => Ok(Arc::new(rules::RuleBook::compile(brain)?)),
         evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain)?)),
-        lua::KIND => Ok(Arc::new(lua::LuaFile::load(brain)?)),
+        lua::KIND => lua::load(brain),
         tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain)?)),
         Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
         kind => {

@@ -1,5 +1,6 @@
 //! Shapes and textures. Everything built in is made by code.
 
+pub(crate) mod armour;
 mod mesh;
 mod noise;
 pub(crate) mod poses;

@@ -21,6 +21,9 @@ const FLIGHT_SPEED: f32 = 14.0;
 const FAST_FLIGHT_SPEED: f32 = 60.0;
 const LOWEST_FLIGHT: f32 = 0.3;
 const FOLLOW_DISTANCE: f32 = 5.0;
+/// Behind a tank, and above its turret.
+const CHASE_DISTANCE: f32 = 17.0;
+const CHASE_RISE: f32 = 2.2;
 /// A heading and a pitch.
 const OVERVIEW_ANGLES: Vec2 = Vec2::new(18.0, -46.0);
 const FOLLOW_ANGLES: Vec2 = Vec2::new(0.0, -17.0);
@@ -64,7 +67,7 @@ impl Camera {
             (CameraMode::Follow, Some(actor)) => self.follow(stage, actor, aim, sticks),
             (CameraMode::Eyes, Some(actor)) if !actor.is_alive() => self.follow(stage, actor, None, sticks),
             (CameraMode::Eyes, Some(actor)) => {
-                (self.eye, self.angles) = (actor.eye(), aim.unwrap_or(Vec2::new(actor.facing, actor.pitch)));
+                (self.eye, self.angles) = (actor.eye(), aim.unwrap_or(Vec2::new(actor.aim(), actor.pitch)));
                 (self.focus, self.distance) = (actor.eye(), 0.0);
             }
             _ => self.overlook(stage, sticks),
@@ -116,8 +119,10 @@ impl Camera {
             Some(aim) => self.angles = aim - Vec2::Y * 8.0,
             None => self.swing(FOLLOW_ANGLES + Vec2::X * actor.facing, 2.5, sticks),
         }
-        self.focus = self.focus.lerp(actor.eye() + Vec3::Y * 0.35, self.easing(14.0, sticks));
-        self.distance += (FOLLOW_DISTANCE * self.zoom - self.distance) * self.easing(4.0, sticks);
+        let (distance, rise) =
+            if actor.body.is_tank() { (CHASE_DISTANCE, CHASE_RISE) } else { (FOLLOW_DISTANCE, 0.35) };
+        self.focus = self.focus.lerp(actor.eye() + Vec3::Y * rise, self.easing(14.0, sticks));
+        self.distance += (distance * self.zoom - self.distance) * self.easing(4.0, sticks);
         // A wall behind the agent pushes the camera in.
         let room = stage.obstacles.around(self.focus, self.distance + 0.3).reach(-self.forward());
         self.distance = self.distance.min(room - 0.3).max(0.1);

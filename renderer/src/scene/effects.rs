@@ -48,7 +48,8 @@ pub(super) fn draw_tracers(sketch: &mut Sketch, stage: &Stage) {
         let length = ((head - shooter.chest()).dot(line) - 0.9).min(TRACER_LENGTH);
         if length > 0.0 && sketch.lens.sees(head, length) {
             let (tail, colour) = (head - line * length, stage.teams.of(shooter.id).colour);
-            let pixels = (0.035 / sketch.lens.pixel_at(head)).clamp(1.6, 5.0);
+            let calibre = if shooter.body.is_tank() { 0.15 } else { 0.035 };
+            let pixels = (calibre / sketch.lens.pixel_at(head)).clamp(1.6, 5.0);
             sketch.streak((tail, ink(colour, 0.1)), (head, ink(colour, 0.9)), pixels * 2.2);
             sketch.streak((tail, ink(FIRE, 0.0)), (head, ink([255, 250, 220], 1.0)), pixels);
         }

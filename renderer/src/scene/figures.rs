@@ -10,6 +10,7 @@ use super::{
     cast::Cast,
     frame::{Frame, Instance, Role},
     sketch::{circle, corner},
+    tanks,
 };
 use crate::{
     art::{
@@ -77,7 +78,7 @@ impl Figures {
         let plinth = |actor: &&Actor| Instance::new(Affine3A::from_translation(actor.feet), look(stage, actor).0, 0.0);
         let grounded = detailed.iter().filter(|actor| actor.is_alive() && actor.animation.legs.clip != Legs::Jump);
         frame.add(&self.plinth, Role::Glow, grounded.map(plinth));
-        if let Some(actor) = view.inside.and_then(|agent| stage.actor(agent)) {
+        if let Some(actor) = view.inside.and_then(|agent| stage.actor(agent)).filter(|actor| !actor.body.is_tank()) {
             let rifle = Instance::new(held_rifle(&frame.lens, stage, actor), look(stage, actor).0, 0.0);
             frame.add(&self.parts[Part::Rifle as usize], Role::Held, [rifle]);
         }
@@ -86,7 +87,8 @@ impl Figures {
 
 /// The actors in the picture: those that get limbs, and the rest.
 fn in_view<'a>(stage: &'a Stage, lens: &Lens, view: &View) -> (Vec<&'a Actor>, Vec<&'a Actor>) {
-    let seen = stage.actors().filter(|actor| Some(actor.id) != view.inside && lens.sees(actor.feet + Vec3::Y, 3.0));
+    let soldiers = stage.actors().filter(|actor| !actor.body.is_tank());
+    let seen = soldiers.filter(|actor| Some(actor.id) != view.inside && lens.sees(actor.feet + Vec3::Y, 3.0));
     let (mut near, mut far): (Vec<_>, Vec<_>) =
         seen.partition(|actor| height(false) / lens.pixel_at(actor.feet) > MIN_DETAILED_PIXELS);
     let most = view.quality.detailed_soldiers();
@@ -97,12 +99,12 @@ fn in_view<'a>(stage: &'a Stage, lens: &Lens, view: &View) -> (Vec<&'a Actor>, V
     (near, far)
 }
 
-fn standing(feet: Vec3, facing: f32) -> Affine3A {
+pub(super) fn standing(feet: Vec3, facing: f32) -> Affine3A {
     Affine3A { matrix3: Mat3A::from_rotation_y(facing.to_radians()), translation: feet.into() }
 }
 
 /// Its colour, which dulls in death, and how far it flashes.
-fn look(stage: &Stage, actor: &Actor) -> (Rgb, f32) {
+pub(super) fn look(stage: &Stage, actor: &Actor) -> (Rgb, f32) {
     let colour = stage.teams.of(actor.id).colour;
     let age = (stage.time - actor.hurt_at) / FLASH;
     let flash = if (0.0..1.0).contains(&age) { (1.0 - age) * 0.35 } else { 0.0 };
@@ -128,6 +130,9 @@ fn held_rifle(lens: &Lens, stage: &Stage, actor: &Actor) -> Affine3A {
 
 /// Where an actor's shots seem to start, and the size of the flash there.
 pub(super) fn muzzle(lens: &Lens, stage: &Stage, actor: &Actor, view: &View) -> (Vec3, f32) {
+    if actor.body.is_tank() {
+        return tanks::muzzle(actor);
+    }
     if view.inside == Some(actor.id) {
         return (held_rifle(lens, stage, actor).transform_point3(props::MUZZLE.into()), 0.15 * HELD_SCALE);
     }

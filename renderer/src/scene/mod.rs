@@ -3,21 +3,25 @@
 mod cast;
 mod effects;
 mod figures;
+mod fragile;
 mod frame;
 mod overlays;
 mod scenery;
 mod sketch;
 mod structure;
+mod tanks;
 
 use std::collections::BTreeSet;
 
 use cast::Cast;
 use figures::Figures;
+use fragile::Fragile;
 pub(crate) use frame::{Batch, Frame, Instance, Role, ShadowArea};
 use muss_protocol::{AgentId, Level, wire::Chart};
 pub(crate) use overlays::{MAX_SUBJECTS, subjects};
 use scenery::Scenery;
 use sketch::Sketch;
+use tanks::Tanks;
 
 use crate::{
     Overlay, Quality,
@@ -51,6 +55,8 @@ impl View<'_> {
 
 pub(crate) struct Scene {
     figures: Figures,
+    tanks: Tanks,
+    fragile: Fragile,
     items: [Model; muss_protocol::ItemKind::ALL.len()],
     cast: Cast,
     scenery: Option<Scenery>,
@@ -62,7 +68,16 @@ impl Scene {
     pub(crate) fn new(avatar: Option<String>) -> Self {
         let items =
             [props::health_pack(), props::ammo_box(), props::speed_boost(), props::senses_boost()].map(Model::plain);
-        Self { figures: Figures::new(), items, cast: Cast::new(avatar), scenery: None, levels_seen: 0, chart: None }
+        Self {
+            figures: Figures::new(),
+            tanks: Tanks::new(),
+            fragile: Fragile::new(),
+            items,
+            cast: Cast::new(avatar),
+            scenery: None,
+            levels_seen: 0,
+            chart: None,
+        }
     }
 
     /// Prepares for a new match.
@@ -85,6 +100,8 @@ impl Scene {
             frame.add_placed(chart, Role::Glow);
         }
         self.figures.draw(&mut frame, stage, &self.cast, view);
+        self.tanks.draw(&mut frame, stage, view);
+        self.fragile.draw(&mut frame, stage);
         effects::draw_items(&mut frame, stage, &self.items);
 
         let mut sketch = Sketch::new(lens);

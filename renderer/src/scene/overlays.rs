@@ -12,6 +12,7 @@ use muss_protocol::{
 use super::{
     View,
     sketch::{Sketch, corner, ink},
+    tanks,
 };
 use crate::{
     Overlay,
@@ -44,11 +45,13 @@ pub(super) fn draw(sketch: &mut Sketch, stage: &Stage, view: &View) {
     let shows = |overlay| view.overlays.contains(&overlay);
     for actor in subjects(stage, view.selected, sketch.lens.focus) {
         let colour = stage.teams.of(actor.id).colour;
-        if shows(Overlay::Sight) {
+        if shows(Overlay::Sight) && actor.body.is_tank() {
+            tanks::draw_probes(sketch, stage, actor);
+        } else if shows(Overlay::Sight) {
             // Many fields lie over each other.
             field_of_view(sketch, stage, actor, if view.selected.is_some() { 1.0 } else { 0.35 });
         }
-        if shows(Overlay::Hearing) {
+        if shows(Overlay::Hearing) && !actor.body.is_tank() {
             sketch.ring(actor.feet + HOVER, stage.setting.society[actor.id].hearing_range, 2.5, ink(colour, 0.85));
         }
         if shows(Overlay::Paths) || view.selected.is_some() {
@@ -98,7 +101,7 @@ fn path(sketch: &mut Sketch, stage: &Stage, actor: &Actor, colour: Rgb) {
 
 /// Rings the selected agent, and joins it to the agents that it sees.
 fn attention(sketch: &mut Sketch, stage: &Stage, actor: &Actor) {
-    sketch.ring(actor.feet + HOVER, 0.8, 3.0, ink(WHITE, 0.95));
+    sketch.ring(actor.feet + HOVER, actor.body.radius() + 0.4, 3.0, ink(WHITE, 0.95));
     let society = &stage.setting.society;
     let sightings = stage.mind(actor.id).into_iter().flat_map(|mind| &mind.sees);
     let agents = sightings.filter(|seen| seen.kind() == sighting::Kind::Agent);

@@ -27,6 +27,7 @@ const FENCE_HEIGHT: f32 = 1.5;
 const FENCE_THICKNESS: f32 = 0.8;
 
 const PAVING: Paint = paint(0xb0a793);
+const MEADOW: Paint = paint(0x7f9a58);
 const MASONRY: Paint = paint(0xb9bcc0);
 const COPING: Paint = paint(0x7e8692);
 const MARBLE: Paint = paint(0xe4e0d6);
@@ -68,9 +69,14 @@ impl Scenery {
             .map(|((_, finish), mesh)| Model::new(mesh, finishes[finish as usize].clone()));
         let half = level.size / 2.0;
         let (mut floor, mut country) = (Mesh::default(), Mesh::default());
-        pave(&mut floor, -half, half, PAVING);
+        let is_wooded = level.solids.iter().any(|solid| solid.kind == SolidKind::Tree);
+        if is_wooded {
+            pave(&mut country, -half, half, MEADOW)
+        } else {
+            pave(&mut floor, -half, half, PAVING)
+        }
         for (low, high) in surround(half, COUNTRY_WIDTH) {
-            pave(&mut country, low, high, paint(0x7f9a58));
+            pave(&mut country, low, high, MEADOW);
         }
         Self {
             number,
@@ -129,7 +135,7 @@ fn build_solids(level: &Level) -> BTreeMap<([i32; 2], Finish), Mesh> {
     let side = (level.size.max_element() / MAX_CHUNKS_ACROSS).max(MIN_CHUNK_SIDE);
     let mut chunks = BTreeMap::<_, Mesh>::new();
     let mut statues = 0;
-    for (index, solid) in level.solids.iter().chain(&fence).enumerate() {
+    for (index, solid) in level.solids.iter().chain(&fence).enumerate().filter(|(_, solid)| !solid.can_fall()) {
         statues += usize::from(solid.kind == SolidKind::Statue);
         // Solids that overlap would flicker where their tops are level.
         let size = solid.size + (index % 8) as f32 * 0.001;
@@ -138,6 +144,7 @@ fn build_solids(level: &Level) -> BTreeMap<([i32; 2], Finish), Mesh> {
             SolidKind::Crate => (Finish::Planks, wooden_crate(size)),
             SolidKind::Pillar => (Finish::Marble, pillar(size)),
             SolidKind::Statue => (Finish::Marble, statue(size, statues <= MAX_SCULPTED_STATUES)),
+            SolidKind::Tree => continue,
             SolidKind::Ramp => (Finish::Blocks, ramp(size)),
         };
         let placement =
@@ -148,6 +155,17 @@ fn build_solids(level: &Level) -> BTreeMap<([i32; 2], Finish), Mesh> {
             .append(&shape, placement);
     }
     chunks
+}
+
+/// A block and a tower that are a metre in every direction, to be scaled. Brick marks them as breakable.
+pub(super) fn masonry() -> [Model; 2] {
+    const BRICK: Paint = paint(0xc48a68);
+    let (mut block, mut tower) = (Mesh::default(), Mesh::default());
+    block.block([0.0, 0.47, 0.0], [1.0, 0.94, 1.0], BRICK);
+    block.block([0.0, 0.97, 0.0], [1.01, 0.06, 1.01], COPING);
+    tower.lathe([0.0; 3], &[[0.5, 0.0], [0.5, 0.94]], 24, BRICK);
+    tower.lathe([0.0; 3], &[[0.505, 0.94], [0.505, 1.0], [0.0, 1.0]], 24, COPING);
+    [block, tower].map(Model::plain)
 }
 
 fn wall(size: Vec3) -> Mesh {

@@ -29,7 +29,7 @@ const PIXELS: f32 = 1.6;
 pub(super) fn draw_shapes(sketch: &mut Sketch, stage: &Stage) {
     let (level, lens) = (&stage.setting.level, sketch.lens);
     let green = ink([40, 255, 130], 0.9);
-    let seen = level.solids.iter().filter(|solid| lens.sees(solid.base, solid.size.length()));
+    let seen = stage.standing_solids().filter(|solid| lens.sees(solid.base, solid.size.length()));
     for solid in nearest(seen, MAX_SOLIDS, |solid| solid.base.distance(lens.focus)) {
         outline(sketch, solid, green);
     }
@@ -37,7 +37,10 @@ pub(super) fn draw_shapes(sketch: &mut Sketch, stage: &Stage) {
     for [a, b, c] in nearest(seen, MAX_TRIANGLES, |corners| corners[0].distance(lens.focus)) {
         sketch.line([a, b, c, a].map(|point| point.move_towards(lens.eye, MARGIN)), PIXELS, green);
     }
-    stage.nearest(lens.focus, MAX_CAPSULES).into_iter().for_each(|actor| capsule(sketch, actor));
+    stage.nearest(lens.focus, MAX_CAPSULES).into_iter().for_each(|actor| match actor.body.is_tank() {
+        true => sketch.ring(actor.feet + Vec3::Y * MARGIN, actor.body.radius(), PIXELS, green),
+        false => capsule(sketch, actor),
+    });
 }
 
 fn nearest<T>(things: impl Iterator<Item = T>, most: usize, distance: impl Fn(&T) -> f32) -> Vec<T> {

@@ -1,7 +1,7 @@
 //! One agent as it is shown.
 
 use glam::{FloatExt, Vec2, Vec3};
-use muss_protocol::{AgentId, geometry::wrap, soldier, wire::Body};
+use muss_protocol::{AgentId, BodyKind, geometry::wrap, soldier, tank, wire::Body};
 
 use super::animation::{Animation, Death, LONG_AGO, Motion, Playing};
 
@@ -11,7 +11,11 @@ const CROUCH_RATE: f32 = 4.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Actor {
     pub(crate) id: AgentId,
+    pub(crate) body: BodyKind,
     pub(crate) feet: Vec3,
+    pub(crate) velocity: Vec2,
+    /// The heading of a tank's turret.
+    pub(crate) turret: f32,
     pub(crate) facing: f32,
     pub(crate) pitch: f32,
     pub(crate) crouching: bool,
@@ -29,7 +33,10 @@ impl Actor {
     pub(crate) fn new(body: &Body) -> Self {
         let mut actor = Self {
             id: AgentId(body.agent),
+            body: BodyKind::Soldier,
             feet: feet(body),
+            velocity: Vec2::ZERO,
+            turret: body.turret,
             facing: body.facing,
             pitch: body.pitch,
             crouching: body.crouching,
@@ -47,12 +54,21 @@ impl Actor {
         actor
     }
 
+    pub(super) fn of_kind(self, body: BodyKind) -> Self {
+        Self { body, ..self }
+    }
+
     pub(crate) fn is_alive(&self) -> bool {
         self.health > 0.0
     }
 
     pub(crate) fn eye(&self) -> Vec3 {
-        self.feet + Vec3::Y * self.eye_height
+        self.feet + Vec3::Y * if self.body.is_tank() { tank::HEIGHT } else { self.eye_height }
+    }
+
+    /// The heading of its gun.
+    pub(crate) fn aim(&self) -> f32 {
+        if self.body.is_tank() { self.turret } else { self.facing }
     }
 
     pub(crate) fn chest(&self) -> Vec3 {
@@ -67,6 +83,8 @@ impl Actor {
     pub(super) fn place(&mut self, earlier: &Body, later: &Body, share: f32) {
         self.feet = feet(earlier).lerp(feet(later), share);
         self.facing = earlier.facing + wrap(later.facing - earlier.facing) * share;
+        self.turret = earlier.turret + wrap(later.turret - earlier.turret) * share;
+        self.velocity = Vec2::new(later.velocity_x, later.velocity_z);
         self.pitch = FloatExt::lerp(earlier.pitch, later.pitch, share);
         (self.crouching, self.health, self.ammo, self.kills) = (later.crouching, later.health, later.ammo, later.kills);
     }
@@ -91,6 +109,6 @@ fn feet(body: &Body) -> Vec3 {
 
 /// Whether every number that places the body is usable.
 pub(super) fn is_sound(body: &Body) -> bool {
-    let numbers = [body.x, body.y, body.z, body.velocity_x, body.velocity_z, body.facing, body.pitch];
+    let numbers = [body.x, body.y, body.z, body.velocity_x, body.velocity_z, body.facing, body.pitch, body.turret];
     numbers.iter().all(|number| number.abs() < 1e6) && body.health.is_finite()
 }

@@ -7,14 +7,17 @@ mod obstacles;
 mod playhead;
 mod teams;
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
 
 pub(crate) use actor::Actor;
 use animation::{Playing, Torso};
 pub(crate) use call::Call;
 use glam::Vec3;
 use muss_protocol::{
-    AgentId, Setting,
+    AgentId, Level, Setting, Solid,
     geometry::flat,
     wire::{self, Snapshot, event::Kind},
 };
@@ -30,6 +33,8 @@ pub(crate) struct Stage {
     pub(crate) setting: Arc<Setting>,
     pub(crate) teams: Teams,
     pub(crate) obstacles: Obstacles,
+    /// By the solid that fell.
+    pub(crate) ruins: BTreeMap<u32, wire::Ruin>,
     /// Oldest first.
     pub(crate) events: VecDeque<wire::Event>,
     pub(crate) calls: VecDeque<Call>,
@@ -46,6 +51,7 @@ impl Stage {
         let mut stage = Self {
             teams: Teams::new(&setting.society),
             obstacles: Obstacles::new(&setting.level),
+            ruins: BTreeMap::new(),
             events: VecDeque::new(),
             calls: VecDeque::new(),
             end: None,
@@ -63,8 +69,10 @@ impl Stage {
         snapshot.bodies.retain(|body| (body.agent as usize) < self.actors.len() && actor::is_sound(body));
         snapshot.bodies.sort_by_key(|body| body.agent);
         for body in &snapshot.bodies {
-            self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body));
+            let kind = self.setting.society[AgentId(body.agent)].body;
+            self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body).of_kind(kind));
         }
+        self.note_ruins(&snapshot.ruins);
         for event in snapshot.events.drain(..) {
             self.react(&event);
             self.events.push_back(event);
@@ -75,6 +83,19 @@ impl Stage {
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
         self.calls.drain(..self.calls.len().saturating_sub(MAX_CALLS));
         self.playhead.add(snapshot);
+    }
+
+    fn note_ruins(&mut self, ruins: &[wire::Ruin]) {
+        if ruins.len() != self.ruins.len() {
+            self.ruins = ruins.iter().map(|&ruin| (ruin.solid, ruin)).collect();
+            let solids = self.standing_solids().copied().collect();
+            self.obstacles = Obstacles::new(&Level { solids, meshes: Vec::new(), ..self.setting.level });
+        }
+    }
+
+    pub(crate) fn standing_solids(&self) -> impl Iterator<Item = &Solid> {
+        let solids = self.setting.level.solids.iter().zip(0..);
+        solids.filter(|(_, id)| !self.ruins.contains_key(id)).map(|(solid, _)| solid)
     }
 
     fn react(&mut self, event: &wire::Event) {

@@ -29,7 +29,11 @@ pub(crate) struct Surroundings<'a> {
 
 impl Obstacles {
     pub(crate) fn new(level: &Level) -> Self {
-        let upright = level.solids.iter().filter(|solid| solid.kind != SolidKind::Ramp).map(Obstacle::solid);
+        let upright = level
+            .solids
+            .iter()
+            .filter(|solid| !matches!(solid.kind, SolidKind::Ramp | SolidKind::Tree))
+            .map(Obstacle::solid);
         let triangles: Vec<_> = level.triangles().collect();
         Self(upright.chain(triangles.chunks(TRIANGLES_IN_A_GROUP).map(Obstacle::triangles)).collect())
     }

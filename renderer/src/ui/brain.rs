@@ -91,6 +91,9 @@ fn decided(ui: &mut Ui, tick: u32, decision: &Decision) {
 }
 
 fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
+    if actor.body.is_tank() {
+        return driving(ui, mind);
+    }
     section(ui, "goal › behaviour");
     ui.label(RichText::new(format!("{}  ›  {}", plain(&mind.goal), plain(&mind.behaviour))).size(16.0));
     note(ui, &route(flat(actor.feet), mind));
@@ -109,6 +112,19 @@ fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
         1..=MAX_LISTED => {}
         all => note(ui, &format!("and {} more", all - MAX_LISTED)),
     }
+}
+
+fn driving(ui: &mut Ui, mind: &MindDetail) {
+    section(ui, "goal");
+    ui.label(RichText::new(plain(&mind.goal)).size(16.0));
+    section(ui, "chosen interactions");
+    chips(ui, tallied(&mind.rules, ACCENT));
+    section(ui, "probes");
+    let describe = |echo: &muss_protocol::wire::Echo| {
+        let words = format!("{}: {} at {:.1} m", echo.probe().as_str_name(), echo.kind().as_str_name(), echo.distance);
+        (words.to_lowercase(), INK)
+    };
+    chips(ui, mind.echoes.iter().map(describe).collect());
 }
 
 fn route(start: Vec2, mind: &MindDetail) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Color32, ColorImage, Context, Pos2, Rect, Shape, Stroke, TextureHandle, pos2, vec2};
 use glam::Vec2;
 use muss_protocol::{
-    Level, Setting, SolidKind,
+    Setting, SolidKind,
     geometry::{flat, right_of},
 };
 
@@ -13,6 +13,7 @@ use super::{
     Shown,
     theme::{self, GAP},
 };
+use crate::stage::Stage;
 
 /// Of the card, in points.
 pub(super) const SIDE: f32 = 186.0;
@@ -22,16 +23,18 @@ const MAX_BADGES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Minimap {
-    /// The level's picture, and whose level it is.
-    plan: Option<(Arc<Setting>, TextureHandle)>,
+    /// The level's picture, whose level it is, and how many of its solids had fallen.
+    plan: Option<((Arc<Setting>, usize), TextureHandle)>,
 }
 
 impl Minimap {
     pub(super) fn show(&mut self, context: &Context, shown: &Shown) {
         let (setting, level) = (&shown.stage.setting, &shown.stage.setting.level);
-        self.plan.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, setting));
-        let draw_plan =
-            || (setting.clone(), context.load_texture("minimap", plan(level), egui::TextureOptions::LINEAR));
+        let ruins = shown.stage.ruins.len();
+        self.plan.take_if(|((drawn, fallen), _)| !Arc::ptr_eq(drawn, setting) || *fallen != ruins);
+        let draw_plan = || {
+            ((setting.clone(), ruins), context.load_texture("minimap", plan(shown.stage), egui::TextureOptions::LINEAR))
+        };
         let texture = self.plan.get_or_insert_with(draw_plan).1.id();
         theme::card(context, "minimap", (Align2::LEFT_BOTTOM, vec2(GAP, -GAP)), SIDE, |ui| {
             let size = level.size / level.size.max_element() * ui.available_width();
@@ -72,7 +75,8 @@ fn mark(painter: &egui::Painter, shown: &Shown, on_map: impl Fn(Vec2) -> Pos2) {
     }
 }
 
-fn plan(level: &Level) -> ColorImage {
+fn plan(stage: &Stage) -> ColorImage {
+    let level = &stage.setting.level;
     let texel = level.size.max_element() / TEXELS;
     let size = (level.size / texel).round().max(Vec2::ONE);
     let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::from_rgb(38, 44, 54));
@@ -92,7 +96,7 @@ fn plan(level: &Level) -> ColorImage {
         };
         fill(a.min(b).min(c), a.max(b).max(c), Color32::from_rgb(92, 102, 118), &inside);
     }
-    for solid in level.solids.iter().filter(|solid| solid.kind != SolidKind::Ramp) {
+    for solid in stage.standing_solids().filter(|solid| !matches!(solid.kind, SolidKind::Ramp | SolidKind::Tree)) {
         let colour = if solid.kind == SolidKind::Crate {
             Color32::from_rgb(150, 112, 66)
         } else {

@@ -143,6 +143,9 @@ impl Viewer {
             self.player = None;
             return;
         };
+        if self.player.is_none() && actor.body.is_tank() && self.options.camera.is_none() {
+            self.camera.switch(CameraMode::Follow);
+        }
         // While the camera flies, the sticks are its own.
         let sticks = if self.camera.mode() == CameraMode::Fly { &Sticks::idle(sticks.seconds) } else { sticks };
         let command = self.player.get_or_insert_with(|| Player::new(actor)).command(actor.facing, sticks);

@@ -10,6 +10,7 @@ const MAX_CELLS_ACROSS: f32 = 1024.0;
 /// Cells grow until their lists together fit in this.
 const MAX_ENTRIES: f32 = 8_000_000.0;
 
+#[derive(Clone)]
 pub(super) struct Cells {
     corner: Vec2,
     side: f32,
@@ -57,6 +58,15 @@ impl Cells {
     pub(super) fn at(&self, place: Vec2) -> &[u32] {
         let (column, row) = self.locate(place);
         self.list(column, row)
+    }
+
+    /// What the cells of a rectangle list, with repeats.
+    pub(super) fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = u32> {
+        let ((left, near), (right, far)) = (self.locate(low), self.locate(high));
+        (near..=far).flat_map(move |row| {
+            let (start, end) = (self.starts[row * self.columns + left], self.starts[row * self.columns + right + 1]);
+            self.entries[start as usize..end as usize].iter().copied()
+        })
     }
 
     /// Visits the lists along a segment in order, each with the share of the way at which its cell ends.

@@ -1,8 +1,10 @@
-//! The level's geometry, and soldiers moving through it.
+//! The level's geometry, and soldiers and tanks moving through it.
 
 mod cells;
+mod driving;
 mod movement;
 mod terrain;
 
+pub(crate) use driving::{Hull, drive_tanks};
 pub(crate) use movement::move_bodies;
 pub(crate) use terrain::Terrain;

@@ -18,17 +18,20 @@ const AIRBORNE_STEP: f32 = 0.15;
 
 /// `crowd` holds the living as they stood before this tick.
 pub(crate) fn move_bodies(bodies: &mut [Body], crowd: &PointGrid, terrain: &Terrain, rules: &Rules, seconds: f32) {
-    let reach = 2.0 * RADIUS + (2.5 * rules.speed_boost).max(4.0) * rules.run_speed.max(rules.crouch_speed) * seconds;
+    let widest = bodies.iter().map(Body::radius).fold(RADIUS, f32::max);
+    let reach =
+        RADIUS + widest + (2.5 * rules.speed_boost).max(4.0) * rules.run_speed.max(rules.crouch_speed) * seconds;
     let mut neighbours = Vec::new();
     for index in 0..bodies.len() {
         let body = &bodies[index];
-        if !body.is_alive() {
+        if !body.is_alive() || body.hull.is_some() {
             continue;
         }
         neighbours.clear();
         crowd.near(body.place(), reach, |other, _| {
             if other as usize != index {
-                neighbours.push((AgentId(other), bodies[other as usize].position, bodies[other as usize].height()));
+                let other = &bodies[other as usize];
+                neighbours.push((other.agent, other.position, other.height(), other.radius()));
             }
         });
         let surroundings = Surroundings { terrain, neighbours: &neighbours };
@@ -40,15 +43,15 @@ pub(crate) fn move_bodies(bodies: &mut [Body], crowd: &PointGrid, terrain: &Terr
 
 struct Surroundings<'a> {
     terrain: &'a Terrain,
-    /// Each with its feet and its height.
-    neighbours: &'a [(AgentId, Vec3, f32)],
+    /// Each with its feet, its height and its radius.
+    neighbours: &'a [(AgentId, Vec3, f32, f32)],
 }
 
 impl Surroundings<'_> {
     fn overlap(&self, feet: Vec3, height: f32) -> Option<Overlap> {
-        let with_neighbour = |&(agent, other, other_height): &(AgentId, Vec3, f32)| {
+        let with_neighbour = |&(agent, other, other_height, radius): &(AgentId, Vec3, f32, f32)| {
             let apart = flat(feet - other);
-            let depth = 2.0 * RADIUS - apart.length();
+            let depth = RADIUS + radius - apart.length();
             (depth > SKIN && feet.y < other.y + other_height && other.y < feet.y + height)
                 .then(|| Overlap { touched: Touched::Agent(agent), way_out: apart.normalize_or(Vec2::X) * depth })
         };

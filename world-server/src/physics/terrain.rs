@@ -9,6 +9,7 @@ use muss_protocol::{
     Level, Solid, SolidKind, Touched, Vec2, Vec3,
     geometry::{flat, lift},
     soldier::{self, RADIUS, STEEPEST_SLOPE, STEP},
+    tank,
 };
 use rapier3d::{
     glamx::Quat,
@@ -23,6 +24,10 @@ pub(super) const SKIN: f32 = 0.002;
 /// Contacts with faces come from an iterative search, which is less exact.
 const FACE_SKIN: f32 = 0.01;
 
+/// Stands for what is not among the level's upright solids: the fence and the ramps.
+const UNNUMBERED: u32 = u32::MAX;
+
+#[derive(Clone)]
 pub(crate) struct Terrain {
     size: Vec2,
     pieces: Vec<Piece>,
@@ -30,6 +35,7 @@ pub(crate) struct Terrain {
     ramps: Vec<Solid>,
 }
 
+#[derive(Clone)]
 struct Piece {
     low: Vec3,
     high: Vec3,
@@ -37,12 +43,15 @@ struct Piece {
     collider: Collider,
 }
 
+#[derive(Clone)]
 enum Form {
     /// With its place among the level's solids.
     Upright(u32, Solid),
     Face {
         walkable: bool,
     },
+    /// It has been destroyed.
+    Gone,
 }
 
 /// Something that a body is inside, and the level move that takes it out.
@@ -90,9 +99,9 @@ impl Piece {
                 let (pose, shape) = (self.collider.position(), self.collider.shape());
                 let hit = query::cast_shapes(&start, -Vec3::Y, &Ball::new(RADIUS), pose, Vec3::ZERO, shape, options)
                     .ok()??;
-                (hit.time_of_impact > 0.0 && hit.witness2.y <= ceiling).then(|| ceiling - hit.time_of_impact)
+                (hit.time_of_impact > 0.0 && hit.witness2.y <= ceiling).then_some(ceiling - hit.time_of_impact)
             }
-            Form::Face { .. } => None,
+            Form::Face { .. } | Form::Gone => None,
         }
     }
 
@@ -106,6 +115,7 @@ impl Piece {
                 let touched = if solid.kind == SolidKind::Crate { Touched::Crate { id, solid } } else { Touched::Wall };
                 (clearance < RADIUS - SKIN).then(|| Overlap { touched, way_out: out * (RADIUS - clearance) })
             }
+            Form::Gone => None,
             Form::Face { .. } => {
                 let capsule = Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (height - RADIUS), RADIUS);
                 let (pose, shape) = (self.collider.position(), self.collider.shape());
@@ -126,6 +136,7 @@ impl Piece {
         }
         match &self.form {
             Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
+            Form::Gone => None,
             _ => self.collider.shape().cast_ray(self.collider.position(), ray, within, true),
         }
     }
@@ -154,6 +165,63 @@ impl Terrain {
 
     pub(crate) fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// Takes out one of the level's upright solids.
+    pub(crate) fn remove(&mut self, solid: u32) {
+        let is_it = |piece: &&mut Piece| matches!(piece.form, Form::Upright(id, _) if id == solid);
+        self.pieces.iter_mut().find(is_it).into_iter().for_each(|piece| piece.form = Form::Gone);
+    }
+
+    fn uprights(&self, place: Vec2, reach: f32) -> impl Iterator<Item = (u32, &Solid)> {
+        self.cells.within(place - reach, place + reach).filter_map(|piece| match &self.pieces[piece as usize].form {
+            Form::Upright(id, solid) => Some((*id, solid)),
+            _ => None,
+        })
+    }
+
+    /// The solid that a shot has stopped at, if that can be destroyed.
+    pub(crate) fn fragile_at(&self, point: Vec3) -> Option<u32> {
+        const NEAR: f32 = 0.05;
+        let is_there = |solid: &Solid| {
+            solid.clearance(flat(point)).0 < NEAR && (solid.base.y - NEAR..solid.top() + NEAR).contains(&point.y)
+        };
+        self.uprights(flat(point), NEAR).find(|(_, solid)| solid.can_fall() && is_there(solid)).map(|(id, _)| id)
+    }
+
+    pub(crate) fn has_room_for_debris(&self, place: Vec2) -> bool {
+        place.abs().cmple(self.size / 2.0).all()
+            && self.uprights(place, 0.0).all(|(_, solid)| solid.base.y > STEP || solid.clearance(place).0 > 0.0)
+    }
+
+    /// Lists the solids within `reach` that a tank cannot pass, each once. Ramps and the fence count as walls.
+    pub(crate) fn in_a_tanks_way(&self, place: Vec2, reach: f32, found: &mut Vec<(u32, Solid)>) {
+        found.clear();
+        found.extend(self.uprights(place, reach).map(|(id, solid)| (id, *solid)));
+        found.sort_unstable_by_key(|&(id, _)| id);
+        found.dedup_by_key(|&mut (id, _)| id);
+        found.extend(self.ramps.iter().map(|&ramp| (UNNUMBERED, ramp)));
+        for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            if (self.size / 2.0).dot(side.abs()) - place.dot(side) < reach {
+                let size = lift(self.size + self.size * side.perp().abs(), tank::HEIGHT);
+                found.push((UNNUMBERED, Solid::new(SolidKind::Wall, lift(self.size * side, 0.0), size, 0.0)));
+            }
+        }
+        found.retain(|(_, solid)| solid.base.y < tank::HEIGHT && solid.clearance(place).0 < reach);
+    }
+
+    /// Where a tank that is put down at `place` stands, or what is in its way.
+    pub(crate) fn park_at(&self, place: Vec2) -> Result<Vec3, &'static str> {
+        if place.abs().cmpgt(self.size / 2.0 - tank::RADIUS).any() {
+            return Err("the fence");
+        }
+        let mut found = Vec::new();
+        self.in_a_tanks_way(place, tank::RADIUS, &mut found);
+        match found.first().map(|(_, solid)| solid.kind) {
+            None => Ok(lift(place, 0.0)),
+            Some(SolidKind::Tree) => Err("a tree"),
+            Some(_) => Err("an obstacle"),
+        }
     }
 
     fn near(&self, place: Vec2) -> impl Iterator<Item = &Piece> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use muss_protocol::{Member, Society, Task, Vec2, geometry::lift};
+use muss_protocol::{BodyKind, Member, Society, Task, Vec2, geometry::lift};
 use muss_sandbox::{Error, Field, Table};
 
 use super::{
@@ -32,6 +32,7 @@ const KEYS: &[&str] = &[
     "spawn_at",
     "avatar",
     "body",
+    "weapon",
 ];
 const MAX_SENSE_RANGE: f32 = 20_000.0;
 const MAX_SENSE_MEMORY: u32 = 256;
@@ -51,12 +52,12 @@ pub(super) fn read(
     for field in agents.list(Society::MAX_AGENTS)? {
         let table = field.table(KEYS)?;
         let member = read_member(&table, tree, script)?;
-        let placement = read_placement(&table, terrain.size(), tick_rate)?;
+        let placement = read_placement(&table, member.body, terrain.size(), tick_rate)?;
         let count = table.whole("count", 0..=Society::MAX_AGENTS as u32, 1)? as usize;
         if members.len() + count > Society::MAX_AGENTS {
             return Err(field.error(format!("there are more than {} agents", Society::MAX_AGENTS)));
         }
-        let spots = placer.place(placement.position, count);
+        let spots = placer.place(placement.position, member.body, count);
         let spots =
             spots.map_err(|reason| table.get("at").unwrap_or(&field).error(format!("{} {reason}", member.name)))?;
         for (position, number) in spots.into_iter().zip(1..) {
@@ -76,7 +77,6 @@ pub(super) fn read(
 }
 
 fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Error> {
-    agent.get("body").map(|body| body.choice("body", &[("soldier", ())])).transpose()?;
     let name = read_name(agent.require("name")?)?;
     let association = tree.find(agent.require("association")?)?;
     let (rank_name, rank) = read_rank(agent, &tree.ranks[association.index()])?;
@@ -87,6 +87,7 @@ fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Er
         association,
         rank,
         rank_name,
+        body: read_body(agent)?,
         health: agent.number("health", 0.001..=1e9, 100.0)?,
         ammo: agent.whole("ammo", 0..=1_000_000_000, 100)?,
         sight_range: sight.number("range", 0.0..=MAX_SENSE_RANGE, 40.0)?,
@@ -94,6 +95,17 @@ fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Er
         hearing_range: hearing.number("range", 0.0..=MAX_SENSE_RANGE, 15.0)?,
         avatar: avatar.map(|file| std::path::absolute(&file).unwrap_or(file).display().to_string()),
     })
+}
+
+fn read_body(agent: &Table) -> Result<BodyKind, Error> {
+    let is_tank =
+        agent.get("body").map_or(Ok(false), |body| body.choice("body", &[("soldier", false), ("tank", true)]));
+    match (is_tank?, agent.get("weapon")) {
+        (true, Some(weapon)) => weapon.choice("weapon", &BodyKind::TANKS),
+        (true, None) => Ok(BodyKind::Cannon),
+        (false, Some(weapon)) => Err(weapon.error("only a tank has a choice of weapon").help("add body = \"tank\"")),
+        (false, None) => Ok(BodyKind::Soldier),
+    }
 }
 
 /// An agent with no rank is below every rank.
@@ -111,24 +123,25 @@ fn sense_tables<'a>(agent: &Table<'a>) -> Result<(Table<'a>, Table<'a>), Error> 
     ))
 }
 
-fn read_placement(agent: &Table, size: Vec2, tick_rate: u32) -> Result<Placement, Error> {
+fn read_placement(agent: &Table, body: BodyKind, size: Vec2, tick_rate: u32) -> Result<Placement, Error> {
     let (sight, hearing) = sense_tables(agent)?;
     let every = |table: &Table, key| table.whole(key, 1..=MAX_TICKS_BETWEEN, 3);
     let sense = |table: &Table| {
         Ok(Sense { memory: table.whole("memory", 0..=MAX_SENSE_MEMORY, 16)?, every: every(table, "every")? })
     };
+    let (brain, decide_every) = if body.is_tank() { ("tank", 1) } else { ("veteran", 3) };
     let smell = agent.table("smell", &["range", "every"])?;
     let place = agent.get("at").map_or(Ok(Vec2::ZERO), |at| read_place(at, size))?;
     Ok(Placement {
         position: lift(place, read_elevation(agent)?),
         facing: agent.number("facing", ANGLE, 0.0)?,
         spawn_tick: (agent.number("spawn_at", 0.0..=MAX_SECONDS, 0.0)? * tick_rate as f32).round() as u32,
-        brain: agent.text("brain")?.unwrap_or_else(|| "veteran".into()),
+        brain: agent.text("brain")?.unwrap_or_else(|| brain.into()),
         task: agent.get("task").map(|task| read_task(task, size)).transpose()?,
         sight: sense(&sight)?,
         hearing: sense(&hearing)?,
         smell: Nose { range: smell.number("range", Nose::RANGES, 0.0)?, every: every(&smell, "every")? },
-        decide_every: every(agent, "decide_every")?,
+        decide_every: agent.whole("decide_every", 1..=MAX_TICKS_BETWEEN, decide_every)?,
     })
 }
 

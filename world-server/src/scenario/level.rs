@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use muss_protocol::{
-    ItemKind, Level, Solid, SolidKind, Vec2, Vec3,
+    ItemKind, Level, Random, Solid, SolidKind, Vec2, Vec3,
     geometry::{flat, lift},
     wire,
 };
@@ -11,16 +11,36 @@ use muss_sandbox::{Error, Field, Table};
 use rapier3d::glamx::{Affine3A, Quat};
 
 use super::{Script, model};
+use crate::{physics::Terrain, ruins::MAX_DEBRIS};
 
-const SOLIDS: [(&str, SolidKind); 5] = [
+const SOLIDS: [(&str, SolidKind); 6] = [
     ("walls", SolidKind::Wall),
     ("crates", SolidKind::Crate),
     ("pillars", SolidKind::Pillar),
     ("statues", SolidKind::Statue),
     ("ramps", SolidKind::Ramp),
+    ("trees", SolidKind::Tree),
 ];
-const KEYS: &[&str] = &["size", "cell", "walls", "crates", "pillars", "statues", "ramps", "models", "items"];
+const KEYS: &[&str] = &[
+    "size",
+    "cell",
+    "walls",
+    "crates",
+    "pillars",
+    "statues",
+    "ramps",
+    "trees",
+    "obstacles",
+    "debris",
+    "models",
+    "items",
+];
 const MAX_ITEMS: usize = 20_000;
+/// Three shells of a cannon.
+const OBSTACLE_HEALTH: f32 = 100.0;
+const TRUNK_WIDTH: f32 = 0.6;
+/// The places that are tried for one piece of debris.
+const DEBRIS_TRIES: usize = 64;
 const MAX_MODELS: usize = 1000;
 /// Leaves room in a frame for the rest of the briefing.
 const MAX_MODEL_BYTES: usize = 48 << 20;
@@ -37,8 +57,11 @@ pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(Ite
         Level { size, cell: read_cell(&table, size)?, solids: Vec::new(), meshes: read_models(&table, script)? };
     for (key, kind) in SOLIDS {
         for field in table.list(key, Level::MAX_SOLIDS - level.solids.len())? {
-            level.solids.push(read_solid(&field, kind)?);
+            level.solids.push(if kind == SolidKind::Tree { read_tree(&field) } else { read_solid(&field, kind) }?);
         }
+    }
+    for field in table.list("obstacles", Level::MAX_SOLIDS - level.solids.len())? {
+        level.solids.push(read_obstacle(&field)?);
     }
     if covered_cells(&level) > MAX_COVERED_CELLS {
         let reason = format!("its solids together cover more than {MAX_COVERED_CELLS} cells of the map");
@@ -97,6 +120,46 @@ fn read_solid(field: &Field, kind: SolidKind) -> Result<Solid, Error> {
     };
     let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), read_elevation(&table)?);
     Ok(Solid::new(kind, base, size.into(), table.number("facing", ANGLE, 0.0)?))
+}
+
+/// Any shell fells it.
+fn read_tree(field: &Field) -> Result<Solid, Error> {
+    let table = field.table(&["at", "height"])?;
+    let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), 0.0);
+    let size = Vec3::new(TRUNK_WIDTH, table.number("height", EXTENT, 8.0)?, TRUNK_WIDTH);
+    Ok(Solid::new(SolidKind::Tree, base, size, 0.0).with_health(1.0))
+}
+
+/// A wall or a pillar that shells destroy.
+fn read_obstacle(field: &Field) -> Result<Solid, Error> {
+    let table = field.table(&["at", "size", "facing", "radius", "height", "health"])?;
+    let (kind, size) = match (table.get("size"), table.get("radius"), table.get("height")) {
+        (Some(size), None, None) => (SolidKind::Wall, size.numbers(EXTENT)?),
+        (None, Some(radius), _) => {
+            let across = 2.0 * radius.number(0.01..=Level::MAX_SIDE / 2.0)?;
+            (SolidKind::Pillar, [across, table.number("height", EXTENT, 4.0)?, across])
+        }
+        _ => return Err(field.error("an obstacle has either size = { x, y, z }, or a radius and perhaps a height")),
+    };
+    let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), 0.0);
+    let solid = Solid::new(kind, base, size.into(), table.number("facing", ANGLE, 0.0)?);
+    Ok(solid.with_health(table.number("health", 0.001..=1e9, OBSTACLE_HEALTH)?))
+}
+
+/// Strews each patch's pieces over the free ground of its rectangle.
+pub(super) fn read_debris(scenario: &Table, terrain: &Terrain, seed: u64) -> Result<Vec<Vec2>, Error> {
+    let (mut debris, mut random) = (Vec::new(), Random::new(Random::derive_seed(seed, ":debris")));
+    for field in scenario.table("level", KEYS)?.list("debris", MAX_DEBRIS)? {
+        let table = field.table(&["at", "size", "count"])?;
+        let centre = read_place(table.require("at")?, terrain.size())?;
+        let size = Vec2::from(table.get("size").map_or(Ok([0.0; 2]), |size| size.numbers(0.0..=Level::MAX_SIDE))?);
+        for _ in 0..table.whole("count", 0..=(MAX_DEBRIS - debris.len()) as u32, 1)? {
+            let draw = |_| centre + size * Vec2::new(random.between(-0.5, 0.5), random.between(-0.5, 0.5));
+            let place = (0..DEBRIS_TRIES).map(draw).find(|&place| terrain.has_room_for_debris(place));
+            debris.push(place.ok_or_else(|| field.error("there is no room for debris here"))?);
+        }
+    }
+    Ok(debris)
 }
 
 fn read_item(field: &Field, size: Vec2) -> Result<(ItemKind, Vec3), Error> {

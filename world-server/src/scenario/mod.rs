@@ -9,7 +9,7 @@ mod society;
 
 use std::sync::Arc;
 
-use muss_protocol::{AgentId, ItemKind, Rule, Rules, Setting, Society, Task, Vec3};
+use muss_protocol::{AgentId, ItemKind, Rule, Rules, Setting, Society, Task, Vec2, Vec3};
 use muss_sandbox::{Error, Field, Table};
 pub(crate) use placing::spots_around;
 pub use script::Script;
@@ -30,6 +30,7 @@ pub struct Scenario {
     /// One for each member of the society.
     pub(crate) placements: Vec<Placement>,
     pub(crate) items: Vec<(ItemKind, Vec3)>,
+    pub(crate) debris: Vec<Vec2>,
     pub(crate) reception: Reception,
 }
 
@@ -86,8 +87,13 @@ impl Scenario {
         let tick_rate = table.whole("tick_rate", Setting::TICK_RATES, 30)?;
         let (level, items) = level::read(&table, script)?;
         let terrain = Terrain::new(&level);
+        let debris = level::read_debris(&table, &terrain, seed)?;
         let tree = society::read(table.require("society")?)?;
         let (members, placements) = agents::read(table.require("agents")?, &tree, &terrain, tick_rate, script)?;
+        if !level.meshes.is_empty() && members.iter().any(|member| member.body.is_tank()) {
+            let error = table.require("level")?.error("tanks cannot drive in a level that has models");
+            return Err(error.help("build it of walls, pillars and obstacles"));
+        }
         let setting = Setting {
             name: table.get("name").map_or_else(|| Ok(script.stem().into()), Field::text)?,
             tick_rate,
@@ -97,7 +103,7 @@ impl Scenario {
             society: Society::new(tree.associations, members).map_err(|error| root.error(error))?,
         };
         let reception = read_reception(&table, &setting)?;
-        Ok(Self { setting: Arc::new(setting), terrain: Arc::new(terrain), placements, items, reception })
+        Ok(Self { setting: Arc::new(setting), terrain: Arc::new(terrain), placements, items, debris, reception })
     }
 
     pub fn setting(&self) -> &Arc<Setting> {

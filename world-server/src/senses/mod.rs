@@ -1,10 +1,12 @@
-//! Sight, hearing and smell. Each finds what is near through a spatial index.
+//! Sight, hearing, smell and a tank's probes. Each finds what is near through a spatial index.
 
 mod hearing;
+mod probes;
 mod sight;
 mod smell;
 
 pub(crate) use hearing::Sounds;
+pub(crate) use probes::{choose_targets, read_instruments};
 pub(crate) use sight::{Eyes, View};
 pub(crate) use smell::Trails;
 
