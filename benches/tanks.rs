@@ -33,7 +33,8 @@ impl Run {
         let seconds = self.whole.chunks(tick_rate as usize).map(|ticks| ticks.iter().sum::<f64>());
         self.brains.sort_by(f64::total_cmp);
         println!(
-            "{debris:6} debris: {:.1} times real time, and {:.1} in the worst second; brains take {:.2} ms at the median tick",
+            "{debris:6} debris: {:.1} times real time, and {:.1} in the worst second; \
+             brains take {:.2} ms at the median tick",
             f64::from(SECONDS) / seconds.clone().sum::<f64>(),
             seconds.fold(0.0, f64::max).recip(),
             self.brains[self.brains.len() / 2] * 1e3,

@@ -46,8 +46,8 @@ impl Detour {
 }
 
 /// Follows an obstacle's outline until leaving it is progress. It leaves when the way is free and either the
-/// outline has not turned its back on the goal or the tank is nearer than ever. If that first rule has led to an obstacle
-/// that is no nearer than the last, only the second counts, so that it cannot go round in circles.
+/// outline has not turned its back on the goal or the tank is nearer than ever. If that first rule has led to an
+/// obstacle that is no nearer than the last, only the second counts, so that it cannot go round in circles.
 #[derive(Default)]
 pub(super) struct Skirt {
     trace: Option<Trace>,
