@@ -1,19 +1,23 @@
 //! A whole match in one process: the world's core and the minds' core in a loop.
 
+use std::collections::BTreeMap;
+
 use muss_agent::{Crew, Workshop};
-use muss_protocol::{Commands, Percepts};
+use muss_protocol::{AgentId, Commands, Percepts, text::suggest, wire::Snapshot};
 use muss_world::{Plan, Summary, World};
 
-use crate::Error;
+use crate::{Error, Reasoner, reasoner};
 
+/// A match that is played one tick at a time, with no socket, thread or clock.
 pub struct Arena {
     world: World,
     crew: Crew,
     percepts: Percepts,
+    reasoners: BTreeMap<AgentId, Box<dyn Reasoner>>,
 }
 
 impl Arena {
-    /// Agents in `external` seats stand, unless [`Arena::step_with`] commands them.
+    /// Agents in `external` seats stand, unless [`Arena::seat`] or [`Arena::step_with`] commands them.
     pub fn new(plan: Plan) -> Result<Self, Error> {
         Self::from_workshop(plan, &mut Workshop::default())
     }
@@ -23,7 +27,31 @@ impl Arena {
         let seats = plan.setting().society.agent_ids().filter(|&agent| !plan.brain(agent).is_external());
         let crew = workshop.crew(&plan.briefing(1, seats))?;
         let (world, percepts) = World::new(plan);
-        Ok(Self { world, crew, percepts })
+        Ok(Self { world, crew, percepts, reasoners: BTreeMap::new() })
+    }
+
+    /// Gives the `external` seat of this name to a reasoner, in place of any that had it.
+    pub fn seat(&mut self, name: &str, reasoner: impl Reasoner + 'static) -> Result<(), Error> {
+        let plan = self.world.plan();
+        let society = &plan.setting().society;
+        let agent = society.agent_named(name).ok_or_else(|| {
+            let known = society.members().iter().map(|member| member.name.as_str());
+            Error::bad_input(format!("there is no agent \"{name}\"")).help(suggest(name, known))
+        })?;
+        if !plan.brain(agent).is_external() {
+            return Err(Error::bad_input(format!("\"{name}\" has a brain")).help("give it the brain \"external\""));
+        }
+        self.reasoners.insert(agent, Box::new(reasoner));
+        Ok(())
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.world.ending().is_some()
+    }
+
+    /// Everything that there is to draw.
+    pub fn snapshot(&self) -> Snapshot {
+        self.world.snapshot()
     }
 
     pub fn world(&self) -> &World {
@@ -44,6 +72,9 @@ impl Arena {
     pub fn step_with(&mut self, explain: bool, amend: impl FnOnce(&Percepts, &mut Commands)) -> Commands {
         self.percepts.explain = explain;
         let mut commands = self.crew.think(&self.percepts);
+        for (&agent, own) in &mut self.reasoners {
+            reasoner::ask(agent, own.as_mut(), &self.percepts, self.world.plan().setting(), &mut commands);
+        }
         amend(&self.percepts, &mut commands);
         self.percepts = self.world.step(&commands);
         commands
@@ -51,7 +82,7 @@ impl Arena {
 
     /// Plays to the end.
     pub fn finish(mut self) -> Summary {
-        while self.world.ending().is_none() {
+        while !self.has_ended() {
             self.step();
         }
         self.world.summary()

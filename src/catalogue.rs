@@ -37,6 +37,7 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
     "melee" "melee.lua" "12 soldiers on three sides, at close quarters"
     "rally" "rally.lua" "22 soldiers walk from four corners to one point"
     "tanks" "tanks.lua" "waves of tanks hunt a player across a field that shells destroy"
+    "rescue" "rescue.lua" "the wounded find a medic through a KQML facilitator"
 };
 
 pub const BRAINS: &[BuiltIn] = built_in! { "brains":
@@ -50,6 +51,9 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "tank-classic" "tank-classic.lua" "the interaction matrix of Executanks"
     "tank-player" "tank-player.lua" "stands in for a person in the hunted tank"
     "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
+    "facilitator" "facilitator.txt" "finds agents for each other, by what they advertise"
+    "medic" "medic.lua" "advertises its aid post to a facilitator"
+    "wounded" "wounded.lua" "asks a facilitator for a medic, and walks to the aid post"
     "external" "external.txt" "leaves the seat open for a program of your own"
 };
 
@@ -109,7 +113,8 @@ pub fn log_warnings(brain: &Brain, given: &[String]) -> Result<(), Error> {
 fn read_brain(name: &str, path: PathBuf, usual_kind: Option<&str>) -> Result<Brain, Error> {
     match find("brain", name, BRAINS, path)? {
         Found::BuiltIn(built_in) => {
-            let kind = kind_of_file(Path::new(built_in.file)).unwrap_or(Brain::EXTERNAL);
+            // A brain with no source is a kind of its own.
+            let kind = kind_of_file(Path::new(built_in.file)).unwrap_or(built_in.name);
             Ok(Brain { name: built_in.name.into(), kind: kind.into(), source: built_in.source.into() })
         }
         Found::File(path) => {

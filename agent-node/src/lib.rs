@@ -7,6 +7,7 @@ mod behaviour;
 mod crew;
 mod decision;
 mod driving;
+mod facilitator;
 mod facts;
 mod inspection;
 mod knowledge;

@@ -7,6 +7,7 @@ use muss_protocol::{Command, Commands, Delivery, Percept, Seat, Setting, Task, t
 use crate::{
     behaviour::Pilot,
     decision::{Decision, Goal, Utterance},
+    facilitator::Facilitator,
     facts::{Facts, Kind, Names},
     inspection,
     knowledge::Knowledge,
@@ -46,6 +47,7 @@ pub(crate) struct Mind {
     decision: Decision,
     pilot: Pilot,
     voice: Voice,
+    facilitator: Option<Box<Facilitator>>,
     fault: Option<BrainError>,
     /// The goal and the reasoner's steps that the world last heard of.
     reported: (&'static str, Vec<String>),
@@ -64,6 +66,7 @@ impl Mind {
             seed: seat.seed,
             decide_every: seat.decide_every,
             knowledge: Knowledge::new(setting, seat, leads),
+            facilitator: reasoner.facilitates().then(Box::default),
             reasoner,
             facts: Facts::default(),
             next_facts: Facts::default(),
@@ -87,7 +90,10 @@ impl Mind {
         let (mut command, mut has_decided) = (Command::default(), false);
         if was_working {
             self.knowledge.perceive(percept, moment.tick);
-            deliveries.for_each(|delivery| listen(delivery, &mut self.knowledge, &mut self.voice));
+            for delivery in deliveries {
+                listen(delivery, &mut self.knowledge, &mut self.voice);
+                self.facilitator.iter_mut().for_each(|facilitator| facilitator.hear(delivery, &self.knowledge));
+            }
             if self.considered_at.is_none() || percept.agent.has_turn(moment.tick, self.decide_every) {
                 has_decided = self.consider(moment.names);
             }
@@ -95,6 +101,9 @@ impl Mind {
         if self.fault.is_none() {
             command = self.pilot.pursue(self.goal(), self.decision.tactics, &mut self.knowledge);
             command = self.decision.sticks.unwrap_or(command);
+            if let Some(facilitator) = &mut self.facilitator {
+                out.speeches.extend(facilitator.speak(&self.knowledge));
+            }
             out.speeches.extend(self.voice.take_speeches());
         }
         out.commands.push((percept.agent, command));
@@ -140,6 +149,7 @@ impl Mind {
     pub(crate) fn refit(&mut self, name: &str, blueprint: &Arc<dyn Blueprint>) {
         (self.brain_name, self.reasoner) = (name.into(), blueprint.clone().reasoner(self.seed));
         (self.fault, self.considered_at, self.knowledge.program) = (None, None, None);
+        self.facilitator = self.reasoner.facilitates().then(Box::default);
         self.pilot.unload();
         blueprint.program().into_iter().for_each(|genome| self.arm(genome.clone()));
     }

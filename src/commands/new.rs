@@ -34,6 +34,8 @@ enum Kind {
     Tree,
     /// Goals and actions for a planner, in Lua
     Goap,
+    /// A program in Python, which takes its seats from outside
+    Python,
 }
 
 impl Kind {
@@ -44,14 +46,16 @@ impl Kind {
             Self::Lua => ("brain.lua", include_str!("../../scripts/starters/lua.lua")),
             Self::Tree => ("brain.xml", include_str!("../../scripts/starters/tree.xml")),
             Self::Goap => ("brain.lua", include_str!("../../scripts/starters/goap.lua")),
+            Self::Python => ("brain.py", include_str!("../../scripts/starters/python.py")),
         }
     }
 
     fn files(self) -> Vec<(&'static str, String)> {
         let (brain, source) = self.starter();
+        let seated = if self == Self::Python { "external" } else { brain };
         let mut files = vec![
             (brain, source.into()),
-            (SCENARIO, include_str!("../../scripts/starters/scenario.lua").replace("BRAIN", brain)),
+            (SCENARIO, include_str!("../../scripts/starters/scenario.lua").replace("BRAIN", seated)),
             (".luarc.json", include_str!("../../scripts/editor/luarc.json").into()),
             ("editor/scenario.lua", include_str!("../../scripts/editor/scenario.lua").into()),
         ];
@@ -60,7 +64,7 @@ impl Kind {
                 files.push(("editor/brain.lua", include_str!("../../scripts/editor/brain.lua").into()))
             }
             Self::Tree => files.push(("editor/groot-nodes.xml", tree_node_models())),
-            Self::Clips => {}
+            Self::Clips | Self::Python => {}
         }
         files
     }
@@ -78,11 +82,11 @@ impl New {
             .map_err(|error| Error::bad_input(format!("{}: cannot make this folder: {error}", self.dir.display())))?;
         files.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))?;
         let [brain, scenario] = [self.brain_kind.starter().0, SCENARIO].map(|name| shown(&self.dir.join(name)));
-        let lines = [
-            format!("Edit {brain}, and then:"),
-            format!("  muss run {scenario}"),
-            format!("  muss tournament {brain} classic --matches 20"),
-        ];
+        let second = match self.brain_kind {
+            Kind::Python => format!("  python {brain}    (in another terminal, with muss's clients/python installed)"),
+            _ => format!("  muss tournament {brain} classic --matches 20"),
+        };
+        let lines = [format!("Edit {brain}, and then:"), format!("  muss run {scenario}"), second];
         lines.iter().try_for_each(|line| print(&printable(line)))
     }
 }

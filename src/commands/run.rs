@@ -195,6 +195,7 @@ fn invite(venue: &Venue, plan: &Plan, player: Option<AgentId>) {
     for invitation in venue.invitations() {
         if !names.is_empty() {
             tell(&format!("take the external seats with: muss agent {invitation}{names} --brain BRAIN"));
+            tell(&format!("or with a Python program: python brain.py {invitation}{names}"));
         }
         if !venue.is_on_loopback() {
             tell(&format!("watch from another machine with: muss view {invitation}"));

@@ -18,6 +18,7 @@ pub use tree::tree_node_models;
 
 use crate::{
     decision::Decision,
+    facilitator,
     facts::{Facts, Interest},
     knowledge::Knowledge,
     program::Genome,
@@ -54,6 +55,11 @@ pub(crate) trait Reasoner: Send {
         false
     }
 
+    /// Whether its agent serves as a KQML facilitator.
+    fn facilitates(&self) -> bool {
+        false
+    }
+
     /// Asked when the facts have changed. An error stops the agent for the rest of the match.
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
 
@@ -87,6 +93,7 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
         evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain)?)),
         lua::KIND => lua::load(brain),
         tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain)?)),
+        facilitator::KIND => Ok(Arc::new(facilitator::Desk::new())),
         Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
         kind => {
             Err(refuse(format!("this muss cannot run a brain of kind \"{kind}\""), "use the same muss as the world"))

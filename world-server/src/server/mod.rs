@@ -47,6 +47,8 @@ pub struct Options {
     pub local_seats: Vec<AgentId>,
     /// The match does not start until a viewer plays this seat.
     pub awaited_player: Option<AgentId>,
+    /// A node may end a match and ask for another: see [`Server::await_reset`].
+    pub obeys_resets: bool,
 }
 
 /// The program that runs a server.
@@ -86,6 +88,10 @@ pub struct Server {
     state: wire::status::State,
     /// What guests and people have said since the last tick.
     speeches: Vec<Speech>,
+    /// The seed that a node has asked for.
+    reset: Option<u64>,
+    /// Between matches, clients are answered from the last one.
+    ended: Option<World>,
 }
 
 impl Server {
@@ -110,6 +116,8 @@ impl Server {
             match_number: 0,
             state: wire::status::State::Waiting,
             speeches: Vec::new(),
+            reset: None,
+            ended: None,
             options,
         })
     }
@@ -138,13 +146,25 @@ impl Server {
         summary.radio.malformed += self.airwaves.take_malformed();
         let end = wire::MatchEnd {
             match_number: self.match_number,
-            last: last || summary.ended == Ending::Interrupted,
+            last: last || (summary.ended == Ending::Interrupted && self.reset.is_none()),
             winner: summary.winner.clone().unwrap_or_default(),
             ended: summary.ended.name().into(),
         };
         self.audience.end_match(&world, &self.pace, &end);
         self.nodes.end_match(&end);
+        self.ended = self.options.obeys_resets.then_some(world);
         summary
+    }
+
+    /// After a match, serves clients until a node asks for another, and gives its seed. Gives `None` if this
+    /// server obeys no resets.
+    pub async fn await_reset(&mut self) -> Option<u64> {
+        let world = self.ended.take()?;
+        while self.reset.is_none() {
+            self.serve(&world, None).await;
+        }
+        self.speeches.clear();
+        self.reset.take()
     }
 
     /// Lets the last frames leave.
@@ -160,8 +180,11 @@ impl Server {
         self.fill_seats(world, host).await;
         self.state = wire::status::State::Running;
         host.ticked(world, &Commands::default());
-        while world.ending().is_none() {
+        while world.ending().is_none() && self.reset.is_none() {
             let commands = self.exchange(world, percepts, host).await;
+            if self.reset.is_some() {
+                return;
+            }
             percepts = world.step(&commands);
             self.audience.show_tick(world, &self.pace, commands.minds.clone());
             host.ticked(world, &commands);
@@ -172,7 +195,7 @@ impl Server {
         let mut reported = Vec::new();
         loop {
             let free = self.free_seats(world);
-            if free.is_empty() && self.nodes.are_ready() {
+            if self.reset.is_some() || (free.is_empty() && self.nodes.are_ready()) {
                 return;
             }
             if free != reported && !free.is_empty() {
@@ -206,8 +229,11 @@ impl Server {
         if !self.nodes.owe_answers() {
             self.serve_what_waits(world).await;
         }
-        while self.nodes.owe_answers() && self.serve(world, deadline).await {}
+        while self.nodes.owe_answers() && self.reset.is_none() && self.serve(world, deadline).await {}
         self.keep_pace(world).await;
+        if self.reset.is_some() {
+            return commands;
+        }
         self.nodes.collect(&percepts, world.plan().setting(), &mut commands);
         self.audience.add_players(&mut commands);
         commands.speeches.append(&mut self.speeches);
@@ -215,7 +241,7 @@ impl Server {
     }
 
     async fn keep_pace(&mut self, world: &World) {
-        loop {
+        while self.reset.is_none() {
             let is_deserted = self.options.local_seats.is_empty()
                 && !self.audience.has_players()
                 && !self.nodes.any_present(self.pace.speed().is_some());

@@ -163,6 +163,7 @@ impl Server {
             name: setting.society[agent].name.clone(),
             association: setting.society[setting.society[agent].association].name.clone(),
             taken: self.nodes.seats.is_taken(agent) || self.audience.plays(agent),
+            external: world.plan().brain(agent).is_external(),
         };
         let seats = setting.society.agent_ids().map(seat).collect();
         wire::Status { state: self.state.into(), tick: world.tick(), seats, groups, scenario: setting.name.clone() }
@@ -189,6 +190,9 @@ impl Server {
             }
             to_world::Kind::Commands(answer) if answer.match_number == self.match_number => {
                 self.nodes.take_answer(id, answer, world.tick());
+            }
+            to_world::Kind::Reset(reset) if self.options.obeys_resets && self.audience.find(id).is_none() => {
+                self.reset = Some(reset.seed);
             }
             to_world::Kind::Repair(request) => self.nodes.repair(id, &request),
             to_world::Kind::Minds(wire::Minds { mut minds }) => {

@@ -1,0 +1,48 @@
+//! The facilitator as a brain. It chooses no goal, so its agent does its task or stands.
+
+use std::sync::Arc;
+
+use crate::{
+    decision::Decision,
+    facts::{Facts, Interest},
+    knowledge::Knowledge,
+    reasoner::{Blueprint, BrainError, Reasoner},
+};
+
+pub(crate) const KIND: &str = "facilitator";
+
+pub(crate) struct Desk(Interest);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(std::array::from_fn(|_| None))
+    }
+}
+
+impl Blueprint for Desk {
+    fn reasoner(self: Arc<Self>, _seed: u64) -> Box<dyn Reasoner> {
+        Box::new(Self::new())
+    }
+
+    fn warnings(&self, _given: &[&str]) -> Vec<BrainError> {
+        Vec::new()
+    }
+}
+
+impl Reasoner for Desk {
+    fn interest(&self) -> &Interest {
+        &self.0
+    }
+
+    fn facilitates(&self) -> bool {
+        true
+    }
+
+    fn decide(&mut self, _facts: &Facts, _knowledge: &Knowledge) -> Result<Decision, BrainError> {
+        Ok(Decision::default())
+    }
+
+    fn explain(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
