@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use muss_protocol::{
-    AgentId, ItemKind, Member, Percept, Seat, Setting, Sighting, Sound, SoundKind, Task, Thing, Touch, Touched, Vec2,
-    Vec3,
+    AgentId, ItemKind, Member, Percept, Seat, Setting, Sighting, Sound, SoundKind, Task, Thing, Touch, Touched, Turns,
+    Vec2, Vec3,
     geometry::{flat, heading},
     tank::Instruments,
 };
@@ -20,6 +20,7 @@ const FALSE_ALARM_SECONDS: f32 = 30.0;
 pub(crate) struct Knowledge {
     pub setting: Arc<Setting>,
     pub me: AgentId,
+    pub turns: Turns,
     pub task: Option<Task>,
     /// Whether everyone else on its association's radio would obey it.
     pub is_leader: bool,
@@ -49,6 +50,7 @@ impl Knowledge {
         Self {
             setting,
             me: seat.agent,
+            turns: Turns::new(seat.seed),
             task: seat.task.clone(),
             is_leader,
             tick: 0,

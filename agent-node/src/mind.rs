@@ -94,7 +94,7 @@ impl Mind {
                 listen(delivery, &mut self.knowledge, &mut self.voice);
                 self.facilitator.iter_mut().for_each(|facilitator| facilitator.hear(delivery, &self.knowledge));
             }
-            if self.considered_at.is_none() || percept.agent.has_turn(moment.tick, self.decide_every) {
+            if self.considered_at.is_none() || self.knowledge.turns.is_due(moment.tick, self.decide_every) {
                 has_decided = self.consider(moment.names);
             }
         }

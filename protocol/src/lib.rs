@@ -22,7 +22,7 @@ pub use command::{Command, Commands, Speech};
 pub use glam::{Vec2, Vec3};
 pub use level::{Level, Solid, SolidKind, soldier};
 pub use percept::{Delivery, Percept, Percepts, Scent, Sight, Sighting, Sound, Thing, Touch, Touched};
-pub use random::Random;
+pub use random::{Random, Turns};
 pub use rules::Rule;
 pub use setting::{Briefing, Seat, Setting, Task};
 pub use society::{AgentId, Association, AssociationId, Member, Society};

@@ -35,3 +35,23 @@ impl Random {
         if self.chance(0.5) { 1.0 } else { -1.0 }
     }
 }
+
+/// When one agent's periodic work, such as looking and deciding, falls due. Agents take turns, which spreads the
+/// work. The turns are drawn again every few rounds, because one who always looks just after its enemy, or just
+/// before its shots, wins most duels.
+#[derive(Clone, Copy, Debug)]
+pub struct Turns(u64);
+
+impl Turns {
+    /// From the seed of the agent's seat, so that the world and the mind agree.
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// True once in each round of `every` ticks.
+    pub fn is_due(self, tick: u32, every: u32) -> bool {
+        const ROUNDS_IN_ONE_DRAW: u32 = 4;
+        let draw = u64::from(tick / every / ROUNDS_IN_ONE_DRAW);
+        tick % every == oorandom::Rand32::new_inc(self.0, draw).rand_u32() % every
+    }
+}

@@ -15,11 +15,6 @@ impl AgentId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
-
-    /// Whether work that is done `every` so many ticks falls to this agent now. Agents take turns, to spread it.
-    pub fn has_turn(self, tick: u32, every: u32) -> bool {
-        tick.wrapping_add(self.0).is_multiple_of(every)
-    }
 }
 
 impl AssociationId {

@@ -14,7 +14,7 @@
 
 (defrule outnumbered
    (declare (salience 200))
-   (odds (enemies ?enemies&:(>= ?enemies 3)) (friends 0))
+   (odds (enemies ?enemies&:(>= ?enemies 4)) (friends 0))
    =>
    (assert (outnumbered)))
 
@@ -73,10 +73,12 @@
    =>
    (assert (goal seek-cover)))
 
+; It slips away when nobody is looking, because one who runs straight is easy to hit.
 (defrule retreat-to-health
    (declare (salience 90))
    (not (goal $?))
    (not (health-ok))
+   (not (enemy-on-sight))
    (item (kind health))
    =>
    (assert (goal seek-health)))

@@ -74,7 +74,6 @@ struct Entrant {
 }
 
 /// How one side did in one match.
-#[derive(Default)]
 struct Showing {
     has_won: bool,
     error: Option<String>,
@@ -199,22 +198,20 @@ fn expand_folders(arguments: &[String]) -> Result<Vec<String>, Error> {
 }
 
 fn play(lineup: &Lineup, sides: &[String; 2], entrants: [&Entrant; 2], seed: u64) -> Result<[Showing; 2], Error> {
-    if entrants.iter().any(|entrant| entrant.load_error.is_some()) {
-        return Ok(entrants.map(|entrant| Showing { error: entrant.load_error.clone(), ..Showing::default() }));
-    }
     let seat = |lineup: Lineup, (side, entrant): (&String, &Entrant)| {
-        let lineup = lineup.brain(side, &entrant.brain);
+        // One that does not load has lost, but its opponent still has to get through a match.
+        let lineup = lineup.brain(side, if entrant.load_error.is_some() { "idle" } else { &entrant.brain });
         if entrant.is_muted { lineup.mute(side) } else { lineup }
     };
     let summary = arena(sides.iter().zip(entrants).fold(lineup.clone(), seat).plan(seed)?)?.finish();
-    Ok(sides.each_ref().map(|side| showing(&summary, side)))
+    Ok([0, 1].map(|side| showing(&summary, &sides[side], entrants[side])))
 }
 
-fn showing(summary: &Summary, side: &str) -> Showing {
+fn showing(summary: &Summary, side: &str, entrant: &Entrant) -> Showing {
     let agents = || summary.agents.iter().filter(|agent| agent.side == side);
     Showing {
         has_won: summary.winner.as_deref() == Some(side),
-        error: agents().find_map(|agent| agent.fault.clone()),
+        error: entrant.load_error.clone().or_else(|| agents().find_map(|agent| agent.fault.clone())),
         hits: agents().map(|agent| u64::from(agent.hits)).sum(),
         friendly_hits: agents().map(|agent| u64::from(agent.friendly_hits)).sum(),
     }

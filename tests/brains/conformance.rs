@@ -134,7 +134,7 @@ fn news_is_told_at_a_polite_rate_and_any_message_is_answered_once() {
     for kind in kinds() {
         let mut play = kind.scene().blue("bob", [-9.0, 0.0], "").red("grunt", [0.0, 8.0], "health = 1000").start();
         play.wait(0.5).say("ping", "bob", ":receiver ada :association blue", "hi").wait(3.0);
-        assert_eq!(play.messages_with("<enemy name='grunt'").len(), 4, "{}", kind.file);
+        assert_eq!(play.messages_with("<enemy name='grunt'").len(), 7, "{}", kind.file);
         assert_eq!(play.messages_with("(pong :sender ada :receiver bob").len(), 1, "{}", kind.file);
     }
 }

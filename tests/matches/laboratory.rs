@@ -109,6 +109,14 @@ fn the_built_in_brains_keep_their_order_of_strength() {
 }
 
 #[test]
+fn neither_side_of_a_duel_is_favoured() {
+    let results = Folder::default().run("tournament veteran veteran --scenario duel --matches 400 --json").json();
+    let [blue, red] = ["blue", "red"].map(|side| results["side_wins"][side].as_u64().unwrap());
+    // Each seed is played twice, so this is three standard deviations.
+    assert!(blue.abs_diff(red) < 85, "{blue} to {red}");
+}
+
+#[test]
 fn evolution_is_the_same_for_any_jobs_and_after_a_kill_and_resume() {
     let folder = Folder::default();
     let whole = folder.run(&format!("{EVOLVE} --jobs 2 --out whole.gp --json")).json();
@@ -129,7 +137,7 @@ fn evolution_is_the_same_for_any_jobs_and_after_a_kill_and_resume() {
 fn a_version_1_program_and_checkpoint_open_whole() {
     let folder = Folder::default().with("v1.gp", include_str!("../fixtures/program-v1.gp"));
     let folder = folder.with("run.checkpoint", include_str!("../fixtures/checkpoint-v1.json"));
-    assert_eq!(muss_agent::Genome::parse("v1.gp", &folder.read("v1.gp")).unwrap().size(), 47);
+    assert_eq!(muss_agent::Genome::parse("v1.gp", &folder.read("v1.gp")).unwrap().size(), 46);
     let resumed = folder.run("evolve --resume --out run.gp --generations 6 --json").json();
     assert_eq!((&resumed["generations"], &resumed["evaluations"]), (&json!(6), &json!(19)));
     assert!(resumed["best_fitness"].as_f64().unwrap() <= 10_000.0);

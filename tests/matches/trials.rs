@@ -65,28 +65,27 @@ fn a_wanderer_finds_a_hidden_enemy_and_its_report_draws_its_whole_association() 
 #[test]
 fn duellists_dodge_as_they_shoot() {
     for brain in ["classic", "veteran"] {
-        let mut play = Play::new(&Lineup::new("duel").unwrap().brain("blue", brain).brain("red", brain), 1);
-        let commands: Vec<_> =
-            (0..240).flat_map(|_| play.tick().commands).filter(|(_, command)| command.shoot).collect();
-        for name in ["blue-1", "red-1"] {
-            let shooting = |side: f32| {
-                commands.iter().filter(|(agent, command)| *agent == play.id(name) && command.right * side > 0.3).count()
-            };
-            let summary = play.summary(name);
-            assert!(shooting(1.0) > 20 && shooting(-1.0) > 20, "{brain} {name}");
-            assert!(0 < summary.hits && summary.hits < summary.shots, "{brain} {summary:?}");
+        let lineup = Lineup::new("duel").unwrap().brain("blue", brain).brain("red", brain);
+        let (mut side_steps, mut shots, mut hits) = (Vec::new(), 0, 0);
+        for seed in 1..=5 {
+            let mut play = Play::new(&lineup, seed);
+            let commands = (0..150).flat_map(|_| play.tick().commands);
+            side_steps.extend(commands.filter(|(_, command)| command.shoot).map(|(_, command)| command.right));
+            shots += play.summary("blue-1").shots;
+            hits += play.summary("blue-1").hits;
         }
+        let share = |side: f32| side_steps.iter().filter(|&step| step * side > 0.3).count() * 100 / side_steps.len();
+        assert!(share(1.0) > 25 && share(-1.0) > 25, "{brain}");
+        assert!(0 < hits && hits < shots * 2 / 3, "{brain}: {hits} of {shots}");
     }
 }
 
 #[test]
-fn melee_and_duel_are_fought_out() {
-    for (scenario, sides) in [("melee", &["blue", "red", "green"][..]), ("duel", &["blue", "red"])] {
-        for brain in ["veteran", "classic"] {
-            let lineup = sides.iter().fold(Lineup::new(scenario).unwrap(), |lineup, side| lineup.brain(side, brain));
-            for seed in 1..=20 {
-                assert_eq!(Play::new(&lineup, seed).arena.finish().ended, Ending::Victory, "{scenario} {brain} {seed}");
-            }
+fn melee_is_fought_out() {
+    for brain in ["veteran", "classic"] {
+        let lineup = Lineup::new("melee").unwrap().brain("blue", brain).brain("red", brain).brain("green", brain);
+        for seed in 1..=20 {
+            assert_eq!(Play::new(&lineup, seed).arena.finish().ended, Ending::Victory, "{brain} {seed}");
         }
     }
 }

@@ -51,6 +51,10 @@ impl Plan {
         sides.into_iter().map(|side| society[side].name.clone()).collect()
     }
 
+    pub(crate) fn seed_of(&self, agent: AgentId) -> u64 {
+        Random::derive_seed(self.seed, &self.setting().society[agent].name)
+    }
+
     /// The most ticks that the match can last.
     pub fn last_tick(&self) -> u32 {
         self.setting().ticks(self.setting().time_limit).min(self.tick_limit.unwrap_or(u32::MAX))
@@ -63,7 +67,7 @@ impl Plan {
             Seat {
                 agent,
                 brain: self.brains[agent.index()].clone(),
-                seed: Random::derive_seed(self.seed, &self.setting().society[agent].name),
+                seed: self.seed_of(agent),
                 task: placement.task.clone(),
                 decide_every: placement.decide_every,
                 muted: self.muted[agent.index()],

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muss_protocol::{
-    AgentId, AssociationId, Command, Commands, Percept, Percepts, Setting, Thing,
+    AgentId, AssociationId, Command, Commands, Percept, Percepts, Setting, Thing, Turns,
     geometry::flat,
     wire::{self, event::Kind},
 };
@@ -36,6 +36,8 @@ pub struct World {
     has_tanks: bool,
     tick: u32,
     bodies: Vec<Body>,
+    /// By agent.
+    turns: Vec<Turns>,
     /// The bodies that were alive when they last moved.
     crowd: PointGrid,
     items: Vec<Item>,
@@ -60,6 +62,7 @@ impl World {
             scenario.items.iter().map(|&(kind, position)| Item { kind, position, back_tick: 0 }).collect();
         let mut world = Self {
             tick: 0,
+            turns: setting.society.agent_ids().map(|agent| Turns::new(plan.seed_of(agent))).collect(),
             terrain: scenario.terrain.clone(),
             ruins: Ruins::new(scenario.debris.clone(), plan.seed),
             has_tanks: bodies.iter().any(|body| body.kind.is_tank()),
@@ -190,7 +193,7 @@ impl World {
         let field = Field { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
         let view = View { field: &field, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
         let instruments = read_instruments(body, &self.bodies, &field);
-        let is_due = |every| instruments.is_none() && (self.tick == 0 || body.agent.has_turn(self.tick, every));
+        let is_due = |every| instruments.is_none() && (self.tick == 0 || self.turns[index].is_due(self.tick, every));
         let sight = is_due(placement.sight.every).then(|| self.eyes.look(body, placement.sight.memory as usize, &view));
         let range = self.setting.society[body.agent].hearing_range * body.senses.factor;
         let heard = is_due(placement.hearing.every)

@@ -196,7 +196,7 @@ impl Navigator {
 
     fn follow(&self, trip: &mut Trip, within: f32, knowledge: &Knowledge, random: &mut Random) -> Way {
         let (place, now) = (knowledge.place(), knowledge.now);
-        let looks_ahead = knowledge.me.has_turn(knowledge.tick, SHORT_CUT_EVERY);
+        let looks_ahead = knowledge.turns.is_due(knowledge.tick, SHORT_CUT_EVERY);
         while let [.., after, next] = trip.waypoints[..]
             && (next.distance(place) < WAYPOINT_RADIUS || (looks_ahead && self.is_straight_walk(place, after)))
         {

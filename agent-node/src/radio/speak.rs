@@ -132,8 +132,9 @@ impl Voice {
             Topic::AskPosition => every(5.0).then(|| ("ask-all", Element::new("position"))),
             Topic::Order(errand) => every(ORDER_INTERVAL).then(|| order(errand, knowledge)),
             Topic::Program => {
+                let program = knowledge.program.as_ref()?;
                 if every(30.0) {
-                    self.unsent_parts = parcel::parts(knowledge.program.as_ref()?);
+                    self.unsent_parts = parcel::parts(program);
                 }
                 self.unsent_parts.pop().map(|part| ("tell", part))
             }

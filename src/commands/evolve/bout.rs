@@ -12,12 +12,12 @@ use muss_world::{Plan, Scenario, Script};
 
 use crate::laboratory::arena;
 
-/// Both have health and rounds to spare, so that every bout lasts its 30 seconds. They start far apart, because
+/// Both have the usual 100 rounds, and health to spare, so that every bout lasts its 30 seconds. They start far apart, because
 /// at close range every shot hits, and all programs that shoot score alike.
 const THESIS_RING: &str = r#"
 local function fighter(name, z)
   return { name = name, association = name, at = { 0, z }, facing = z > 0 and 180 or 0,
-           health = 1000, ammo = 1000, sight = { range = 100, fov = 360 } }
+           health = 1000, sight = { range = 100, fov = 360 } }
 end
 return {
   time_limit = 30,

@@ -43,7 +43,7 @@ pub(super) struct Generation {
 /// Each generation draws its chance from the seed and its own number, so this is all that resuming needs.
 pub(super) struct Run {
     pub settings: Settings,
-    /// The last generation, best first.
+    /// The last generation, fittest to breed first.
     pub ranked: Vec<(f64, Genome)>,
     pub champions: Vec<Genome>,
     pub history: Vec<Generation>,
@@ -76,7 +76,19 @@ impl Run {
             self.champions.insert(0, self.ranked[0].1.clone());
             self.champions.truncate(MAX_CHAMPIONS);
         }
+        if self.settings.fitness.is_fixed() {
+            self.demote_repeats();
+        }
         Ok(())
+    }
+
+    /// Programs with one score nearly always act alike. Unless all but one of them rank last, they soon fill the
+    /// population, and evolution stalls.
+    fn demote_repeats(&mut self) {
+        let mut previous = None;
+        let (firsts, repeats): (Vec<_>, Vec<_>) =
+            self.ranked.drain(..).partition(|&(score, _)| previous.replace(score) != Some(score));
+        self.ranked = [firsts, repeats].concat();
     }
 
     fn new_child(&self, taken: &BTreeSet<Genome>, random: &mut Random) -> Genome {
