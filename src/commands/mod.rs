@@ -15,9 +15,9 @@ mod say;
 mod sniff;
 mod status;
 mod think;
+mod tournament;
 #[cfg(feature = "viewer")]
 mod view;
-mod tournament;
 mod world;
 
 use clap::{Args, Subcommand};

@@ -7,7 +7,7 @@ mod referee;
 mod signals;
 
 pub(crate) use listening::Venue;
-pub(crate) use options::{LineupOptions, pair, MatchOptions, Speed};
+pub(crate) use options::{LineupOptions, MatchOptions, Speed, pair};
 pub(crate) use referee::Referee;
 pub(crate) use signals::Interruption;
 

@@ -123,7 +123,11 @@ fn pykqml_parses_what_we_send_and_we_parse_what_it_writes() {
     for key in ["performative", "sender", "receiver", "association", "content"] {
         assert_eq!(column(&theirs, key), column(&ours, key));
     }
-    assert!(theirs.len() > 100 && column(&theirs, "note")[..2] == [AWKWARD, "back\\slash"]);
+    // Two messages of one tick are ordered by agent, and not by which was said first.
+    let notes = column(&theirs, "note");
+    assert!(
+        theirs.len() > 100 && [AWKWARD, "back\\slash"].iter().all(|note| notes[..2].iter().any(|read| read == note))
+    );
 }
 
 #[test]

@@ -68,8 +68,16 @@ fn play_checked(lineup: &Lineup, seed: u64, goals: &mut BTreeSet<String>) -> End
             let (anchor, since) = headway.entry(body.agent).or_insert((place(body), tick));
             let has_nowhere_to_go = || {
                 let mind = &arena.crew().details([AgentId(body.agent)])[0];
-                ["arrived", "standing", "hiding", "ducking", "shooting over cover", "with a friend"]
-                    .contains(&&*mind.behaviour)
+                [
+                    "arrived",
+                    "standing",
+                    "hiding",
+                    "ducking",
+                    "shooting over cover",
+                    "with a friend",
+                    "side-stepping and shooting",
+                ]
+                .contains(&&*mind.behaviour)
             };
             if anchor.distance(place(body)) > 1.0 || (tick - *since >= 30 && tick % 30 == 0 && has_nowhere_to_go()) {
                 (*anchor, *since) = (place(body), tick);

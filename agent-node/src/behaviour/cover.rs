@@ -69,7 +69,6 @@ impl Behaviour for SeekCover {
             knowledge.enemies_on_sight().next().or(knowledge.memory.enemies.newest()).map(|enemy| enemy.value.place());
         let spot = enemy.and_then(|enemy| cover_from(enemy, knowledge, means.navigator));
         let Some((enemy, spot)) = enemy.zip(spot) else {
-            means.navigator.stop();
             return self.without_cover.act(means);
         };
         means.walk(spot, 0.5, "running for cover").unwrap_or(Intent {

@@ -1,11 +1,11 @@
 //! Running from enemies, and sliding along whatever is in the way.
 
 use muss_protocol::{
-    Vec2,
+    ItemKind, Vec2,
     geometry::{direction, heading},
 };
 
-use super::{Behaviour, Intent, Means, gunnery::engage};
+use super::{Behaviour, Intent, Means, gunnery::engage, seek::SeekItem};
 use crate::{facts::RECENT_SECONDS, knowledge::Knowledge};
 
 /// How far ahead the way must be clear.
@@ -22,6 +22,10 @@ pub(super) struct Flee {
 
 impl Behaviour for Flee {
     fn act(&mut self, means: &mut Means) -> Intent {
+        if can_rearm_safely(means.knowledge) {
+            return SeekItem(ItemKind::Ammo).act(means);
+        }
+        means.navigator.stop();
         let away = heading(away_from_enemies(means.knowledge));
         let side = if self.turns_left { 1.0 } else { -1.0 };
         let cost = |turn: &f32| if turn * side < 0.0 { turn.abs() + 60.0 } else { turn.abs() };
@@ -40,6 +44,14 @@ impl Behaviour for Flee {
             None => intent,
         }
     }
+}
+
+/// Two who have no rounds would otherwise flee from each other for ever.
+fn can_rearm_safely(knowledge: &Knowledge) -> bool {
+    let enemies = knowledge.memory.enemies.since(knowledge.now - RECENT_SECONDS);
+    let is_safe =
+        |place: Vec2| enemies.clone().all(|enemy| enemy.value.place().distance(place) > knowledge.distance(place));
+    knowledge.ammo == 0 && knowledge.nearest_item(ItemKind::Ammo).is_some_and(|item| is_safe(item.place))
 }
 
 /// Σ (a − e) / |a − e|^1.5 over the enemies e that it knows to be near, or else away from where it was hit.

@@ -61,7 +61,11 @@ fn page(story: &Story, summary: &Summary, recording: &Recording) -> String {
     let sections = [
         ("Result", "", tables::scoreboard(story, summary, recording)),
         ("Health over time", "The health that each association has left.", health::chart(story)),
-        ("Tracks and kills", "A ring marks a start, and a cross a death. +z is up, +x left.", map::draw(story) + &tables::kills(story)),
+        (
+            "Tracks and kills",
+            "A ring marks a start, and a cross a death. +z is up, +x left.",
+            map::draw(story) + &tables::kills(story),
+        ),
         (
             "Goals",
             "Point at a stretch for the rules that chose it, and the facts that they saw.",

@@ -152,9 +152,10 @@ impl Audience {
         self.refresh(world, pace);
     }
 
-    /// Every node makes the same map, so the first one serves.
+    /// Every node makes the same map, so the first one serves. A node of tanks makes none.
     pub(super) fn offer_chart(&mut self, chart: wire::Chart) {
         if self.chart.is_none()
+            && chart.columns > 0
             && chart.blocked.len() as u64 == (u64::from(chart.columns) * u64::from(chart.rows)).div_ceil(8)
         {
             self.viewers.values().for_each(|viewer| _ = viewer.peer.send(Kind::Chart(chart.clone())));
