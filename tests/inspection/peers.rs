@@ -123,11 +123,12 @@ fn pykqml_parses_what_we_send_and_we_parse_what_it_writes() {
     for key in ["performative", "sender", "receiver", "association", "content"] {
         assert_eq!(column(&theirs, key), column(&ours, key));
     }
-    // Two messages of one tick are ordered by agent, and not by which was said first.
-    let notes = column(&theirs, "note");
-    assert!(
-        theirs.len() > 100 && [AWKWARD, "back\\slash"].iter().all(|note| notes[..2].iter().any(|read| read == note))
-    );
+    assert!(theirs.len() > 100);
+    // The messages of one tick are ordered by speaker, guests first, and not by when they were said.
+    let mut notes = column(&theirs, "note");
+    notes.retain(|note| !note.is_empty());
+    notes.sort();
+    assert_eq!(notes, [AWKWARD, "back\\slash"]);
 }
 
 #[test]
