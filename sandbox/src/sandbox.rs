@@ -160,7 +160,7 @@ impl Sandbox {
             }
             mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
                 let (message, traceback) = message.split_once("\nstack traceback:").unwrap_or((message, ""));
-                (shorten(message), traceback)
+                (without_addresses(&shorten(message)), traceback)
             }
             other => (shorten(&other.to_string()), ""),
         };
@@ -190,6 +190,13 @@ fn failure_here(lua: &Lua, reason: &str) -> mlua::Error {
 fn place_in(message: &str) -> Option<&str> {
     let place = message.split(": ").next()?;
     place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| place)
+}
+
+/// Lua names a table or a function by its address, which differs from one run to the next.
+fn without_addresses(message: &str) -> String {
+    let mut pieces = message.split(": 0x");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| text + piece.trim_start_matches(|c: char| c.is_ascii_hexdigit()))
 }
 
 fn shorten(text: &str) -> String {

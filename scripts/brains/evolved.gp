@@ -2,31 +2,14 @@
 (version 1)
 (base veteran)
 (main
-  (<
+  (strafe
     (advance
-      (if
-        -0.1
-        (advance
-          (+
-            enemy-distance
-            (lead (f3 (shoot-if crouch) (< shoot (lead (f2 shot-side (f3 jump 0.4))))))))
-        health))
-    (<
-      (wave back)
-      (<
-        (strafe
-          (<
-            back
-            (>
-              health
-              (strafe
-                (-
-                  (- (strafe (shoot-if enemy-drift)) (wave (* enemy-drift (shoot-if jump))))
-                  own-drift)))))
-        (> back enemy-drift)))))
+      (f1
+        own-drift
+        (f3 left (strafe (f1 (f3 jump (if shoot shoot (strafe -0.6))) -2.3)))))))
 (f1
-  -6.4)
+  (< shot-side (> enemy-distance ammo)))
 (f2
-  (+ jump jump))
+  (strafe (lead enemy-drift)))
 (f3
-  (- 2.6 jump))
+  (wave enemy-drift))
