@@ -36,6 +36,8 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
     "duel" "duel.lua" "1 against 1: blue and red"
     "melee" "melee.lua" "12 soldiers on three sides, at close quarters"
     "rally" "rally.lua" "22 soldiers walk from four corners to one point"
+    "crowd" "crowd.lua" "two armies in squads, of any size: --set agents=N"
+    "fort" "fort.lua" "8 storm a fort that 6 hold: ramps, a bridge, ladders and a rampart"
     "tanks" "tanks.lua" "waves of tanks hunt a player across a field that shells destroy"
     "rescue" "rescue.lua" "the wounded find a medic through a KQML facilitator"
 };
@@ -63,11 +65,16 @@ const LIBRARY: &[(&str, &str)] = &[
     ("muss.partition", include_str!("../scripts/scenarios/partition.lua")),
 ];
 
-/// A scenario by its built-in name or its path.
+/// A scenario by its built-in name or its path. A folder stands for the `scenario.lua` in it.
 pub fn scenario(name: &str) -> Result<Script, Error> {
-    match find("scenario", name, SCENARIOS, name.into())? {
+    let in_folder = Some(Path::new(name).join("scenario.lua")).filter(|file| !name.is_empty() && file.is_file());
+    match find("scenario", name, SCENARIOS, in_folder.unwrap_or(name.into()))? {
         Found::BuiltIn(built_in) => Ok(Script::from_text(built_in.file, built_in.source, LIBRARY)),
-        Found::File(path) => Ok(Script::from_file(&path, LIBRARY)?),
+        Found::File(path) => match (Script::from_file(&path, LIBRARY)?, kind_of_file(&path)) {
+            (script, None | Some("lua")) => Ok(script),
+            _ => Err(Error::bad_input(format!("{name}: this is a brain, and not a scenario"))
+                .help(format!("play it with: muss run squads --brain blue={name}"))),
+        },
     }
 }
 
@@ -140,7 +147,9 @@ fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) ->
     } else if name.contains(['/', '\\', '.']) || path.is_file() {
         Ok(Found::File(path))
     } else {
-        let advice = suggest(name, built_ins.iter().map(|built_in| built_in.name));
+        let nearest = || suggest(name, built_ins.iter().map(|built_in| built_in.name));
+        let advice =
+            if path.is_dir() && !name.is_empty() { "it is a folder: name a file in it".into() } else { nearest() };
         Err(Error::bad_input(format!("there is no {what} \"{name}\"")).help(advice))
     }
 }

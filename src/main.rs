@@ -8,14 +8,22 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, Parser};
-use muss::Failure;
+use clap::{ArgAction, CommandFactory, Parser};
+use muss::{Error, Failure};
+
+const EXAMPLES: &str = "\
+Examples:
+  muss run squads --seed 7
+  muss new myteam
+  muss help tournament
+
+Exit status: 0 done, 1 failed, 2 bad usage or bad input.";
 
 /// Multiple Soldier System: teams of autonomous agents that see, hear, reason and talk by radio.
 ///
 /// With no command, muss plays `battle`.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<commands::Command>,
@@ -26,15 +34,56 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let is_launched = hosting::launcher::follow_launcher();
-    terminal::start_logging(arguments.verbose, is_launched);
-    let command = arguments.command.or_else(|| Arguments::parse_from(["muss", "run"]).command);
-    match command.map_or(Ok(()), commands::Command::run) {
+    match run() {
         Err(error) if error.failure != Failure::OutputClosed => {
             terminal::show_error(&error);
             ExitCode::from(if error.failure == Failure::BadInput { 2 } else { 1 })
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run() -> Result<(), Error> {
+    let arguments = Arguments::try_parse().map_err(|error| {
+        // Help and the version come as errors too.
+        if error.use_stderr() { terminal::usage_error(&error, &typed_command()) } else { error.exit() }
+    })?;
+    let is_launched = hosting::launcher::follow_launcher();
+    terminal::start_logging(arguments.verbose, is_launched);
+    let command = arguments.command.or_else(|| Arguments::parse_from(["muss", "run"]).command);
+    command.map_or(Ok(()), commands::Command::run)
+}
+
+/// `muss`, with its command if one was named.
+fn typed_command() -> String {
+    let known = Arguments::command();
+    let command = std::env::args_os().skip(1).find_map(|word| known.find_subcommand(word));
+    command.map_or("muss".into(), |command| format!("muss {}", command.get_name()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Quotes, which the examples use for messages, are all that it knows of a shell.
+    fn words(line: &str) -> Vec<&str> {
+        let quote = line.chars().find(|c| ['\'', '"'].contains(c)).unwrap_or('\'');
+        let pieces = line.split(quote).enumerate();
+        let words =
+            pieces.flat_map(|(n, piece)| if n % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
+        words.take_while(|word| ![">", "|", "#"].contains(word)).collect()
+    }
+
+    #[test]
+    fn every_command_and_option_is_explained_and_has_an_example_that_parses() {
+        for command in Arguments::command().get_subcommands() {
+            let (name, help) = (command.get_name(), command.get_after_help().unwrap_or_default().to_string());
+            assert!(command.get_about().is_some() && help.contains(&format!("\n  muss {name}")), "{name}");
+            assert!(command.get_arguments().all(|argument| argument.get_help().is_some()), "{name}");
+            for line in help.lines().filter(|line| line.starts_with("  muss ")) {
+                Arguments::try_parse_from(words(&line.replace("\\\"", "")))
+                    .unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::{
     borrow::Cow,
     fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 /// A scenario or brain larger than this is refused.
@@ -24,7 +24,8 @@ pub fn read_script(path: &Path) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// Text in UTF-8, UTF-16 or Windows-1252, with `\n` for every line ending.
+pub fn decode(bytes: &[u8]) -> String {
     let without_mark = match bytes {
         [1..=255, 0, 1..=255, 0, ..] => encoding_rs::UTF_16LE,
         [0, 1..=255, 0, 1..=255, ..] => encoding_rs::UTF_16BE,
@@ -32,6 +33,53 @@ fn decode(bytes: &[u8]) -> String {
         _ => encoding_rs::WINDOWS_1252,
     };
     without_mark.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Where a path in a file leads. One that was written on Windows or macOS works everywhere: it may have backslashes,
+/// and other letter case than the file's.
+pub fn find_file(folder: &Path, path: &str) -> PathBuf {
+    let path = path.replace('\\', "/");
+    let step = |folder: PathBuf, name: &std::ffi::OsStr| {
+        if folder.join(name).exists() {
+            return Some(folder.join(name));
+        }
+        let wanted = name.to_str()?.to_lowercase();
+        let names = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min().map(|name| folder.join(name))
+    };
+    let exact = folder.join(&path);
+    if exact.exists() { exact } else { Path::new(&path).iter().try_fold(folder.into(), step).unwrap_or(exact) }
+}
+
+/// Refuses a file whose first line is a comment such as `; muss rules, version 2`, where the version is past `newest`.
+/// This is for formats that have no other place for one.
+pub fn refuse_newer(text: &str, format: &str, newest: u32) -> Result<(), String> {
+    let comment = text.lines().next().and_then(|line| line.strip_prefix([';', '#'])).unwrap_or_default();
+    let stated = comment.trim().strip_prefix(&format!("muss {format}, version ")).and_then(|it| it.parse::<u32>().ok());
+    match stated.filter(|&version| version > newest) {
+        Some(version) => Err(format!("these {format} have version {version}, and this muss reads up to {newest}")),
+        None => Ok(()),
+    }
+}
+
+/// Advice for text that was refused, if it has something that a word processor puts in place of ASCII.
+pub fn typography_advice(text: &str) -> Option<&'static str> {
+    text.chars().find_map(|c| match c {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
+            Some("it has curly quotes: write straight ones, \" or '")
+        }
+        '–' | '—' | '−' => Some("it has a long dash: write a hyphen, -"),
+        '\u{a0}' | '\u{202f}' | '\u{200b}' => {
+            Some("it has a no-break space, as text from a web page may: type it again")
+        }
+        _ => None,
+    })
+}
+
+/// Advice for text that was refused, if it has a number such as 1,5.
+pub fn decimal_comma_advice(text: &str) -> Option<&'static str> {
+    let has_one = text.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
+    has_one.then_some("a decimal is written with a point and not a comma, as in 1.5")
 }
 
 /// The text with whatever could command a terminal, or reorder what it shows, written as an escape.

@@ -3,7 +3,7 @@
 use std::{fmt::Display, ops::RangeInclusive};
 
 use mlua::Value;
-use muss_protocol::text::suggest;
+use muss_protocol::text::{decimal_comma_advice, suggest};
 
 use crate::Error;
 
@@ -50,7 +50,11 @@ impl<'a> Field<'a> {
             Value::String(_) => "text",
             other => &format!("a {}", other.type_name()),
         };
-        self.error(format!("expected {what}, found {found}"))
+        let help = match &self.value {
+            Value::String(text) => decimal_comma_advice(&text.to_string_lossy()),
+            _ => None,
+        };
+        Error { help: help.map(Into::into), ..self.error(format!("expected {what}, found {found}")) }
     }
 
     pub fn number(&self, range: RangeInclusive<f32>) -> Result<f32, Error> {
@@ -157,7 +161,11 @@ impl<'a> Field<'a> {
         const MAX_ENTRIES: usize = 150_000;
         let Some(table) = self.value.as_table() else {
             let error = self.expected(what);
-            return Err(if self.path.is_empty() { error.help("end the file with: return { … }") } else { error });
+            return Err(match self.value {
+                _ if self.path.is_empty() => error.help("end the file with: return { … }"),
+                Value::Boolean(true) => error.help("if this comes from require, end that file with: return { … }"),
+                _ => error,
+            });
         };
         let pairs: Vec<_> =
             table.pairs().take(MAX_ENTRIES + 1).collect::<Result<_, _>>().map_err(|error| self.error(error))?;

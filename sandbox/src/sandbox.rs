@@ -6,7 +6,10 @@ use std::sync::{
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
-use muss_protocol::{Random, text::printable};
+use muss_protocol::{
+    Random,
+    text::{printable, typography_advice},
+};
 
 use crate::Error;
 
@@ -138,23 +141,14 @@ impl Sandbox {
 
     /// Runs the script, and gives what it returns.
     pub fn run(&self, source: &str) -> Result<Value, Error> {
-        evaluate(&self.lua, &self.file, source).map_err(|error| {
-            let is_syntax = matches!(error, mlua::Error::SyntaxError { .. });
-            let error = self.explain(&error);
-            if is_syntax && source.trim_start().starts_with('{') {
-                error.help("put \"return\" before the table")
-            } else if is_syntax && source.contains(['“', '”', '‘', '’']) {
-                error.help("the file has curly quotes, and Lua needs straight ones: \" or '")
-            } else {
-                error
-            }
-        })
+        evaluate(&self.lua, &self.file, source).map_err(|error| self.explain(&error))
     }
 
     /// An error of this state, with its file and line, and without Lua's traceback.
     pub fn explain(&self, error: &mlua::Error) -> Error {
         let (message, traceback) = match error {
             mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
+            mlua::Error::WithContext { context, cause } => return self.explain(cause).help(context),
             mlua::Error::MemoryError(_) => {
                 (format!("the script needs more than {} MiB of memory", self.limits.memory_bytes >> 20), "")
             }
@@ -174,7 +168,27 @@ impl Sandbox {
 
 fn evaluate(lua: &Lua, file: &str, source: &str) -> mlua::Result<Value> {
     // Luau does not verify bytecode, so only text may be loaded.
-    lua.load(source).set_name(format!("@{file}")).set_mode(mlua::chunk::ChunkMode::Text).call(())
+    let chunk = lua.load(source).set_name(format!("@{file}")).set_mode(mlua::chunk::ChunkMode::Text);
+    chunk.call(()).map_err(|error| match likely_cause(&error, source) {
+        Some(advice) => mlua::Error::WithContext { context: advice.into(), cause: Arc::new(error) },
+        None => error,
+    })
+}
+
+/// The slips of typing that Lua's own message hides.
+fn likely_cause(error: &mlua::Error, source: &str) -> Option<&'static str> {
+    let message = match error {
+        mlua::Error::SyntaxError { message, .. } => message,
+        // Lua takes a table that follows a call for the argument of another.
+        mlua::Error::RuntimeError(message) if message.contains("attempt to call") => message,
+        _ => return None,
+    };
+    let code = message.split_once("U+").map(|(_, rest)| rest.split(|c: char| !c.is_ascii_hexdigit()));
+    let stray = code.and_then(|mut words| char::from_u32(u32::from_str_radix(words.next()?, 16).ok()?));
+    let starts_a_line = |start| source.lines().any(|line| line.starts_with(start));
+    let is_bare = source.trim_start().starts_with('{') || starts_a_line("{") || starts_a_line("function(");
+    let forgotten = (is_bare && !starts_a_line("return")).then_some("put \"return\" before the table or function");
+    stray.and_then(|stray| typography_advice(&stray.to_string())).or(forgotten)
 }
 
 /// An error at the line of script that is running.

@@ -5,6 +5,7 @@ local scenario = {
   version = 1,
   name = "practice",
   time_limit = 180,
+  radio = { loss = params.loss, delay = params.delay, range = params.range },
   level = require("muss.standard_level"),
   society = {
     { name = "blue", ranks = { captain = 2, soldier = 1 } },

@@ -41,7 +41,7 @@ impl Export {
         let unwritable =
             |error: io::Error| Error::bad_input(format!("{}: cannot write there: {error}", folder.display()));
         let mut tables = Tables::create(&folder).map_err(unwritable)?;
-        while let Some(moment) = recording.ticks.next() {
+        while let Some(moment) = recording.next_moment() {
             tables.add_moment(&moment, &recording).map_err(unwritable)?;
         }
         tables.add_agents(&recording.summary()?, &recording).map_err(unwritable)?;

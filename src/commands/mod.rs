@@ -3,11 +3,13 @@
 mod agent;
 mod batch;
 mod check;
+mod completions;
 mod doctor;
 mod evolve;
 mod export;
 mod list;
 mod new;
+mod path;
 mod replay;
 mod report;
 mod run;
@@ -41,10 +43,12 @@ pub(crate) enum Command {
     Tournament(tournament::Tournament),
     Evolve(evolve::Evolve),
     Think(think::Think),
+    Path(path::FindPaths),
     Check(check::Check),
     New(new::New),
     List(list::List),
     Doctor(doctor::Doctor),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -65,10 +69,12 @@ impl Command {
             Self::Tournament(command) => command.run(),
             Self::Evolve(command) => command.run(),
             Self::Think(command) => command.run(),
+            Self::Path(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::New(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Doctor(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }
@@ -102,5 +108,9 @@ impl WorldOptions {
 /// A word as a shell needs it, for command lines that the user will paste.
 fn shell_word(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    match word {
+        _ if is_plain => word.into(),
+        _ if cfg!(windows) => format!("\"{}\"", word.replace('"', "\"\"")),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

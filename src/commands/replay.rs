@@ -120,7 +120,7 @@ fn verify(recording: &mut Recording) -> Result<Summary, Error> {
 fn play_again(recording: &mut Recording) -> Result<Summary, String> {
     let plan = Plan::try_from(recording.ticks.plan()).map_err(|bad| format!("its plan has a bad {}", bad.0))?;
     let (mut world, _) = World::new(plan);
-    while let Some(moment) = recording.ticks.next() {
+    while let Some(moment) = recording.next_moment() {
         let (tick, commands) = (moment.number(), moment.commands());
         if tick > 0 {
             if world.ending().is_some() {

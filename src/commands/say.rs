@@ -11,8 +11,8 @@ use muss_protocol::{
     AgentId, Briefing, Setting, Society,
     kqml::{ALL, Element, Message, Value},
     link::{Client, HANDSHAKE_LIMIT, Key},
-    radio::Datagram,
-    text::suggest,
+    radio::{Datagram, MAX_MESSAGE_BYTES},
+    text::{suggest, typography_advice},
     wire::{self, from_world::Kind, hello::Role, to_world},
 };
 use tokio::time::{Instant, timeout, timeout_at};
@@ -175,12 +175,23 @@ impl Say {
 }
 
 fn read(text: &str) -> Result<Message, Error> {
+    // Its spaces and entities may shrink, so only what is far too long is refused before it is read.
+    if text.len() > 10 * MAX_MESSAGE_BYTES {
+        return Err(Error::bad_input(format!("MESSAGE: a message may have at most {MAX_MESSAGE_BYTES} bytes")));
+    }
     if Element::parse(text).is_ok_and(|element| element.name != "msg") {
         return read("(tell)").map(|message| message.with("content", Value::String(text.trim().into())));
     }
-    Message::parse(text).map_err(|reason| {
-        Error::bad_input(format!("MESSAGE: {reason}")).help("write KQML, as in '(ask-all :content \"<position/>\")'")
-    })
+    let message = Message::parse(text).map_err(|reason| {
+        let help = typography_advice(text).unwrap_or("write KQML, as in '(ask-all :content \"<position/>\")'");
+        Error::bad_input(format!("MESSAGE: {reason}")).help(help)
+    })?;
+    if let Some(Value::Word(word)) = message.get("content") {
+        typography_advice(word)
+            .into_iter()
+            .for_each(|advice| tracing::warn!("MESSAGE: :content is no string; {advice}"));
+    }
+    Ok(message)
 }
 
 /// The same message in the form that every KQML library reads: no bare word beyond ASCII, and no backslash in XML.

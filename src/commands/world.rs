@@ -65,6 +65,7 @@ impl World {
             settings.local_seats = self.local_seats(&first);
             settings.obeys_resets = self.matches == Matches::OnRequest;
             invite(&venue, &first, &settings.local_seats);
+            options.keys.iter().for_each(|file| tell(&format!("KEY is each side's own, from {}", file.display())));
             let mut server = venue.serve(&first, options, options.speed.unwrap_or(Speed::REAL_TIME), settings)?;
             let (mut plan, mut workshop) = (first.clone(), Workshop::default());
             for number in 1.. {

@@ -14,6 +14,8 @@ use muss_protocol::link::Key;
 use tokio::process::{Child, ChildStdin, Command};
 
 const LAUNCHED: &str = "MUSS_LAUNCHED";
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 /// In a child, starts watching the launcher. Gives whether this is one.
 pub(crate) fn follow_launcher() -> bool {
@@ -50,6 +52,8 @@ impl Launcher {
         // Ctrl-C then reaches the launcher alone, which ends the match in good order.
         #[cfg(unix)]
         command.process_group(0);
+        #[cfg(windows)]
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
         let mut child = command.spawn().map_err(cannot_start)?;
         Ok(Launched { _lifeline: child.stdin.take(), child })
     }

@@ -11,13 +11,16 @@ use muss::{Error, Plan};
 use muss_protocol::{
     Society,
     link::{DEFAULT_ADDRESS, Key},
-    text::read_script,
+    text::{read_script, refuse_newer},
 };
 use muss_world::server::{self, Keys, Server};
 use tokio::net::TcpListener;
 
 use super::{MatchOptions, Speed, options::Radio};
 use crate::terminal::{tell, write_file};
+
+/// The newest form of a file of keys that this release reads.
+const KEYS_VERSION: u32 = 1;
 
 pub(crate) struct Venue {
     listener: TcpListener,
@@ -157,5 +160,7 @@ fn read_or_make_keys(path: &Path, society: &Society) -> Result<Keys, Error> {
         tell(&format!("made new keys in {}: give each side its own", path.display()));
     }
     let text = read_script(path).map_err(unusable)?;
+    refuse_newer(&text, "keys", KEYS_VERSION)
+        .map_err(|reason| Error::bad_input(format!("{}:1: {reason}", path.display())).help("use a newer muss"))?;
     Keys::parse(&text, society).map_err(|error| Error::bad_input(format!("{}:{error}", path.display())))
 }

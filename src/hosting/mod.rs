@@ -3,11 +3,15 @@
 pub(crate) mod launcher;
 mod listening;
 mod options;
+mod params;
+mod profile;
 mod referee;
 mod signals;
 
 pub(crate) use listening::Venue;
 pub(crate) use options::{LineupOptions, MatchOptions, Speed, pair};
+pub(crate) use params::warn_if_unread;
+pub(crate) use profile::Profile;
 pub(crate) use referee::Referee;
 pub(crate) use signals::Interruption;
 

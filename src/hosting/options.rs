@@ -9,7 +9,7 @@ use muss::{Error, Lineup};
 #[derive(Args)]
 pub(crate) struct LineupOptions {
     /// Give everyone at or below an association this brain (repeatable)
-    #[arg(long, value_name = "ASSOCIATION=BRAIN", value_parser = pair)]
+    #[arg(long, value_name = "ASSOCIATION=BRAIN", value_parser = brain_of_association)]
     brain: Vec<(String, String)>,
 
     /// Everyone at or below this association sends nothing (repeatable)
@@ -27,6 +27,7 @@ pub(crate) struct LineupOptions {
 
 impl LineupOptions {
     pub(crate) fn lineup(&self, scenario: &str) -> Result<Lineup, Error> {
+        self.set.iter().for_each(|(key, _)| super::warn_if_unread("--set", key, scenario));
         let lineup = self.ticks.into_iter().fold(Lineup::new(scenario)?, Lineup::stop_after);
         let lineup = self.brain.iter().fold(lineup, |lineup, (association, brain)| lineup.brain(association, brain));
         let lineup = self.mute.iter().fold(lineup, |lineup, association| lineup.mute(association));
@@ -136,6 +137,10 @@ impl FromStr for Deadline {
             _ => Err("expected none, or a time from 1ms to 60m, as in 250ms or 2s"),
         }
     }
+}
+
+fn brain_of_association(text: &str) -> Result<(String, String), String> {
+    pair(text).map_err(|_| format!("say who plays with it, as in blue={}", text.trim_start_matches('=')))
 }
 
 pub(crate) fn pair(text: &str) -> Result<(String, String), &'static str> {

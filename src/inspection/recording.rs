@@ -5,14 +5,19 @@ use std::{fmt::Display, path::Path, sync::Arc};
 use muss::{Error, Summary};
 use muss_protocol::{
     AgentId, Setting,
-    recording::{self, Flaw, Reader},
+    recording::{self, Flaw, Moment, Reader},
     text::suggest,
 };
+
+use crate::terminal::Progress;
 
 pub(crate) struct Recording {
     pub ticks: Reader,
     pub setting: Arc<Setting>,
     file: String,
+    bytes: u64,
+    /// There while [`Self::next_moment`] has more to give.
+    progress: Option<Progress>,
 }
 
 impl Recording {
@@ -26,7 +31,19 @@ impl Recording {
                 _ => error,
             }
         })?;
-        Ok(Self { setting: ticks.setting().clone(), ticks, file })
+        let bytes = path.metadata().map_or(0, |file| file.len());
+        Ok(Self { setting: ticks.setting().clone(), ticks, file, bytes, progress: None })
+    }
+
+    /// The next tick, with a progress bar: for commands that print nothing until they have read them all.
+    pub(crate) fn next_moment(&mut self) -> Option<Moment> {
+        let Some(moment) = self.ticks.next() else {
+            self.progress = None;
+            return None;
+        };
+        let progress = self.progress.get_or_insert_with(|| Progress::new(self.bytes));
+        progress.advance(self.ticks.bytes_read(), || format!("{}: tick {}", self.file, moment.number()));
+        Some(moment)
     }
 
     /// A sentence about this file.
@@ -66,7 +83,7 @@ impl Recording {
 
     /// Reads what is left, and gives the match as far as it was recorded.
     pub(crate) fn summary(&mut self) -> Result<Summary, Error> {
-        self.ticks.by_ref().for_each(drop);
+        while self.next_moment().is_some() {}
         self.warn_of_flaw();
         let json = self.ticks.summary_json().ok_or_else(|| Error::bad_input(self.about(recording::Error::Empty)))?;
         let summary = serde_json::from_str::<Summary>(json).map_err(|error| error.to_string()).and_then(|summary| {

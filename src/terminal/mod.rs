@@ -6,6 +6,7 @@ mod output;
 mod progress;
 mod scoreboard;
 mod table;
+mod usage;
 
 pub(crate) use self::csv::csv_row;
 pub(crate) use log::{show_error, start_logging, tell};
@@ -13,3 +14,4 @@ pub(crate) use output::{json_line, print, print_json, write_file};
 pub(crate) use progress::Progress;
 pub(crate) use scoreboard::print_summary;
 pub(crate) use table::Table;
+pub(crate) use usage::usage_error;

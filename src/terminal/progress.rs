@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use muss_protocol::text::printable;
 
 use super::log::BARS;
@@ -16,13 +16,26 @@ const LINE_INTERVAL: Duration = Duration::from_secs(10);
 pub(crate) struct Progress {
     bar: Option<ProgressBar>,
     shown: Instant,
+    total: u64,
+    /// The first count, which work that resumes does not start at 0, and when it came.
+    first: Option<(u64, Instant)>,
 }
 
 impl Progress {
     pub(crate) fn new(total: u64) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {wide_msg}").expect("the template is valid");
         let bar = stderr().is_terminal().then(|| BARS.add(ProgressBar::new(total).with_style(style)));
-        Self { bar, shown: Instant::now() }
+        Self { bar, shown: Instant::now(), total, first: None }
+    }
+
+    /// [`Self::reach`], for work that goes at a steady rate: it adds the time that is left.
+    pub(crate) fn advance(&mut self, done: u64, state: impl FnOnce() -> String) {
+        let (first, since) = *self.first.get_or_insert_with(|| (done, Instant::now()));
+        let share_left = self.total.saturating_sub(done) as f64 / done.saturating_sub(first) as f64;
+        self.reach(done, || match Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * share_left) {
+            Ok(left) => format!("{}, about {} left", state(), HumanDuration(left)),
+            Err(_) => state(),
+        });
     }
 
     /// `state` is asked for only when it is time to show it.

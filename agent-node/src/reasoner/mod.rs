@@ -3,8 +3,10 @@
 mod evolved;
 mod lua;
 mod matrix;
+mod misspelt;
 mod phrase;
 mod planner;
+mod precedents;
 mod rules;
 mod script;
 mod tree;
@@ -12,7 +14,10 @@ mod tree;
 use std::{path::Path, sync::Arc};
 
 pub use lua::kind_of_lua;
-use muss_protocol::Brain;
+use muss_protocol::{
+    Brain,
+    text::{decimal_comma_advice, typography_advice},
+};
 pub use rules::{Thought, think_once};
 pub use tree::tree_node_models;
 
@@ -31,6 +36,17 @@ pub struct BrainError {
     /// Starts with the file and line.
     pub message: String,
     pub help: Option<String>,
+}
+
+impl BrainError {
+    /// Names a slip of typing on the line that is blamed, which explains more than the nearest name does.
+    fn with_slip_in(self, brain: &Brain) -> Self {
+        let place = self.message.strip_prefix(&format!("{}:", brain.name)).and_then(|rest| rest.split(':').next());
+        let line = place.and_then(|number| brain.source.lines().nth(number.parse::<usize>().ok()?.checked_sub(1)?));
+        let code = line.and_then(|line| line.split("<!--").next()?.split(';').next()).unwrap_or_default();
+        let slip = typography_advice(code).or(decimal_comma_advice(code));
+        Self { help: slip.map(Into::into).or(self.help), ..self }
+    }
 }
 
 /// A brain that has been loaded: compiled once, and shared by all the agents that have it.
@@ -90,9 +106,9 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
     };
     match brain.kind.as_str() {
         rules::KIND => Ok(Arc::new(rules::RuleBook::compile(brain)?)),
-        evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain)?)),
+        evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain).map_err(|error| error.with_slip_in(brain))?)),
         lua::KIND => lua::load(brain),
-        tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain)?)),
+        tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain).map_err(|error| error.with_slip_in(brain))?)),
         facilitator::KIND => Ok(Arc::new(facilitator::Desk::new())),
         Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
         kind => {

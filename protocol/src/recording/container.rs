@@ -22,6 +22,7 @@ pub(super) struct Container {
     source: Box<dyn Read>,
     records: LinearReader,
     unread: Unread,
+    pub(super) bytes_read: u64,
 }
 
 #[derive(Default)]
@@ -38,7 +39,7 @@ impl Container {
             .with_validate_data_section_crc(true)
             .with_validate_summary_section_crc(true)
             .with_record_length_limit(MAX_CHUNK_BYTES);
-        Self { source, records: LinearReader::new_with_options(options), unread: Unread::default() }
+        Self { source, records: LinearReader::new_with_options(options), unread: Unread::default(), bytes_read: 0 }
     }
 
     /// `None` at the proper end of the file.
@@ -49,6 +50,7 @@ impl Container {
                 Some(Ok(LinearReadEvent::ReadRequest(_))) => {
                     let length = self.source.read(self.records.insert(READ_BYTES)).map_err(damaged)?;
                     self.records.notify_read(length);
+                    self.bytes_read += length as u64;
                 }
                 Some(Ok(LinearReadEvent::Record {
                     opcode: opcode @ (op::CHUNK | op::CHANNEL | op::MESSAGE),

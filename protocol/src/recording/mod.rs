@@ -2,6 +2,7 @@
 //!
 //! A recording is written a chunk at a time, so one that stops anywhere is good up to its last whole chunk.
 
+mod allowance;
 mod container;
 mod moment;
 mod read;

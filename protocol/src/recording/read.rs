@@ -11,6 +11,7 @@ use prost::Message;
 
 use super::{
     Error, Flaw, Moment, Topic, VERSION,
+    allowance::Allowance,
     container::{Container, damaged},
 };
 use crate::{Invalid, Setting, wire::recording};
@@ -76,6 +77,11 @@ impl Reader {
         self.next_tick
     }
 
+    /// How far into the file it has come.
+    pub fn bytes_read(&self) -> u64 {
+        self.container.bytes_read
+    }
+
     /// The newest summary that has been read.
     pub fn summary_json(&self) -> Option<&str> {
         self.summary_json.as_deref()
@@ -87,9 +93,10 @@ impl Reader {
     }
 
     fn read_moment(&mut self) -> Result<Option<Moment>, Flaw> {
-        let mut moment = Moment::default();
+        let (mut moment, mut allowance) = (Moment::default(), Allowance::default());
         while moment.transmissions.len() + moment.decisions.len() < MAX_RECORDS_PER_TICK {
             let Some((topic, bytes)) = self.container.next()? else { return Ok(None) };
+            allowance.spend(&bytes)?;
             match topic {
                 Topic::Header | Topic::Plan => return Err(damaged("a second match starts")),
                 Topic::Radio => moment.transmissions.push(decode(&bytes)?),
@@ -146,7 +153,8 @@ fn check_ends(source: &mut (impl Read + Seek)) -> Result<bool, Error> {
 
 fn opening<M: Message + Default>(container: &mut Container, expected: Topic) -> Result<M, Error> {
     let message = container.next().and_then(|message| {
-        message.filter(|&(topic, _)| topic == expected).map(|(_, bytes)| decode(&bytes)).transpose()
+        let bytes = message.filter(|&(topic, _)| topic == expected).map(|(_, bytes)| bytes);
+        bytes.map(|bytes| Allowance::default().spend(&bytes).and_then(|()| decode(&bytes))).transpose()
     });
     match message {
         Ok(message) => message.ok_or(Error::Foreign),

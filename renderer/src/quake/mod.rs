@@ -10,7 +10,7 @@ use std::{path::Path, sync::Arc};
 use archive::Archive;
 use clips::{Blend, Clips};
 use glam::{Affine3A, Vec3};
-use muss_protocol::text::suggest;
+use muss_protocol::text::{decode, suggest};
 use skin::Wardrobe;
 
 use crate::{
@@ -83,8 +83,7 @@ impl Avatar {
             legs: section("lower", &["tag_torso"])?,
             torso: section("upper", &["tag_head", "tag_weapon"])?,
             head: section("head", &[])?,
-            clips: archive
-                .read(&format!("{folder}animation.cfg"), |text| Clips::parse(&String::from_utf8_lossy(text)))?,
+            clips: archive.read(&format!("{folder}animation.cfg"), |text| Clips::parse(&decode(text)))?,
         })
     }
 

@@ -1,10 +1,10 @@
 //! Which matches a batch plays, in what order.
 
-use std::{ops::Range, str::FromStr};
+use std::{collections::BTreeSet, ops::Range, str::FromStr};
 
 use muss::Error;
 
-use crate::hosting::pair;
+use crate::hosting::{pair, warn_if_unread};
 
 /// A week's work for a large cluster, and far from any overflow.
 const MAX_MATCHES: u64 = 1_000_000_000;
@@ -35,6 +35,19 @@ impl FromStr for Seeds {
 pub(super) struct Sweep {
     pub key: String,
     values: Vec<String>,
+}
+
+impl Sweep {
+    pub(super) fn warn_of_slips(&self, scenario: &str) {
+        warn_if_unread("--sweep", &self.key, scenario);
+        let mut seen = BTreeSet::new();
+        if let Some(value) = self.values.iter().find(|&value| !seen.insert(value)) {
+            tracing::warn!(
+                "--sweep {}: {value} comes twice; commas part the values, and a decimal has a point",
+                self.key
+            );
+        }
+    }
 }
 
 impl FromStr for Sweep {

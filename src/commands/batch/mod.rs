@@ -76,6 +76,7 @@ type Tally = BTreeMap<u64, BTreeMap<String, u64>>;
 
 impl Batch {
     pub(super) fn run(self) -> Result<(), Error> {
+        self.sweep.iter().for_each(|sweep| sweep.warn_of_slips(&self.scenario));
         let experiment = Experiment::new(Design::new(self.seeds, self.sweep)?, self.lineup.lineup(&self.scenario)?)?;
         let (all, mut tally) = (experiment.design.numbers(self.shard), Tally::new());
         let mut ledger = self.out.as_deref().map(Ledger::open).transpose()?;
@@ -90,7 +91,7 @@ impl Batch {
             |number| experiment.row(number),
             |number, row| {
                 experiment.count(number, &row, &mut tally);
-                progress.reach(number + 1 - all.start, || format!("{} of {total} matches", number + 1 - all.start));
+                progress.advance(number + 1 - all.start, || format!("{} of {total} matches", number + 1 - all.start));
                 ledger.as_mut().map_or_else(|| print(&row), |ledger| ledger.append(&row))
             },
         )?;

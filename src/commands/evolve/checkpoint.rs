@@ -4,6 +4,7 @@ use std::{fmt::Display, fs, path::Path};
 
 use muss::Error;
 use muss_agent::Genome;
+use muss_protocol::text::decode;
 use serde::{Deserialize, Serialize};
 
 use super::population::{Generation, Run, Settings};
@@ -48,7 +49,7 @@ pub(super) fn load(path: &Path) -> Result<(Run, usize), Error> {
         return Err(refuse(&format!("a checkpoint is a file of at most {} MiB", MAX_BYTES >> 20)));
     }
     let bytes = fs::read(path).map_err(|error| refuse(&error))?;
-    let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
+    let json: serde_json::Value = serde_json::from_str(&decode(&bytes)).map_err(|error| damaged(&error))?;
     if let Some(newer) = json["version"].as_u64().filter(|&version| version > VERSION) {
         return Err(refuse(&format!("this checkpoint has version {newer}, and this muss reads {VERSION}"))
             .help("use a newer muss"));

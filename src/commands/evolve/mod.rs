@@ -98,9 +98,10 @@ impl Evolve {
             run.advance(&pool)?;
             checkpoint::save(&checkpoint, &run, generations)?;
             let done = run.history.len();
-            progress.reach(done as u64, || format!("generation {done} of {generations}: best {}", run.ranked[0].0));
+            progress.advance(done as u64, || format!("generation {done} of {generations}: best {}", run.ranked[0].0));
         }
         drop(progress);
+        tracing::info!("choosing the champion, and trying it out");
         let (fitness, champion) = run.champion(&pool)?;
         write_file(&self.out, format!("; {}\n{champion}\n", command_line(&run)).as_bytes())?;
         write_file(&self.out.with_extension("svg"), plot::fitness_curve(&run.history)?.as_bytes())?;

@@ -52,7 +52,7 @@ impl Story {
     pub(super) fn read(recording: &mut Recording) -> Self {
         let mut story = Self::new(recording.setting.clone());
         let mut unsampled = None;
-        for moment in recording.ticks.by_ref() {
+        while let Some(moment) = recording.next_moment() {
             story.last_tick = moment.number();
             moment.decisions.into_iter().for_each(|decision| story.add_decision(decision));
             moment

@@ -13,7 +13,11 @@ use gltf::json::{
     mesh::{Mode, Semantic},
     validation::Checked::Valid,
 };
-use muss_protocol::{Vec3, wire};
+use muss_protocol::{
+    Vec3,
+    text::{decode, find_file},
+    wire,
+};
 use rapier3d::glamx::{Affine3A, Mat4, Quat};
 
 /// Of a model's file, of all its buffers, and of all its textures.
@@ -117,7 +121,7 @@ fn read_beside(model: &Path, name: &str) -> Result<Vec<u8>, String> {
     if !Path::new(&relative).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Err(format!("{name} is outside the model's folder"));
     }
-    read_file(&model.parent().unwrap_or(model).join(relative)).map_err(|reason| format!("{name}: {reason}"))
+    read_file(&find_file(model.parent().unwrap_or(model), &relative)).map_err(|reason| format!("{name}: {reason}"))
 }
 
 fn read_picture(model: &Path, name: &str) -> Result<Vec<u8>, String> {
@@ -127,14 +131,14 @@ fn read_picture(model: &Path, name: &str) -> Result<Vec<u8>, String> {
 
 fn read_obj(bytes: &[u8], placement: Affine3A, model: &mut Model) -> Result<(), String> {
     let path = model.path;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace('\r', "\n");
     let read_materials = |name: &Path| {
         let warn = |reason: &String| tracing::warn!("{}: its materials are left out: {reason}", path.display());
         let bytes = read_beside(path, &name.to_string_lossy()).inspect_err(warn).unwrap_or_default();
-        tobj::load_mtl_buf(&mut text(&bytes).as_bytes())
+        tobj::load_mtl_buf(&mut decode(&bytes).as_bytes())
     };
-    let (objects, materials) = tobj::load_obj_buf(&mut text(bytes).as_bytes(), &tobj::GPU_LOAD_OPTIONS, read_materials)
-        .map_err(|error| format!("this is not a whole OBJ model: {error}"))?;
+    let (objects, materials) =
+        tobj::load_obj_buf(&mut decode(bytes).as_bytes(), &tobj::GPU_LOAD_OPTIONS, read_materials)
+            .map_err(|error| format!("this is not a whole OBJ model: {error}"))?;
     for tobj::Model { mesh, .. } in objects {
         // OBJ counts v from the bottom of the picture.
         let uvs = mesh.texcoords.as_chunks().0.iter().flat_map(|&[u, v]| [u, 1.0 - v]).collect();
@@ -198,7 +202,8 @@ struct Gltf<'a> {
 
 impl<'a> Gltf<'a> {
     fn parse(bytes: &[u8], path: &'a Path) -> Result<Self, String> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = (!bytes.starts_with(b"glTF")).then(|| decode(bytes));
+        let bytes = text.as_ref().map_or(bytes, String::as_bytes);
         let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice_without_validation(bytes)
             .map_err(|error| format!("this is not a whole glTF 2 model: {error}"))?;
         let root = document.into_json();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use muss_protocol::{
     Random,
-    text::{read_script, suggest},
+    text::{find_file, read_script, suggest},
 };
 use muss_sandbox::{
     Error, Limits, Sandbox,
@@ -43,9 +43,9 @@ impl Script {
         &self.shown
     }
 
-    /// Where a path in the scenario leads. Windows' backslashes work everywhere.
+    /// Where a path in the scenario leads. Windows' backslashes and letter case work everywhere.
     pub fn resolve(&self, path: &str) -> PathBuf {
-        self.folder.clone().unwrap_or_default().join(path.replace('\\', "/"))
+        find_file(self.folder.as_deref().unwrap_or(Path::new("")), path)
     }
 
     pub(super) fn source(&self) -> &str {
@@ -76,9 +76,9 @@ impl Script {
         if name.contains("..") || name.starts_with(['/', '\\']) {
             return Err(outside());
         }
-        let relative = name.strip_prefix("./").unwrap_or(name);
-        let path =
-            self.resolve(&format!("{}.lua", relative.strip_suffix(".lua").unwrap_or(relative).replace('.', "/")));
+        let relative = name.strip_prefix("./").or(name.strip_prefix(".\\")).unwrap_or(name);
+        let stem = relative.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("lua"));
+        let path = self.resolve(&format!("{}.lua", stem.map_or(relative, |(stem, _)| stem).replace('.', "/")));
         let unreadable = |error| format!("{}: {error}", path.display());
         let folder = folder.join(".").canonicalize().map_err(unreadable)?;
         if !path.canonicalize().map_err(unreadable)?.starts_with(folder) {

@@ -45,7 +45,22 @@ struct Compiler {
     sandbox: Sandbox,
 }
 
+/// A slip of typing is a warning, or the likely cause of an error on its line.
 pub(crate) fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
+    let mut slips = syntax::slips::find(source.text).map(|fault| fault.in_file(source.name));
+    match compile_forms(source, prelude) {
+        Ok(mut program) => {
+            program.load_warnings.extend(slips);
+            Ok(program)
+        }
+        Err(error) => Err(match slips.find(|slip| slip.line == error.line) {
+            Some(slip) => Error { help: slip.help.map(|cure| format!("{}; {cure}", slip.message)), ..error },
+            None => error,
+        }),
+    }
+}
+
+fn compile_forms(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
     let prelude = prelude.unwrap_or(Source { name: "", text: "" });
     let prelude_forms = syntax::read(prelude.text).map_err(|fault| fault.in_file(prelude.name))?;
     let forms = syntax::read(source.text).map_err(|fault| fault.in_file(source.name))?;
@@ -81,7 +96,7 @@ impl Compiler {
 
     fn load(&mut self, forms: &[Form]) -> Result<(), Fault> {
         let (replaced, warnings) = redefinitions::find(forms);
-        self.program.redefinitions = warnings.into_iter().map(|fault| fault.in_file(&self.program.file)).collect();
+        self.program.load_warnings = warnings.into_iter().map(|fault| fault.in_file(&self.program.file)).collect();
         for (position, form) in forms.iter().enumerate() {
             let (keyword, items) = form.expect_headed("a construct such as (defrule ...)")?;
             if replaced.contains(&position) {

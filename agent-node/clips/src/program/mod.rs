@@ -3,6 +3,7 @@
 pub(crate) mod constraint;
 pub(crate) mod expression;
 pub(crate) mod network;
+mod outline;
 pub(crate) mod template;
 mod warnings;
 
@@ -44,7 +45,7 @@ pub struct Program {
     pub(crate) reads_any_fact: bool,
     /// The file can assert facts that it does not spell out, as with `assert-string`.
     pub(crate) asserts_any_fact: bool,
-    pub(crate) redefinitions: Vec<Error>,
+    pub(crate) load_warnings: Vec<Error>,
 }
 
 pub(crate) struct Module {

@@ -8,11 +8,11 @@ use crate::error::{Error, Fault};
 const MAX_MISSING_RELATIONS: usize = 100;
 
 impl Program {
-    /// Constructs that are defined twice, and patterns that wait for a relation which neither the file
-    /// asserts nor `provided` names. They come in order of line.
+    /// Slips of typing, constructs that are defined twice, and patterns that wait for a relation which neither the
+    /// file asserts nor `provided` names. They come in order of line.
     pub fn warnings(&self, provided: &[&str]) -> Vec<Error> {
         let missing = (0..self.templates.len()).filter_map(|index| self.never_asserted(Relation(index), provided));
-        let mut warnings = self.redefinitions.clone();
+        let mut warnings = self.load_warnings.clone();
         warnings.extend(missing.take(MAX_MISSING_RELATIONS).map(|fault| fault.in_file(&self.file)));
         warnings.sort_by_key(|warning| warning.line);
         warnings

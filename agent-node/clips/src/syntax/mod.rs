@@ -1,6 +1,7 @@
 //! Reads text into nested forms, each of which knows its line.
 
 pub(crate) mod lexer;
+pub(crate) mod slips;
 
 use crate::error::Fault;
 use crate::limits::{MAX_NESTING, MAX_SOURCE_BYTES};

@@ -32,7 +32,11 @@ pub(super) struct Shape {
 pub(super) fn load(xml: &str) -> Result<Shape, Flaw> {
     let root = document::parse(xml)?;
     if let Some(other) = root.attribute("BTCPP_format").filter(|&format| format != FORMAT) {
-        return Err(root.flaw(format!("this tree is of BTCPP_format {other}, and this muss reads {FORMAT}")));
+        let help = (other > FORMAT).then(|| "use a newer muss".into());
+        return Err(Flaw {
+            help,
+            ..root.flaw(format!("this tree is of BTCPP_format {other}, and this muss reads {FORMAT}"))
+        });
     }
     let mut loader = Loader {
         trees: trees(&root)?,

@@ -1,5 +1,7 @@
 //! `muss tournament`
 
+mod entries;
+
 use std::path::Path;
 
 use clap::Args;
@@ -9,13 +11,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::{
-    hosting::pair,
+    hosting::{pair, warn_if_unread},
     laboratory::{Workers, arena, show_share, wilson},
     terminal::{Progress, Table, print, print_json},
 };
 
 const MUTE: &str = "+mute";
-const MAX_ENTRANTS: usize = 500;
 
 /// Play a round robin between brains, with sides swapped on the same seeds
 #[derive(Args)]
@@ -83,9 +84,10 @@ struct Showing {
 
 impl Tournament {
     pub(super) fn run(self) -> Result<(), Error> {
+        self.set.iter().for_each(|(key, _)| warn_if_unread("--set", key, &self.scenario));
         let lineup = self.set.iter().fold(Lineup::new(&self.scenario)?, |lineup, (key, value)| lineup.set(key, value));
         let sides = self.sides(&lineup)?;
-        let names = expand_folders(&self.brains)?;
+        let names = entries::expand_folders(&self.brains)?;
         let entrants = names.iter().map(|name| self.enter(name, &lineup, &sides[0])).collect::<Result<Vec<_>, _>>()?;
         let pairs: Vec<_> =
             (0..names.len()).flat_map(|one| (one + 1..names.len()).map(move |other| [one, other])).collect();
@@ -106,7 +108,7 @@ impl Tournament {
             },
             |number, showings| {
                 record(&mut standings, &mut side_wins, seating(number), showings);
-                progress.reach(number + 1, || format!("{} of {total} matches", number + 1));
+                progress.advance(number + 1, || format!("{} of {total} matches", number + 1));
                 Ok(())
             },
         )?;
@@ -168,33 +170,6 @@ impl Tournament {
         let mut failures = ranked().filter_map(|standing| Some((&standing.brain, standing.error.as_ref()?)));
         failures.try_for_each(|(brain, error)| print(&printable(&format!("{brain} forfeited: {error}"))))
     }
-}
-
-/// A folder stands for the brains in it, by name.
-fn expand_folders(arguments: &[String]) -> Result<Vec<String>, Error> {
-    let mut names = Vec::new();
-    for argument in arguments {
-        if !Path::new(argument).is_dir() || catalogue::BRAINS.iter().any(|brain| brain.name == argument) {
-            names.push(argument.clone());
-            continue;
-        }
-        let entries = std::fs::read_dir(argument).map_err(|error| Error::bad_input(format!("{argument}: {error}")))?;
-        let is_hidden = |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-        let files = entries.flatten().filter(|entry| !is_hidden(entry)).map(|entry| entry.path());
-        let mut files: Vec<_> = files.filter(|file| file.is_file() && catalogue::is_meant_for_a_brain(file)).collect();
-        if files.is_empty() {
-            return Err(Error::bad_input(format!("{argument}: this folder has no brain in it")));
-        }
-        files.sort();
-        names.extend(files.iter().map(|file| file.display().to_string()));
-    }
-    if !(2..=MAX_ENTRANTS).contains(&names.len()) {
-        return Err(Error::bad_input(format!(
-            "a tournament takes from 2 to {MAX_ENTRANTS} brains, not {}",
-            names.len()
-        )));
-    }
-    Ok(names)
 }
 
 fn play(lineup: &Lineup, sides: &[String; 2], entrants: [&Entrant; 2], seed: u64) -> Result<[Showing; 2], Error> {

@@ -1,0 +1,45 @@
+//! Settings that a scenario would ignore in silence, which spoils an experiment.
+
+use std::path::Path;
+
+use muss::catalogue::SCENARIOS;
+use muss_protocol::text::{read_script, suggest};
+
+/// `option` is where the key was given.
+pub(crate) fn warn_if_unread(option: &str, key: &str, scenario: &str) {
+    let source = match SCENARIOS.iter().find(|built_in| built_in.name == scenario) {
+        Some(built_in) => built_in.source.into(),
+        None => read_script(Path::new(scenario)).unwrap_or_default(),
+    };
+    if source.is_empty() || mentions(&source, key) || may_read_any_key(&source) {
+        return;
+    }
+    let names = source.split("params.").skip(1).filter_map(|rest| rest.split(|c| !is_in_name(c)).next());
+    let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    names.sort_unstable();
+    names.dedup();
+    let advice = if names.is_empty() { format!("a scenario reads it as params.{key}") } else { suggest(key, names) };
+    tracing::warn!("{option} {key}: {scenario} never mentions this, so it changes nothing; {advice}");
+}
+
+fn is_in_name(c: char) -> bool {
+    c == '_' || c.is_alphanumeric()
+}
+
+fn mentions(source: &str, key: &str) -> bool {
+    let is_whole =
+        |start: usize| !source[..start].ends_with(is_in_name) && !source[start + key.len()..].starts_with(is_in_name);
+    source.match_indices(key).any(|(start, _)| is_whole(start))
+}
+
+/// It has modules of its own, hands the table on, or goes through it.
+fn may_read_any_key(source: &str) -> bool {
+    let after = |word| source.split(word).skip(1).map(|rest: &str| rest.trim_start_matches([' ', '(', '"', '\'']));
+    after("require").any(|rest| !rest.starts_with("muss."))
+        || after("params").any(|rest| !rest.starts_with('.') && (!rest.starts_with('[') || is_computed(rest)))
+}
+
+/// As in `[side .. "_brain"]`.
+fn is_computed(index: &str) -> bool {
+    index.split(']').next().is_some_and(|key| key.contains(['.', '(', '`']))
+}
