@@ -1,0 +1,8 @@
+(defmodule MAIN (export ?ALL))
+(defglobal ?*n* = 2)
+(deftemplate box (slot size (type INTEGER) (range 0 9) (default-dynamic (+ ?*n* 1))) (multislot tags (allowed-symbols a b)))
+(deffacts start (box (tags a b)) (row 1 2.5 "three" four))
+(defrule go (declare (salience 5) (auto-focus TRUE)) (logical (danger)) => (assert (alarm)) (focus SIDE))
+(defmodule SIDE (import MAIN ?ALL))
+(defrule grow ?b <- (box (size ?s&:(< ?s 5)) (tags $?before b|a $?)) (or (alarm) (not (row $?))) (exists (row ? ~3 $?))
+  (forall (row ?x $?) (test (numberp ?x))) => (modify ?b (size (+ ?s 1))) (duplicate ?b (size 9)) (return))
