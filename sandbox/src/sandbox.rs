@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc, Mutex, PoisonError,
-    atomic::{AtomicU64, Ordering::Relaxed},
+    atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
@@ -16,12 +16,14 @@ use crate::Error;
 /// Each of these reads the host's state, or compiles code that no file holds.
 const WITHHELD: [&str; 6] = ["loadstring", "require", "getfenv", "setfenv", "collectgarbage", "gcinfo"];
 const MAX_REQUIRE_DEPTH: usize = 16;
+/// One call can fill megabytes, so new memory counts as steps too.
+const BYTES_PER_STEP: usize = 256;
 const MAX_PRINTS: u64 = 1000;
 const MAX_SHOWN_CHARS: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Calls and turns of a loop, from one refill to the next.
+    /// Calls, turns of a loop and new memory, from one refill to the next.
     pub steps: u64,
     pub memory_bytes: usize,
 }
@@ -51,8 +53,11 @@ impl Sandbox {
         self.log_prints()?;
         self.lua.set_memory_limit(self.limits.memory_bytes)?;
         let (taken, limit) = (self.steps_taken.clone(), self.limits.steps);
+        let memory_before = AtomicUsize::new(self.lua.used_memory());
         self.lua.set_interrupt(move |lua| {
-            if taken.fetch_add(1, Relaxed) < limit {
+            let memory = lua.used_memory();
+            let for_memory = memory.saturating_sub(memory_before.swap(memory, Relaxed)) / BYTES_PER_STEP;
+            if taken.fetch_add(1 + for_memory as u64, Relaxed) < limit {
                 return Ok(VmState::Continue);
             }
             Err(failure_here(lua, &format!("the script ran for more than {limit} steps; is a loop endless?")))

@@ -10,6 +10,7 @@ fn a_brain_that_goes_wrong_stops_only_its_agent_at_one_tick_with_its_line() {
         ("local function deeper() return 1 + deeper() end deeper()", "stack overflow"),
         ("string.rep('a', 60):find(string.rep('a*', 30) .. 'b')", "more than 100000 steps"),
         ("local all = {} for i = 1, 1e9 do all[i] = string.rep('x', 10000) .. i end", "8 MiB of memory"),
+        ("while true do local _ = string.rep('x', 1e5) end", "more than 100000 steps"),
         ("local text = string.rep('x', 1e9)", "8 MiB of memory"),
         ("io.open('notes.txt', 'w')", "attempt to index nil"),
         ("os.execute('true')", "attempt to index nil"),

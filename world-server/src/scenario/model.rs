@@ -70,9 +70,7 @@ impl Model<'_> {
     fn add(&mut self, part: &Part, placement: Affine3A) -> Result<(), String> {
         let (positions, triangles) = (part.positions.as_chunks::<3>().0, part.indices.as_chunks::<3>().0);
         (self.triangles, self.vertices) = (self.triangles + triangles.len(), self.vertices + positions.len());
-        if self.triangles > MAX_TRIANGLES || self.vertices > MAX_VERTICES {
-            return Err(format!("a model may have at most {MAX_TRIANGLES} triangles and {MAX_VERTICES} vertices"));
-        }
+        check_size(self.triangles, self.vertices)?;
         if part.indices.iter().any(|&index| index as usize >= positions.len()) {
             return Err("a triangle uses a vertex that is not there".into());
         }
@@ -115,6 +113,13 @@ impl Model<'_> {
     }
 }
 
+fn check_size(triangles: usize, vertices: usize) -> Result<(), String> {
+    if triangles > MAX_TRIANGLES || vertices > MAX_VERTICES {
+        return Err(format!("a model may have at most {MAX_TRIANGLES} triangles and {MAX_VERTICES} vertices"));
+    }
+    Ok(())
+}
+
 /// A file that a model names. What it holds goes to every viewer, so it must be in the model's folder or below.
 fn read_beside(model: &Path, name: &str) -> Result<Vec<u8>, String> {
     let relative = name.replace('\\', "/");
@@ -136,9 +141,19 @@ fn read_obj(bytes: &[u8], placement: Affine3A, model: &mut Model) -> Result<(), 
         let bytes = read_beside(path, &name.to_string_lossy()).inspect_err(warn).unwrap_or_default();
         tobj::load_mtl_buf(&mut decode(&bytes).as_bytes())
     };
-    let (objects, materials) =
-        tobj::load_obj_buf(&mut decode(bytes).as_bytes(), &tobj::GPU_LOAD_OPTIONS, read_materials)
-            .map_err(|error| format!("this is not a whole OBJ model: {error}"))?;
+    let text = decode(bytes);
+    // The reader keeps all that it meets, so a model that is too large is refused before it starts.
+    let (mut triangles, mut vertices) = (0, 0);
+    for mut words in text.lines().map(str::split_ascii_whitespace) {
+        match words.next() {
+            Some("f") => triangles += words.count().saturating_sub(2).max(1),
+            Some("v") => vertices += 1,
+            _ => {}
+        }
+        check_size(triangles, vertices)?;
+    }
+    let (objects, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, read_materials)
+        .map_err(|error| format!("this is not a whole OBJ model: {error}"))?;
     for tobj::Model { mesh, .. } in objects {
         // OBJ counts v from the bottom of the picture.
         let uvs = mesh.texcoords.as_chunks().0.iter().flat_map(|&[u, v]| [u, 1.0 - v]).collect();
