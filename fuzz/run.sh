@@ -35,7 +35,8 @@ RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverag
 fuzzer=$!
 trap 'kill "$fuzzer" 2> /dev/null || true' EXIT
 # libFuzzer's own limit counts the time that it waits for a busy machine too.
-while used=$(ps -o cputimes= -p "$fuzzer") && [ "$used" -lt "$seconds" ]; do sleep 1; done
-[ -z "$used" ] || kill -USR1 "$fuzzer"
+used=0
+while now=$(ps -o cputimes= -p "$fuzzer") && used=$now && [ "$used" -lt "$seconds" ]; do sleep 1; done
+[ -z "$now" ] || kill -USR1 "$fuzzer"
 wait "$fuzzer"
 echo "$parser: nothing failed in $((used)) s of a processor"

@@ -75,6 +75,16 @@ fn the_parts_are_joined_at_their_tags_and_wear_their_skin() {
 }
 
 #[test]
+fn its_text_files_may_be_in_utf_16() {
+    let mut files = player();
+    for (_, text) in &mut files[3..5] {
+        *text = [0xff, 0xfe].into_iter().chain(text.iter().flat_map(|&byte| [byte, 0])).collect();
+    }
+    let avatar = Avatar::load(Choice::new(&pk3(&files).display().to_string()), 0, "blue").unwrap();
+    assert_eq!(avatar.legs.surfaces[0].material.texture().unwrap().as_raw(), &[255, 0, 0, 255]);
+}
+
+#[test]
 fn a_model_cut_anywhere_is_refused_and_one_with_any_byte_spoilt_does_not_panic() {
     let whole = md3(&["tag_torso"]);
     for length in 0..whole.len() {

@@ -90,8 +90,9 @@ impl Trial {
 
     /// Each machine hears itself.
     fn in_between(&self) -> Cause {
-        let is_wireless = |name: &String| Path::new("/sys/class/net").join(name).join("wireless").exists();
-        let is_wsl = fs::read_to_string("/proc/version").is_ok_and(|version| version.contains("microsoft"));
+        let is_linux = cfg!(target_os = "linux");
+        let is_wireless = |name: &String| is_linux && Path::new("/sys/class/net").join(name).join("wireless").exists();
+        let is_wsl = is_linux && fs::read_to_string("/proc/version").is_ok_and(|version| version.contains("microsoft"));
         match (self.there.other, self.here.other, interface_at(self.local).map(|interface| interface.name)) {
             (1.., ..) => firewall("this machine", "from other machines"),
             (_, 1.., _) => firewall("the world's machine", "from other machines"),
