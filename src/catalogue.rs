@@ -52,6 +52,7 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "tank" "tank.lua" "an interaction matrix that skirts obstacles and follows allies (default for tanks)"
     "tank-classic" "tank-classic.lua" "the interaction matrix of Executanks"
     "tank-player" "tank-player.lua" "stands in for a person in the hunted tank"
+    "sentry" "sentry.clp" "keeps the post that its task gives it, and fights what it sees"
     "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
     "facilitator" "facilitator.txt" "finds agents for each other, by what they advertise"
     "medic" "medic.lua" "advertises its aid post to a facilitator"

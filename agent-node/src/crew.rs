@@ -2,22 +2,25 @@
 
 use std::sync::Arc;
 
-use muss_protocol::{AgentId, Brain, Briefing, Commands, Level, Percepts, Setting, Society, wire};
+use muss_protocol::{AgentId, Brain, Briefing, Commands, Percepts, Setting, Society, wire};
+use rayon::prelude::*;
 
 use crate::{
     facts::Names,
     mind::{Mind, Moment},
-    navigation::{Grid, Navigator},
+    navigation::{Map, Navigator},
+    radio::{Bulletin, News},
     reasoner::{self, Blueprint, BrainError},
 };
 
 /// Beyond this many, a workshop drops the compiled brains that the next crew does not need.
 const KEPT_BRAINS: usize = 32;
+/// Cores take minds in lots of this many. Minds share nothing that changes, so the number of cores never shows.
+const MINDS_IN_A_SHARE: usize = 64;
 
-/// Makes crews, and keeps their map and compiled brains for the next.
+/// Makes crews, and keeps their compiled brains for the next.
 #[derive(Default)]
 pub struct Workshop {
-    map: Option<(Level, Arc<Grid>)>,
     blueprints: Vec<(Arc<Brain>, Arc<dyn Blueprint>)>,
 }
 
@@ -26,8 +29,8 @@ impl Workshop {
     pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
         let setting = &briefing.setting;
         let all_tanks = briefing.seats.iter().all(|seat| setting.society[seat.agent].body.is_tank());
-        let map = (briefing.seats.is_empty() || !all_tanks).then(|| self.grid(&setting.level));
-        let grid = map.clone().unwrap_or_else(|| Arc::new(Grid::new(&one_open_cell(&setting.level))));
+        let map = (briefing.seats.is_empty() || !all_tanks).then(|| Map::of(&setting.level, &setting.rules));
+        let grid = map.clone().unwrap_or_else(|| Map::blank(&setting.level));
         if self.blueprints.len() > KEPT_BRAINS {
             self.blueprints.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
         }
@@ -42,14 +45,7 @@ impl Workshop {
             minds.push(mind);
         }
         let agents = briefing.seats.iter().map(|seat| seat.agent).collect();
-        Ok(Crew {
-            setting: setting.clone(),
-            names: Names::new(&setting.society),
-            map,
-            agents,
-            minds,
-            last_ticks: vec![None; briefing.seats.len()],
-        })
+        Ok(Crew { setting: setting.clone(), names: Names::new(&setting.society), map, agents, minds })
     }
 
     /// Gives every mind of a crew another brain, in the middle of a match.
@@ -57,11 +53,6 @@ impl Workshop {
         let blueprint = reasoner::load(brain)?;
         crew.minds.iter_mut().for_each(|mind| mind.refit(&brain.name, &blueprint));
         Ok(())
-    }
-
-    fn grid(&mut self, level: &Level) -> Arc<Grid> {
-        self.map.take_if(|(mapped, _)| mapped != level);
-        self.map.get_or_insert_with(|| (level.clone(), Arc::new(Grid::new(level)))).1.clone()
     }
 
     fn blueprint(&mut self, brain: &Arc<Brain>) -> Result<Arc<dyn Blueprint>, BrainError> {
@@ -74,23 +65,16 @@ impl Workshop {
     }
 }
 
-/// What a navigator gets in place of a map: it knows nothing of the level, and so finds every way straight.
-fn one_open_cell(level: &Level) -> Level {
-    Level { size: level.size, cell: level.size.max_element(), solids: Vec::new(), meshes: Vec::new() }
-}
-
 /// For each agent: whether it is the superior of everyone else who hears its association's radio, and of someone.
 fn leaders(society: &Society) -> Vec<bool> {
     let mut ranks = vec![Vec::new(); society.associations().len()];
-    let mut below = vec![0; society.associations().len()];
     for member in society.members() {
         ranks[member.association.index()].push(member.rank);
-        society.lineage(member.association).for_each(|association| below[association.index()] += 1);
     }
     ranks.iter_mut().for_each(|ranks| ranks.sort_unstable());
     let leads = |member: &muss_protocol::Member| match ranks[member.association.index()][..] {
         [.., second, _] => member.rank > second,
-        _ => below[member.association.index()] > 1,
+        _ => society.audience(member.association).len() > 1,
     };
     society.members().iter().map(leads).collect()
 }
@@ -99,38 +83,30 @@ pub struct Crew {
     setting: Arc<Setting>,
     names: Names,
     /// Tanks drive without one.
-    map: Option<Arc<Grid>>,
-    /// In order, each with its mind and the tick at which it last thought.
+    map: Option<Arc<Map>>,
+    /// In order, each with its mind.
     agents: Vec<AgentId>,
     minds: Vec<Mind>,
-    last_ticks: Vec<Option<u32>>,
 }
 
 impl Crew {
     /// Answers one tick. Percepts of other crews' agents are ignored.
     pub fn think(&mut self, percepts: &Percepts) -> Commands {
-        let society = &self.setting.society;
-        let mut commands = Commands::default();
-        commands.commands.reserve(self.minds.len());
-        let mut by_group: Vec<_> = percepts.deliveries.iter().map(|delivery| delivery.association).zip(0..).collect();
-        by_group.sort_unstable();
-        let mut heard: Vec<usize> = Vec::new();
-        for percept in &percepts.percepts {
-            let Ok(index) = self.agents.binary_search(&percept.agent) else { continue };
-            heard.clear();
-            for group in society.lineage(society[percept.agent].association).take_while(|_| !by_group.is_empty()) {
-                let from_first = &by_group[by_group.partition_point(|&(association, _)| association < group)..];
-                heard.extend(
-                    from_first.iter().take_while(|&&(association, _)| association == group).map(|&(_, place)| place),
-                );
-            }
-            heard.sort_unstable();
-            let deliveries = heard.iter().map(|&place| &percepts.deliveries[place]);
-            let deliveries = deliveries.filter(|delivery| delivery.reaches(percept.agent, society));
-            let report_again = self.last_ticks[index].replace(percepts.tick) != percepts.tick.checked_sub(1);
-            let moment = Moment { tick: percepts.tick, names: &self.names, explain: percepts.explain, report_again };
-            self.minds[index].think(percept, deliveries, &moment, &mut commands);
-        }
+        let is_shared = self.minds.len() >= 2 * MINDS_IN_A_SHARE && rayon::current_num_threads() > 1;
+        let (setting, names) = (&*self.setting, &self.names);
+        let read = |delivery| News::read(delivery, setting);
+        let bulletin = Bulletin::new(match is_shared {
+            true => percepts.deliveries.par_iter().with_min_len(MINDS_IN_A_SHARE).map(read).collect(),
+            false => percepts.deliveries.iter().map(read).collect(),
+        });
+        let moment = Moment { tick: percepts.tick, names, explain: percepts.explain };
+        let think = |(minds, agents)| think_in_turn(minds, agents, percepts, &bulletin, &moment, &setting.society);
+        let mut commands = if is_shared {
+            let shares = self.minds.par_chunks_mut(MINDS_IN_A_SHARE).zip(self.agents.par_chunks(MINDS_IN_A_SHARE));
+            shares.map(think).collect::<Vec<_>>().into_iter().fold(Commands::default(), Commands::followed_by)
+        } else {
+            think((&mut self.minds, &self.agents))
+        };
         commands.minds = self.details(percepts.watched.iter().copied());
         commands
     }
@@ -146,6 +122,10 @@ impl Crew {
         self.map.as_ref().map(|map| map.chart()).unwrap_or_default()
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.agents.len()
+    }
+
     pub(crate) fn has(&self, agent: AgentId) -> bool {
         self.agents.binary_search(&agent).is_ok()
     }
@@ -153,4 +133,29 @@ impl Crew {
     pub(crate) fn society(&self) -> &Society {
         &self.setting.society
     }
+}
+
+/// The answers of some minds, which are those of `agents`.
+fn think_in_turn(
+    minds: &mut [Mind],
+    agents: &[AgentId],
+    percepts: &Percepts,
+    bulletin: &Bulletin,
+    moment: &Moment,
+    society: &Society,
+) -> Commands {
+    let mut commands = Commands { commands: Vec::with_capacity(minds.len()), ..Commands::default() };
+    let first = percepts.percepts.partition_point(|percept| Some(&percept.agent) < agents.first());
+    let mut percepts = percepts.percepts[first..].iter().peekable();
+    let (mut association, mut heard) = (None, Vec::new());
+    for (mind, &agent) in minds.iter_mut().zip(agents) {
+        while percepts.next_if(|percept| percept.agent < agent).is_some() {}
+        let Some(percept) = percepts.next_if(|percept| percept.agent == agent) else { continue };
+        if association.replace(society[agent].association) != Some(society[agent].association) {
+            bulletin.heard_in(society[agent].association, society, &mut heard);
+        }
+        let news = heard.iter().map(|&place| &bulletin[place]).filter(|news| news.delivery.reaches(agent, society));
+        mind.think(percept, news, moment, &mut commands);
+    }
+    commands
 }

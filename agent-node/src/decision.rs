@@ -72,11 +72,13 @@ impl Goal {
         Self::read(words, |_| None).map(drop)
     }
 
-    fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
+    pub(crate) fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
         let (goal, arguments) = choose("goal", words, &Self::ALL.map(|goal| (goal.name(), goal)))?;
         let target = arguments.first().and_then(|name| find(&plain(name)));
         Ok(match goal {
-            Self::GoTo(_) => Self::GoTo(place(arguments).ok_or("go-to takes a place, as in go-to 10 -5")?),
+            Self::GoTo(_) => {
+                Self::GoTo(place(arguments).ok_or("go-to takes a place, as in go-to 10 -5.5, with no comma")?)
+            }
             _ => goal.aimed_at(target),
         })
     }
@@ -114,13 +116,15 @@ pub(crate) enum Tactic {
     KeepWatch,
     /// Searches the parts of the level that it has gone longest without, instead of wandering.
     Sweep,
+    /// Slows down on the march, for those of its association who have fallen behind.
+    KeepTogether,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tactics(u32);
 
 impl Tactics {
-    const ALL: [(&str, Tactic); 8] = [
+    const ALL: [(&str, Tactic); 9] = [
         ("lead-target", Tactic::LeadTarget),
         ("spare-friends", Tactic::SpareFriends),
         ("save-rounds", Tactic::SaveRounds),
@@ -129,6 +133,7 @@ impl Tactics {
         ("fire-on-the-move", Tactic::FireOnTheMove),
         ("keep-watch", Tactic::KeepWatch),
         ("sweep", Tactic::Sweep),
+        ("keep-together", Tactic::KeepTogether),
     ];
 
     pub(crate) fn has(self, tactic: Tactic) -> bool {
@@ -163,11 +168,20 @@ pub(crate) enum Topic {
     Program,
 }
 
+/// Which of its groups an agent tells its news on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reach {
+    Association,
+    /// The widest that is still small enough for all on it to matter to each other.
+    Allies,
+    Side,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Utterance {
     News {
         topic: Topic,
-        to_side: bool,
+        reach: Reach,
     },
     /// A message of the brain's own, sent once. Its parameters are keywords, without colons, and their values.
     Own {
@@ -179,7 +193,7 @@ pub(crate) enum Utterance {
 }
 
 impl Utterance {
-    /// Reads `TOPIC [side]`, `order ERRAND… [side]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
+    /// Reads `TOPIC [REACH]`, `order ERRAND… [REACH]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
         Self::read(words, |name| society.agent_named(name))
     }
@@ -189,7 +203,7 @@ impl Utterance {
         Self::read(words, |_| Some(AgentId(0))).map(drop)
     }
 
-    fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
+    pub(crate) fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
         const TOPICS: [(&str, Topic); 7] = [
             ("enemy", Topic::Enemy),
             ("help", Topic::Help),
@@ -199,7 +213,11 @@ impl Utterance {
             ("rally", Topic::Rally),
             ("program", Topic::Program),
         ];
-        let to_side = words.len() > 1 && words[words.len() - 1].as_text() == Some("side");
+        let reach = match words {
+            [_, .., last] if last.as_text() == Some("side") => Reach::Side,
+            [_, .., last] if last.as_text() == Some("allies") => Reach::Allies,
+            _ => Reach::Association,
+        };
         let topic = match words {
             [first, errand @ ..] if first.as_text() == Some("order") => Topic::Order(parse_errand(errand, find)?),
             [performative, receiver, content, parameters @ ..] => {
@@ -207,7 +225,7 @@ impl Utterance {
             }
             _ => choose("thing to say", words, &TOPICS)?.0,
         };
-        Ok(Self::News { topic, to_side })
+        Ok(Self::News { topic, reach })
     }
 
     pub(crate) fn own(envelope: [&Value; 3], parameters: &[Value]) -> Result<Self, String> {
@@ -236,7 +254,7 @@ fn parse_errand(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Resu
     errand.ok_or_else(|| "an order is go-to X Z, attack NAME or hold".into())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Decision {
     pub goal: Option<Goal>,
     /// The brain works the sticks itself, and no behaviour does.

@@ -71,6 +71,8 @@ impl Kind {
 /// For each kind of fact that a brain reads, a bit for each slot that it reads. Facts that it cannot tell apart
 /// then come out equal, and need no new decision.
 pub(crate) type Interest = [Option<u32>; Kind::ALL.len()];
+/// The interest of a brain that only asks whether there is any fact of a kind. It gets one at most.
+pub(crate) const WHETHER_ANY: u32 = 1 << 31;
 
 /// Symbols that are made once, because facts are made often.
 pub(crate) struct Names(Vec<Value>);
@@ -93,7 +95,7 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Kind, &[Value])> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Kind, &[Value])> + Clone {
         let starts = std::iter::once(0).chain(self.facts.iter().map(|&(_, end)| end));
         self.facts.iter().zip(starts).map(|(&(kind, end), start)| (kind, &self.values[start..end]))
     }
@@ -166,8 +168,10 @@ impl Writer<'_> {
     /// `slot` is asked only for the slots that the brain reads.
     fn add(&mut self, kind: Kind, slot: impl Fn(usize) -> Value) {
         let Some(read) = self.interest[kind as usize] else { return };
-        let slots = 0..Kind::ALL[kind as usize].2.len();
-        // An unread slot holds the fact's number, because CLIPS would merge facts that are equal.
+        // An unread slot holds the fact's number, because CLIPS would merge facts that are equal. Of the unread ones
+        // at the end, the first is enough.
+        let through_last_read = (u32::BITS - (read & !WHETHER_ANY).leading_zeros()) as usize;
+        let slots = 0..Kind::ALL[kind as usize].2.len().min(through_last_read + 1);
         let unread = Value::Integer(self.facts.facts.len() as i64);
         self.facts.values.extend(slots.map(|index| if read & 1 << index != 0 { slot(index) } else { unread.clone() }));
         self.facts.facts.push((kind, self.facts.values.len()));
@@ -226,28 +230,31 @@ impl Writer<'_> {
 
     fn surroundings(&mut self) {
         let (knowledge @ Knowledge { memory, .. }, names, interest) = (self.knowledge, self.names, self.interest);
-        let wants = |kind: Kind| interest[kind as usize].is_some();
+        let most = |kind: Kind| match interest[kind as usize] {
+            None => 0,
+            Some(WHETHER_ANY) => 1,
+            Some(_) => usize::MAX,
+        };
         for (kind, shelf) in [(Kind::Enemy, &memory.enemies), (Kind::Friend, &memory.friends)] {
-            for contact in shelf.iter().take_while(|_| wants(kind)) {
+            for contact in shelf.iter().take(most(kind)) {
                 self.add_located(kind, contact.value.place(), contact.time, |slot| match slot {
                     0 => names.of(contact.value.agent),
                     _ => Value::symbol(if knowledge.is_on_sight(contact) { "TRUE" } else { "FALSE" }),
                 });
             }
         }
-        let nearest = muss_protocol::ItemKind::ALL.into_iter().filter(|_| wants(Kind::Item));
-        for item in nearest.filter_map(|kind| knowledge.nearest_item(kind)) {
-            let time =
-                memory.items.iter().find(|known| known.value.place == item.place).map_or(0.0, |known| known.time);
-            self.add_located(Kind::Item, item.place, time, |_| Value::symbol(item.kind.name()));
+        for Recollection { value: item, time, .. } in
+            knowledge.nearest_items().into_iter().flatten().take(most(Kind::Item))
+        {
+            self.add_located(Kind::Item, item.place, *time, |_| Value::symbol(item.kind.name()));
         }
-        for Recollection { value: noise, time, .. } in memory.noises.iter() {
+        for Recollection { value: noise, time, .. } in memory.noises.iter().take(most(Kind::Sound)) {
             self.add_located(Kind::Sound, noise.place, *time, |_| Value::symbol(noise.kind.name()));
         }
-        for Recollection { value: scent, time, .. } in memory.scents.iter() {
+        for Recollection { value: scent, time, .. } in memory.scents.iter().take(most(Kind::Scent)) {
             self.add_located(Kind::Scent, scent.place, time - scent.age, |_| Value::symbol(scent.kind()));
         }
-        for Recollection { value: call, time, .. } in memory.help_calls.iter() {
+        for Recollection { value: call, time, .. } in memory.help_calls.iter().take(most(Kind::Help)) {
             self.add_located(Kind::Help, call.place, *time, |_| Value::symbol(&call.caller));
         }
     }
@@ -269,7 +276,7 @@ impl Writer<'_> {
         }
         if let Some(task) = &knowledge.task {
             let kind = match task {
-                Task::GoTo(_) => "go-to",
+                Task::GoTo(..) => "go-to",
                 Task::Patrol(_) => "patrol",
                 Task::Hold => "hold",
             };
@@ -304,7 +311,7 @@ impl Writer<'_> {
 
 fn count_near(knowledge: &Knowledge, shelf: &Shelf<Contact>, metres: f32) -> usize {
     let recent = shelf.since(knowledge.now - RECENT_SECONDS);
-    recent.filter(|contact| knowledge.distance(contact.value.place()) <= metres).count()
+    recent.filter(|contact| knowledge.place().distance_squared(contact.value.place()) <= metres * metres).count()
 }
 
 /// Whole metres, seconds and degrees, so that small changes need no new decision.

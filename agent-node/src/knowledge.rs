@@ -10,12 +10,14 @@ use muss_protocol::{
 };
 
 use crate::{
-    memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection},
+    memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection, Shelf},
     program::Genome,
 };
 
 /// Steps are ignored for this long after some turned out to be a friend's, or friends would trail each other for ever.
 const FALSE_ALARM_SECONDS: f32 = 30.0;
+/// A step this near to someone on sight was theirs.
+const STEP_METRES: f32 = 5.0;
 
 pub(crate) struct Knowledge {
     pub setting: Arc<Setting>,
@@ -34,6 +36,7 @@ pub(crate) struct Knowledge {
     pub crouching: bool,
     /// From the last look, nearest first.
     pub sightings: Vec<Sighting>,
+    pub wall_ahead: Option<f32>,
     pub looked_at: f32,
     pub sounds: Vec<Sound>,
     pub touches: Vec<Touch>,
@@ -62,6 +65,7 @@ impl Knowledge {
             ammo: 0,
             crouching: false,
             sightings: Vec::new(),
+            wall_ahead: None,
             looked_at: f32::NEG_INFINITY,
             sounds: Vec::new(),
             touches: Vec::new(),
@@ -80,9 +84,9 @@ impl Knowledge {
         self.instruments.clone_from(&percept.instruments);
         if let Some(sight) = &percept.sight {
             self.sightings.clone_from(&sight.sightings);
-            self.looked_at = self.now;
-            // Farthest first, which leaves the nearest as the newest.
-            sight.sightings.iter().rev().for_each(|sighting| self.see(sighting));
+            (self.wall_ahead, self.looked_at) = (sight.wall_ahead, self.now);
+            self.see_agents(&sight.sightings);
+            self.see_things(&sight.sightings);
         }
         if let Some(sounds) = &percept.sounds {
             self.sounds.clone_from(sounds);
@@ -94,26 +98,47 @@ impl Knowledge {
         }
     }
 
-    fn see(&mut self, &Sighting { thing, position }: &Sighting) {
-        let (memory, now) = (&mut self.memory, self.now);
-        match thing {
-            Thing::Agent { id, velocity, crouching, .. } => {
-                let is_friend = self.setting.society.are_friends(self.me, id);
-                let shelf = if is_friend { &mut memory.friends } else { &mut memory.enemies };
-                shelf.note(Contact { agent: Some(id), position, velocity, crouching, seen: true }, now);
-                let is_its_step =
-                    |noise: &Noise| noise.kind == SoundKind::Step && noise.place.distance(flat(position)) < 5.0;
-                if is_friend && memory.noises.iter().any(|noise| is_its_step(&noise.value)) {
-                    self.ignores_steps_until = now + FALSE_ALARM_SECONDS;
-                    memory.noises.forget(|noise| noise.kind == SoundKind::Step);
+    fn see_agents(&mut self, sightings: &[Sighting]) {
+        let (memory, society, now) = (&mut self.memory, &self.setting.society, self.now);
+        let side = society.side(self.me);
+        let contacts = |of_friends: bool| {
+            sightings.iter().filter_map(move |&Sighting { thing, position }| match thing {
+                Thing::Agent { id, velocity, crouching, .. } if (society.side(id) == side) == of_friends => {
+                    Some(Contact { agent: Some(id), position, velocity, crouching, seen: true })
                 }
-                memory.noises.forget(is_its_step);
+                _ => None,
+            })
+        };
+        memory.friends.note_all(contacts(true), now);
+        memory.enemies.note_all(contacts(false), now);
+        let is_step = |noise: &Noise| noise.kind == SoundKind::Step;
+        let is_made_by = |noise: &Noise, shelf: &Shelf<Contact>| {
+            let is_near = |contact: &Contact| contact.place().distance_squared(noise.place) < STEP_METRES.powi(2);
+            is_step(noise) && shelf.since(now).any(|contact| is_near(&contact.value))
+        };
+        if memory.noises.iter().any(|noise| is_made_by(&noise.value, &memory.friends)) {
+            self.ignores_steps_until = now + FALSE_ALARM_SECONDS;
+            memory.noises.forget(is_step);
+        }
+        memory.noises.forget(|noise| is_made_by(noise, &memory.enemies));
+    }
+
+    fn see_things(&mut self, sightings: &[Sighting]) {
+        let mut nearest_shot = None;
+        // Farthest first, which leaves the nearest as the newest.
+        for &Sighting { thing, position } in sightings.iter().rev() {
+            match thing {
+                Thing::Item { kind, .. } => {
+                    self.memory
+                        .items
+                        .note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, self.now);
+                }
+                Thing::Shot { velocity } => nearest_shot = Some(velocity),
+                Thing::Agent { .. } | Thing::Crate { .. } => {}
             }
-            Thing::Item { kind, .. } => {
-                memory.items.note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, now)
-            }
-            Thing::Shot { velocity } => memory.attacks.note(Attack { heading: heading(-velocity) }, now),
-            Thing::Crate { .. } => {}
+        }
+        if let Some(velocity) = nearest_shot {
+            self.memory.attacks.note(Attack { heading: heading(-velocity) }, self.now);
         }
     }
 
@@ -165,11 +190,19 @@ impl Knowledge {
         contact.value.place() + contact.value.velocity * (self.now - contact.time).min(0.3)
     }
 
-    /// The nearest of its kind that should be there by the time the agent is.
+    /// For each kind of item, the nearest that should be there.
+    pub(crate) fn nearest_items(&self) -> [Option<&Recollection<KnownItem>>; ItemKind::ALL.len()] {
+        let mut nearest = [(f32::INFINITY, None); _];
+        for item in self.memory.items.iter().filter(|item| self.is_expected(&item.value)) {
+            let (best, distance) =
+                (&mut nearest[item.value.kind as usize], self.place().distance_squared(item.value.place));
+            *best = if distance < best.0 { (distance, Some(item)) } else { *best };
+        }
+        nearest.map(|(_, item)| item)
+    }
+
     pub(crate) fn nearest_item(&self, kind: ItemKind) -> Option<KnownItem> {
-        let items = self.memory.items.iter().map(|item| item.value);
-        let items = items.filter(|item| item.kind == kind && self.is_expected(item));
-        items.min_by_key(|item| self.distance(item.place).to_bits())
+        self.nearest_items()[kind as usize].map(|item| item.value)
     }
 
     pub(crate) fn is_expected(&self, item: &KnownItem) -> bool {

@@ -20,6 +20,7 @@ mod radio;
 mod reasoner;
 
 pub use crew::{Crew, Workshop};
+pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
 pub use reasoner::{BrainError, Thought, check_brain, kind_of_file, kind_of_lua, think_once, tree_node_models};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muss_protocol::{Command, Commands, Delivery, Percept, Seat, Setting, Task, text::printable, wire};
+use muss_protocol::{Command, Commands, Percept, Seat, Setting, Task, text::printable, wire};
 
 use crate::{
     behaviour::Pilot,
@@ -14,7 +14,7 @@ use crate::{
     memory::Errand,
     navigation::Navigator,
     program::{Genome, compile},
-    radio::{Voice, listen},
+    radio::{News, Voice, listen},
     reasoner::{Blueprint, BrainError, Reasoner},
 };
 
@@ -29,8 +29,6 @@ pub(crate) struct Moment<'a> {
     pub names: &'a Names,
     /// Decisions come with their facts and rules.
     pub explain: bool,
-    /// The world may have missed the last report.
-    pub report_again: bool,
 }
 
 pub(crate) struct Mind {
@@ -44,6 +42,7 @@ pub(crate) struct Mind {
     next_facts: Facts,
     /// When the facts were last derived.
     considered_at: Option<f32>,
+    thought_at: Option<u32>,
     decision: Decision,
     pilot: Pilot,
     voice: Voice,
@@ -71,6 +70,7 @@ impl Mind {
             facts: Facts::default(),
             next_facts: Facts::default(),
             considered_at: None,
+            thought_at: None,
             decision: Decision::default(),
             pilot: Pilot::new(navigator, seat.seed),
             voice: Voice::new(seat.muted),
@@ -82,17 +82,19 @@ impl Mind {
     pub(crate) fn think<'a>(
         &mut self,
         percept: &Percept,
-        deliveries: impl Iterator<Item = &'a Delivery>,
+        heard: impl Iterator<Item = &'a News<'a>>,
         moment: &Moment,
         out: &mut Commands,
     ) {
         let was_working = self.fault.is_none();
+        // After a gap, the world may have missed the last report.
+        let report_again = self.thought_at.replace(moment.tick) != moment.tick.checked_sub(1);
         let (mut command, mut has_decided) = (Command::default(), false);
         if was_working {
             self.knowledge.perceive(percept, moment.tick);
-            for delivery in deliveries {
-                listen(delivery, &mut self.knowledge, &mut self.voice);
-                self.facilitator.iter_mut().for_each(|facilitator| facilitator.hear(delivery, &self.knowledge));
+            for news in heard {
+                listen(news, &mut self.knowledge, &mut self.voice);
+                self.facilitator.iter_mut().for_each(|facilitator| facilitator.hear(news.delivery, &self.knowledge));
             }
             if self.considered_at.is_none() || self.knowledge.turns.is_due(moment.tick, self.decide_every) {
                 has_decided = self.consider(moment.names);
@@ -107,8 +109,8 @@ impl Mind {
             out.speeches.extend(self.voice.take_speeches());
         }
         out.commands.push((percept.agent, command));
-        self.report(has_decided, moment, out);
-        if let Some(fault) = self.fault.as_ref().filter(|_| was_working || moment.report_again) {
+        self.report(has_decided, report_again, moment, out);
+        if let Some(fault) = self.fault.as_ref().filter(|_| was_working || report_again) {
             out.faults.push(wire::Fault { agent: percept.agent.0, reason: printable(&fault.message).into() });
         }
     }
@@ -177,7 +179,7 @@ impl Mind {
             (_, Some(Errand::GoTo(place)), _) => Goal::GoTo(place),
             (_, Some(Errand::Attack(target)), _) => Goal::AttackFar(Some(target)),
             (_, Some(Errand::Hold), _) => Goal::Hold,
-            (None | Some(Goal::SeekEnemy), None, Some(Task::GoTo(place))) => Goal::GoTo(*place),
+            (None | Some(Goal::SeekEnemy), None, Some(Task::GoTo(place, _))) => Goal::GoTo(*place),
             (None | Some(Goal::SeekEnemy), None, Some(Task::Patrol(_))) => Goal::Patrol,
             (None | Some(Goal::SeekEnemy), None, Some(Task::Hold)) | (None, None, None) => Goal::Hold,
             (Some(goal), None, _) => goal,
@@ -192,8 +194,8 @@ impl Mind {
         }
     }
 
-    fn report(&mut self, has_decided: bool, moment: &Moment, out: &mut Commands) {
-        let mut is_news = moment.report_again || self.reported.0 != self.goal_name();
+    fn report(&mut self, has_decided: bool, again: bool, moment: &Moment, out: &mut Commands) {
+        let mut is_news = again || self.reported.0 != self.goal_name();
         self.reported.0 = self.goal_name();
         if moment.explain && (has_decided || is_news) {
             let steps = self.reasoner.explain();
@@ -224,6 +226,7 @@ impl Mind {
             rules: self.reasoner.explain(),
             echoes: self.knowledge.instruments.iter().flat_map(|read| &read.echoes).map(Into::into).collect(),
             path: self.pilot.navigator.path().map(Into::into).collect(),
+            search_work: self.pilot.navigator.work(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-pub use crate::wire::solid::Kind as SolidKind;
+pub use crate::wire::{navigation::Finder, solid::Kind as SolidKind};
 use crate::{
     Invalid,
     geometry::{direction, flat, lift},
@@ -31,7 +31,7 @@ pub mod soldier {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     /// Centred on the origin, and fenced.
     pub size: Vec2,
@@ -39,6 +39,31 @@ pub struct Level {
     pub cell: f32,
     pub solids: Vec<Solid>,
     pub meshes: Vec<wire::Mesh>,
+    /// Each is climbed by walking into it the way that it faces.
+    pub ladders: Vec<Solid>,
+    pub navigation: Navigation,
+}
+
+/// How soldiers find their way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Navigation {
+    pub finder: Finder,
+    pub four_neighbours: bool,
+    /// Of clusters. 0 is 1.
+    pub levels: u32,
+    /// Boxes, each with how many times its length the ground in it counts.
+    pub areas: Vec<(Solid, f32)>,
+}
+
+impl Navigation {
+    pub const MAX_LEVELS: u32 = 3;
+    pub const MAX_AREAS: usize = 1000;
+    /// Whole costs up to this fit in a voxel's byte, beside its storey and headroom.
+    pub const MAX_COST: u32 = 16;
+}
+
+impl Finder {
+    pub const NAMES: [(&str, Self); 3] = [("astar", Self::Astar), ("hpa", Self::Hpa), ("navmesh", Self::Navmesh)];
 }
 
 impl Level {
@@ -47,6 +72,7 @@ impl Level {
     /// Keeps the agents' map under 50 MB.
     pub const MAX_CELLS: f32 = 4_200_000.0;
     pub const MAX_SOLIDS: usize = 100_000;
+    pub const MAX_LADDERS: usize = 256;
 
     /// The columns and rows of the agents' map.
     pub fn cells(&self) -> Vec2 {
@@ -66,7 +92,7 @@ impl Level {
     /// What agents know from the start.
     pub fn without_crates(&self) -> Self {
         let solids = self.solids.iter().filter(|solid| solid.kind != SolidKind::Crate).copied().collect();
-        Self { solids, meshes: self.meshes.clone(), ..*self }
+        Self { solids, ..self.clone() }
     }
 }
 
@@ -131,6 +157,18 @@ impl Solid {
         (distance, self.across() * out.x + self.forward * out.y)
     }
 
+    /// The unit vector of its facing.
+    pub fn forward(&self) -> Vec2 {
+        self.forward
+    }
+
+    /// The corners of its footprint, grown by `margin`, in order round it. A pillar counts as a square.
+    pub fn corners(&self, margin: f32) -> [Vec2; 4] {
+        let (across, along) =
+            (self.across() * (self.size.x / 2.0 + margin), self.forward * (self.size.z / 2.0 + margin));
+        [-across - along, across - along, across + along, along - across].map(|corner| flat(self.base) + corner)
+    }
+
     fn across(&self) -> Vec2 {
         Vec2::new(self.forward.y, -self.forward.x)
     }
@@ -183,7 +221,30 @@ impl From<&Level> for wire::Level {
             cell: level.cell,
             solids: level.solids.iter().map(Into::into).collect(),
             meshes: level.meshes.clone(),
+            ladders: level.ladders.iter().map(Into::into).collect(),
+            navigation: (level.navigation != Navigation::default()).then(|| (&level.navigation).into()),
         }
+    }
+}
+
+impl From<&Navigation> for wire::Navigation {
+    fn from(&Navigation { finder, four_neighbours, levels, ref areas }: &Navigation) -> Self {
+        let area = |(solid, cost): &(Solid, f32)| wire::navigation::Area { r#box: Some(solid.into()), cost: *cost };
+        Self { finder: finder.into(), four_neighbours, levels, areas: areas.iter().map(area).collect() }
+    }
+}
+
+impl TryFrom<wire::Navigation> for Navigation {
+    type Error = Invalid;
+
+    fn try_from(navigation: wire::Navigation) -> Result<Self, Invalid> {
+        let (finder, wire::Navigation { four_neighbours, levels, areas, .. }) = (navigation.finder(), navigation);
+        require(levels <= Self::MAX_LEVELS && areas.len() <= Self::MAX_AREAS, "navigation")?;
+        let area = |area: wire::navigation::Area| {
+            require((1.0..=Self::MAX_COST as f32).contains(&area.cost), "area")?;
+            Ok((area.r#box.ok_or(Invalid("area"))?.try_into()?, area.cost))
+        };
+        Ok(Self { finder, four_neighbours, levels, areas: areas.into_iter().map(area).collect::<Result<_, _>>()? })
     }
 }
 
@@ -193,11 +254,14 @@ impl TryFrom<wire::Level> for Level {
     fn try_from(level: wire::Level) -> Result<Self, Invalid> {
         require([level.size_x, level.size_z].iter().all(|side| (1.0..=Self::MAX_SIDE).contains(side)), "level size")?;
         require(level.solids.len() <= Self::MAX_SOLIDS && level.meshes.iter().all(is_whole), "level")?;
+        require(level.ladders.len() <= Self::MAX_LADDERS, "ladder")?;
         let level = Self {
             size: Vec2::new(level.size_x, level.size_z),
             cell: level.cell,
             solids: level.solids.into_iter().map(Solid::try_from).collect::<Result<_, _>>()?,
             meshes: level.meshes,
+            ladders: level.ladders.into_iter().map(Solid::try_from).collect::<Result<_, _>>()?,
+            navigation: level.navigation.unwrap_or_default().try_into()?,
         };
         require((1.0..=Self::MAX_CELLS).contains(&level.cells().element_product()) && level.cell > 0.0, "cell size")?;
         Ok(level)

@@ -8,6 +8,8 @@ pub mod geometry;
 pub mod kqml;
 mod level;
 pub mod link;
+pub mod moving_ai;
+pub mod packed;
 mod percept;
 pub mod radio;
 mod random;
@@ -19,13 +21,13 @@ pub mod tank;
 pub mod text;
 
 pub use command::{Command, Commands, Speech};
-pub use glam::{Vec2, Vec3};
-pub use level::{Level, Solid, SolidKind, soldier};
+pub use glam::{IVec2, Vec2, Vec3};
+pub use level::{Finder, Level, Navigation, Solid, SolidKind, soldier};
 pub use percept::{Delivery, Percept, Percepts, Scent, Sight, Sighting, Sound, Thing, Touch, Touched};
 pub use random::{Random, Turns};
 pub use rules::Rule;
 pub use setting::{Briefing, Seat, Setting, Task};
-pub use society::{AgentId, Association, AssociationId, Member, Society};
+pub use society::{AgentId, Association, AssociationId, Member, Society, Stranger};
 pub use wire::{BodyKind, Brain, ItemKind, Rules, SoundKind};
 
 /// The messages of `muss.proto`.

@@ -21,6 +21,7 @@ impl Setting {
     pub const TICK_RATES: RangeInclusive<u32> = 5..=240;
 
     /// The simulated time at a tick.
+    #[inline]
     pub fn seconds(&self, tick: u32) -> f32 {
         tick as f32 / self.tick_rate as f32
     }
@@ -34,7 +35,8 @@ impl Setting {
 /// What an agent does when its brain has nothing more urgent than seeking.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
-    GoTo(Vec2),
+    /// With the height of the storey, if that is given.
+    GoTo(Vec2, Option<f32>),
     /// Never empty.
     Patrol(Vec<Vec2>),
     Hold,
@@ -116,11 +118,12 @@ impl TryFrom<wire::Setting> for Setting {
 impl From<&Task> for wire::Task {
     fn from(task: &Task) -> Self {
         let (kind, places) = match task {
-            Task::GoTo(place) => (wire::task::Kind::GoTo, std::slice::from_ref(place)),
+            Task::GoTo(place, _) => (wire::task::Kind::GoTo, std::slice::from_ref(place)),
             Task::Patrol(places) => (wire::task::Kind::Patrol, &places[..]),
             Task::Hold => (wire::task::Kind::Hold, &[][..]),
         };
-        Self { kind: kind.into(), places: places.iter().map(|&place| place.into()).collect() }
+        let elevation = if let Task::GoTo(_, elevation) = *task { elevation } else { None };
+        Self { kind: kind.into(), places: places.iter().map(|&place| place.into()).collect(), elevation }
     }
 }
 
@@ -131,7 +134,7 @@ impl TryFrom<wire::Task> for Task {
         let places: Vec<Vec2> = task.places.iter().map(|&place| place.into()).collect();
         require(places.iter().all(|place| place.is_finite()), "task")?;
         match (task.kind(), &places[..]) {
-            (wire::task::Kind::GoTo, &[place]) => Ok(Self::GoTo(place)),
+            (wire::task::Kind::GoTo, &[place]) => Ok(Self::GoTo(place, task.elevation.filter(|y| y.is_finite()))),
             (wire::task::Kind::Patrol, [_, ..]) => Ok(Self::Patrol(places)),
             (wire::task::Kind::Hold, []) => Ok(Self::Hold),
             _ => Err(Invalid("task")),

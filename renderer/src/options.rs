@@ -72,7 +72,7 @@ pub enum Overlay {
     Sounds,
     /// The paths that agents mean to walk
     Paths,
-    /// The blocked cells of the agents' map
+    /// The agents' map: blocked cells and clusters, or the mesh
     Map,
     /// Collision shapes
     Shapes,

@@ -8,7 +8,7 @@
 
 (deffacts training
    (tactic lead-target spare-friends save-rounds focus-fire)
-   (tactic dodge fire-on-the-move keep-watch sweep))
+   (tactic dodge fire-on-the-move keep-watch sweep keep-together))
 
 ; ---- Sizing things up
 
@@ -49,7 +49,7 @@
    (danger)
    (or (outnumbered) (not (health-ok)))
    =>
-   (assert (say help side)))
+   (assert (say help allies)))
 
 ; A leader keeps its squad together by sending it where it is going itself.
 (defrule lead-the-search
@@ -120,7 +120,7 @@
 (defrule press-on
    (declare (salience 55))
    (not (goal $?))
-   (or (danger) (enemy))
+   (or (danger) (exists (enemy)))
    =>
    (assert (goal attack-far)))
 
@@ -154,7 +154,7 @@
    (declare (salience 30))
    (not (goal $?))
    (leader)
-   (friend)
+   (exists (friend))
    (not (team-near))
    (not (task))
    =>

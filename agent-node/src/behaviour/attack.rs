@@ -17,6 +17,8 @@ use crate::decision::Tactic;
 const NEAR_METRES: f32 = 2.5;
 const FAR_METRES: f32 = 8.0;
 const DODGER_METRES: f32 = 13.0;
+/// One whose feet are this far above its enemy's chest does not leave its storey to get nearer.
+const HIGH_GROUND_METRES: f32 = 1.0;
 /// The share of full speed at which a soldier without [`Tactic::Dodge`] side-steps.
 const PLAIN_SIDE_STEP: f32 = 0.6;
 /// It keeps this far to the side of friends who were this near, this recently.
@@ -53,6 +55,9 @@ impl Attack {
         let keep = self.distance_to_keep(means);
         let excess = if quarry.is_on_sight { distance - keep } else { distance };
         let is_blocked = excess > 1.0 && !means.has_room(towards, excess.min(3.0));
+        let is_above =
+            quarry.is_on_sight && keep > 0.0 && quarry.chest + HIGH_GROUND_METRES < means.knowledge.position.y;
+        let (is_blocked, excess) = if is_blocked && is_above { (false, 0.0) } else { (is_blocked, excess) };
         let advance = match is_blocked.then(|| means.walk(quarry.place, 1.0, "")).flatten() {
             Some(walk) => walk.movement,
             None => {

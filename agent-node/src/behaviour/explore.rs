@@ -2,7 +2,7 @@
 
 use muss_protocol::{Vec2, geometry::direction};
 
-use super::{Intent, Means};
+use super::{Intent, Means, pace::Pace};
 use crate::{decision::Tactic, knowledge::Knowledge};
 
 /// A sweep divides the level into this many sectors each way.
@@ -11,6 +11,8 @@ const SECTORS: usize = 6;
 const SECONDS_PER_METRE: f32 = 0.3;
 /// A destination is dropped if the agent has been busy with something else for this long.
 const PATIENCE_SECONDS: f32 = 5.0;
+/// On a very large level a sweep goes no further than this at a time, which keeps its searches short.
+const LONGEST_SWEEP_METRES: f32 = 150.0;
 const WANDER_TRIES: usize = 12;
 
 pub(super) struct Explorer {
@@ -18,11 +20,12 @@ pub(super) struct Explorer {
     visited: [f32; SECTORS * SECTORS],
     /// With when it was last walked towards.
     destination: Option<(Vec2, f32)>,
+    pace: Pace,
 }
 
 impl Default for Explorer {
     fn default() -> Self {
-        Self { visited: [-60.0; _], destination: None }
+        Self { visited: [-60.0; _], destination: None, pace: Pace::default() }
     }
 }
 
@@ -48,6 +51,7 @@ pub(super) fn explore(means: &mut Means) -> Intent {
     let step = if sweeps { "sweeping" } else { "wandering" };
     let walk = means.walk(destination, if sweeps { 3.0 } else { 1.0 }, step);
     means.explorer.destination = walk.map(|_| (destination, now));
+    let walk = walk.map(|walk| means.explorer.pace.keep_together(walk, destination, means.tactics, means.knowledge));
     walk.unwrap_or(Intent::moving(Vec2::ZERO, step))
 }
 
@@ -82,5 +86,5 @@ fn stalest_sector(means: &mut Means) -> Vec2 {
     }
     // It counts as visited now, in case it cannot be reached.
     means.explorer.visited[best.1] = knowledge.now;
-    best.2
+    knowledge.place().move_towards(best.2, LONGEST_SWEEP_METRES)
 }

@@ -2,17 +2,29 @@
 
 use muss_protocol::{Task, Vec2, geometry::direction};
 
-use super::{Behaviour, Intent, Means};
+use super::{Behaviour, Intent, Means, pace::Pace};
 use crate::knowledge::Knowledge;
 
 /// The radius of a patrol that has no route.
 const ROUND_METRES: f32 = 6.0;
 
-pub(super) struct GoTo(pub Vec2);
+pub(super) struct GoTo {
+    place: Vec2,
+    pace: Pace,
+}
+
+impl GoTo {
+    pub(super) fn new(place: Vec2) -> Self {
+        Self { place, pace: Pace::default() }
+    }
+}
 
 impl Behaviour for GoTo {
     fn act(&mut self, means: &mut Means) -> Intent {
-        means.walk(self.0, 0.5, "walking").unwrap_or(Intent::moving(Vec2::ZERO, "arrived"))
+        match means.walk(self.place, 0.5, "walking") {
+            Some(walk) => self.pace.keep_together(walk, self.place, means.tactics, means.knowledge),
+            None => Intent::moving(Vec2::ZERO, "arrived"),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod explore;
 mod flee;
 mod go_to;
 mod gunnery;
+mod pace;
 mod programmed;
 mod seek;
 mod watch;
@@ -97,7 +98,7 @@ fn behaviour_for(goal: Goal, code: Option<&Arc<Code>>, knowledge: &Knowledge) ->
         Goal::SeekAmmo => Box::new(seek::SeekItem(ItemKind::Ammo)),
         Goal::SeekCover => Box::new(cover::SeekCover::default()),
         Goal::Backup => Box::new(seek::BackUp),
-        Goal::GoTo(place) => Box::new(go_to::GoTo(place)),
+        Goal::GoTo(place) => Box::new(go_to::GoTo::new(place)),
         Goal::Patrol => Box::new(go_to::Patrol::new(knowledge)),
         Goal::Hold => Box::new(go_to::Hold),
     }
@@ -164,13 +165,13 @@ impl Pilot {
             }
             (self.goal, self.behaviour) = (goal, behaviour_for(goal, self.code.as_ref(), means.knowledge));
         }
-        if tactics.has(Tactic::Sweep) {
+        if tactics.has(Tactic::Sweep) && means.knowledge.looked_at == means.knowledge.now {
             means.explorer.mark(means.knowledge);
         }
         let intent = self.behaviour.act(&mut means);
         let intent = if intent.look.is_none() { watch::use_free_eyes(intent, &mut means) } else { intent };
         self.step = intent.step;
-        command(intent, means.knowledge.facing)
+        means.navigator.assist(command(intent, means.knowledge.facing))
     }
 }
 

@@ -32,7 +32,7 @@ impl Route {
     pub(super) fn destination(&mut self, situation: &Situation) -> Option<Subject> {
         let knowledge = situation.knowledge;
         let place = match (knowledge.memory.orders.newest().map(|order| order.value.errand), &knowledge.task) {
-            (Some(Errand::GoTo(place)), _) | (None, &Some(Task::GoTo(place))) => place,
+            (Some(Errand::GoTo(place)), _) | (None, &Some(Task::GoTo(place, _))) => place,
             (Some(Errand::Hold), _) | (None, Some(Task::Hold)) => return None,
             (None, Some(Task::Patrol(places))) => {
                 if situation.place.distance(places[self.leg]) < WAYPOINT_RADIUS {

@@ -1,6 +1,7 @@
 //! Turns a stage into a frame to draw.
 
 mod cast;
+mod chart;
 mod effects;
 mod figures;
 mod fragile;
@@ -88,7 +89,7 @@ impl Scene {
     }
 
     pub(crate) fn set_chart(&mut self, chart: Option<&Chart>, level: &Level) {
-        self.chart = chart.map(|chart| structure::chart_model(chart, level));
+        self.chart = chart.map(|chart| chart::chart_model(chart, level));
     }
 
     /// `None` until a match has been set.

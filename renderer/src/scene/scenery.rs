@@ -154,7 +154,25 @@ fn build_solids(level: &Level) -> BTreeMap<([i32; 2], Finish), Mesh> {
             .or_default()
             .append(&shape, placement);
     }
+    for solid in &level.ladders {
+        let chunk = chunks.entry(((flat(solid.base) / side).floor().as_ivec2().into(), Finish::Planks)).or_default();
+        let turn = Quat::from_rotation_y(solid.facing().to_radians());
+        chunk.append(&ladder(solid.size), Affine3A::from_rotation_translation(turn, solid.base));
+    }
     chunks
+}
+
+/// It stands a little out from its wall.
+fn ladder(size: Vec3) -> Mesh {
+    const WOOD: Paint = paint(0x8a5a2b);
+    const MAX_RUNGS: f32 = 300.0;
+    let (mut mesh, rungs) = (Mesh::default(), (size.y / 0.35).ceil().min(MAX_RUNGS));
+    for x in [-size.x / 2.0, size.x / 2.0] {
+        mesh.block([x, size.y / 2.0 + 0.2, -0.1], [0.08, size.y + 0.4, 0.08], WOOD);
+    }
+    (1..=rungs as u32)
+        .for_each(|rung| mesh.block([0.0, size.y * rung as f32 / rungs, -0.1], [size.x, 0.06, 0.06], WOOD));
+    mesh
 }
 
 /// A block and a tower that are a metre in every direction, to be scaled. Brick marks them as breakable.

@@ -1,18 +1,17 @@
-//! What the simulation computes with: collision shapes, and the agents' map.
+//! What the simulation computes with: collision shapes.
 
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3};
 use muss_protocol::{
-    Level, Solid, SolidKind,
+    Solid, SolidKind,
     geometry::{flat, lift},
     soldier,
-    wire::Chart,
 };
 
-use super::sketch::{Sketch, circle, corner, ink};
+use super::sketch::{Sketch, circle, ink};
 use crate::{
-    art::{Material, Mesh, Model, Paint},
+    art::Paint,
     stage::{Actor, Stage},
 };
 
@@ -20,8 +19,6 @@ use crate::{
 const MAX_SOLIDS: usize = 400;
 const MAX_TRIANGLES: usize = 4000;
 const MAX_CAPSULES: usize = 100;
-/// Runs of blocked cells beyond this are left out.
-const MAX_RUNS: usize = 200_000;
 /// Keeps an outline from sinking into what it outlines.
 const MARGIN: f32 = 0.07;
 const PIXELS: f32 = 1.6;
@@ -82,35 +79,5 @@ fn capsule(sketch: &mut Sketch, actor: &Actor) {
             turns.map(move |(sin, cos)| ends[end] + (across * cos + Vec3::Y * sin) * soldier::RADIUS)
         };
         sketch.line(cap(0).chain(cap(1)).chain(cap(0).take(1)), PIXELS, paint);
-    }
-}
-
-/// The blocked cells, as a rectangle for each run of them in a row.
-pub(super) fn chart_model(chart: &Chart, level: &Level) -> Model {
-    let columns = chart.columns.max(1) as usize;
-    let cells = (columns * chart.rows as usize).min(chart.blocked.len() * 8);
-    let is_blocked = |cell: usize| cell < cells && chart.blocked[cell / 8] >> (cell % 8) & 1 == 1;
-    let starts = (0..cells).filter(|&cell| is_blocked(cell) && (cell % columns == 0 || !is_blocked(cell - 1)));
-    let mut mesh = Mesh::default();
-    for start in starts.take(MAX_RUNS) {
-        let length = (start..start - start % columns + columns).take_while(|&cell| is_blocked(cell)).count() as f32;
-        let low = Vec2::new((start % columns) as f32, (start / columns) as f32);
-        let corners = [(0.0, 0.0), (0.0, 1.0), (length, 1.0), (length, 0.0)];
-        let place = |offset| lift((low + Vec2::from(offset)) * chart.cell - level.size / 2.0, 0.05);
-        mesh.fan(corners.map(|offset| corner(place(offset), ink([225, 30, 70], 0.6))));
-    }
-    Model::new(mesh, Material::Glow)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn runs_of_blocked_cells_end_with_their_row_and_a_short_chart_is_no_trouble() {
-        let level = Level { size: Vec2::splat(4.0), cell: 1.0, solids: Vec::new(), meshes: Vec::new() };
-        let model = chart_model(&Chart { columns: 4, rows: 4, cell: 1.0, blocked: vec![0b0001_1100] }, &level);
-        let far_corners: Vec<_> = model.mesh.vertices.chunks(4).map(|run| flat(run[2].position.into())).collect();
-        assert_eq!(far_corners, [Vec2::new(2.0, -1.0), Vec2::new(-1.0, 0.0)]);
     }
 }

@@ -89,7 +89,7 @@ impl Stage {
         if ruins.len() != self.ruins.len() {
             self.ruins = ruins.iter().map(|&ruin| (ruin.solid, ruin)).collect();
             let solids = self.standing_solids().copied().collect();
-            self.obstacles = Obstacles::new(&Level { solids, meshes: Vec::new(), ..self.setting.level });
+            self.obstacles = Obstacles::new(&Level { solids, size: self.setting.level.size, ..Level::default() });
         }
     }
 

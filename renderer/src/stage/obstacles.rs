@@ -120,7 +120,7 @@ mod tests {
             Solid::new(SolidKind::Ramp, Vec3::new(0.0, 0.0, 6.0), Vec3::new(2.0, 3.0, 4.0), 0.0),
             Solid::new(SolidKind::Crate, Vec3::new(0.0, 0.0, -4.0), Vec3::splat(1.2), 0.0),
         ];
-        let obstacles = Obstacles::new(&Level { size: Vec2::splat(50.0), cell: 1.0, solids, meshes: Vec::new() });
+        let obstacles = Obstacles::new(&Level { size: Vec2::splat(50.0), cell: 1.0, solids, ..Level::default() });
         let around = obstacles.around(Vec3::Y * 1.5, 20.0);
         let rays = [(Vec3::X, 9.5), (Vec3::NEG_X, 4.0), (Vec3::Z, 6.0), (Vec3::NEG_Z, 20.0), (Vec3::NEG_Y, 1.5)];
         for (direction, distance) in rays {

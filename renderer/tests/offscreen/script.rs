@@ -45,7 +45,7 @@ impl Script {
             ..Options::default()
         };
         Self {
-            level: Level { size: Vec2::splat(60.0), cell: 1.0, solids: Vec::new(), meshes: Vec::new() },
+            level: Level { size: Vec2::splat(60.0), cell: 1.0, ..Level::default() },
             members: Vec::new(),
             snapshot: wire::Snapshot { tick: 300, speed: 1.0, ..<_>::default() },
             options,
@@ -79,7 +79,7 @@ impl Script {
         let society = Society::new(vec![red.into()], self.members.into_iter().map(Into::into).collect()).unwrap();
         let (name, rules) = ("test".into(), Rules::standard());
         let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society };
-        let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450] };
+        let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450], ..<_>::default() };
         let news = [News::Setting(Arc::new(setting)), News::Chart(chart), News::Snapshot(self.snapshot)];
         match Offscreen::new(Box::new(Prepared(news.into_iter().chain(sequel).collect())), self.options) {
             Err(Error::NoAdapter(_)) => missing("a graphics adapter, such as mesa-vulkan-drivers"),

@@ -10,6 +10,9 @@ use super::terrain::{Overlap, SKIN, Terrain};
 use crate::{body::Body, point_grid::PointGrid};
 
 const GRAVITY: f32 = 15.0;
+const LADDER_SPEED: f32 = 2.0;
+/// Being pushed out from a corner lengthens a stride by up to this much.
+const ROUNDING: f32 = 1.15;
 const MAX_SLIDES: usize = 4;
 /// Shorter than a body's radius, so that nothing passes through a thin wall.
 const MAX_STRIDE: f32 = 0.25;
@@ -70,6 +73,9 @@ fn steer(body: &mut Body, surroundings: &Surroundings, rules: &Rules, seconds: f
         body.airborne = true;
         body.climb = (2.0 * GRAVITY * rules.jump_height).sqrt();
     }
+    if surroundings.terrain.is_on_a_ladder(body.position, wish) {
+        (body.airborne, body.climb) = (true, LADDER_SPEED + GRAVITY * seconds / 2.0);
+    }
     if let Some(look) = look {
         let most = rules.turn_rate * seconds;
         body.facing = wrap(body.facing + wrap(look - body.facing).clamp(-most, most));
@@ -119,7 +125,7 @@ fn try_move(body: &mut Body, surroundings: &Surroundings, along: Vec2, rise: f32
         };
         body.feel(Touch { touched, heading: heading(-way_out) });
         place += way_out;
-        if place.distance(flat(start)) > along.length() + rise.abs() + SKIN {
+        if place.distance(flat(start)) > along.length() * ROUNDING + rise.abs() + SKIN {
             break;
         }
     }

@@ -3,8 +3,6 @@
 //! Against an upright solid a soldier counts as the cylinder around its capsule, which is many times cheaper
 //! and gives stairs square edges. Ramps and models meet the capsule itself.
 
-use std::ops::ControlFlow;
-
 use muss_protocol::{
     Level, Solid, SolidKind, Touched, Vec2, Vec3,
     geometry::{flat, lift},
@@ -17,8 +15,10 @@ use rapier3d::{
     prelude::{Ball, Capsule, Collider, ColliderBuilder, Pose, Ray},
 };
 
-use super::cells::Cells;
+use super::{cells::Cells, screens::Screens};
 
+/// About five bodies wide, so that a cell lists few things.
+const CELL_SIDE: f32 = 2.0;
 /// Bodies that overlap by less than this are touching.
 pub(super) const SKIN: f32 = 0.002;
 /// Contacts with faces come from an iterative search, which is less exact.
@@ -32,7 +32,9 @@ pub(crate) struct Terrain {
     size: Vec2,
     pieces: Vec<Piece>,
     cells: Cells,
+    screens: Screens,
     ramps: Vec<Solid>,
+    ladders: Vec<Solid>,
 }
 
 #[derive(Clone)]
@@ -127,17 +129,12 @@ impl Piece {
         }
     }
 
-    /// The share of the ray at which it hits. `inverse` is one over the ray's direction.
-    fn hit(&self, ray: &Ray, inverse: Vec3, within: f32) -> Option<f32> {
-        let (first, second) = ((self.low - SKIN - ray.origin) * inverse, (self.high + SKIN - ray.origin) * inverse);
-        let (enters, leaves) = (first.min(second).max_element().max(0.0), first.max(second).min_element().min(within));
-        if enters > leaves {
-            return None;
-        }
+    /// The share of the ray at which it hits, given those at which it enters and leaves the piece's box.
+    fn hit(&self, ray: &Ray, [enters, leaves]: [f32; 2]) -> Option<f32> {
         match &self.form {
             Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
             Form::Gone => None,
-            _ => self.collider.shape().cast_ray(self.collider.position(), ray, within, true),
+            _ => self.collider.shape().cast_ray(self.collider.position(), ray, leaves, true),
         }
     }
 }
@@ -160,11 +157,22 @@ impl Terrain {
         let pieces: Vec<_> = upright.chain(level.triangles().map(Piece::face)).collect();
         let bounds: Vec<_> = pieces.iter().map(|piece| (flat(piece.low) - RADIUS, flat(piece.high) + RADIUS)).collect();
         let ramps = level.solids.iter().filter(|solid| solid.kind == SolidKind::Ramp).copied().collect();
-        Self { size: level.size, cells: Cells::new(level.size, &bounds), pieces, ramps }
+        let boxes: Vec<_> = pieces.iter().map(|piece| [piece.low - SKIN, piece.high + SKIN]).collect();
+        let (cells, screens) = (Cells::new(level.size, CELL_SIDE, &bounds), Screens::new(level.size, &boxes));
+        Self { size: level.size, cells, screens, pieces, ramps, ladders: level.ladders.clone() }
     }
 
     pub(crate) fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// Whether one who stands here and pushes this way climbs a ladder.
+    pub(super) fn is_on_a_ladder(&self, feet: Vec3, push: Vec2) -> bool {
+        self.ladders.iter().any(|ladder| {
+            push.dot(ladder.forward()) > push.length() / 2.0
+                && (ladder.base.y - STEP..ladder.top()).contains(&feet.y)
+                && ladder.clearance(flat(feet)).0 < RADIUS + 0.1
+        })
     }
 
     /// Takes out one of the level's upright solids.
@@ -174,7 +182,7 @@ impl Terrain {
     }
 
     fn uprights(&self, place: Vec2, reach: f32) -> impl Iterator<Item = (u32, &Solid)> {
-        self.cells.within(place - reach, place + reach).filter_map(|piece| match &self.pieces[piece as usize].form {
+        self.cells.within(place - reach, place + reach).filter_map(|&piece| match &self.pieces[piece as usize].form {
             Form::Upright(id, solid) => Some((*id, solid)),
             _ => None,
         })
@@ -261,17 +269,18 @@ impl Terrain {
     /// The share of the way from `from` to `to` at which the level first stops a ray.
     pub(crate) fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let ray = Ray::new(from, to - from);
-        let inverse = ray.dir.recip();
-        let to_fence = (self.size / 2.0 - flat(from) * flat(ray.dir).signum()) * flat(inverse).abs();
-        let to_floor = if to.y < 0.0 { -from.y * inverse.y } else { f32::INFINITY };
-        let mut nearest = to_fence.min_element().min(to_floor).min(1.0);
-        self.cells.along(flat(from), flat(to), |pieces, exit| {
-            for &piece in pieces {
-                nearest = self.pieces[piece as usize].hit(&ray, inverse, nearest).unwrap_or(nearest);
-            }
-            if nearest <= exit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let is_inside = to.y >= 0.0 && flat(to).abs().cmplt(self.size / 2.0).all();
+        let within = if is_inside { 1.0 } else { self.share_inside(&ray) };
+        let nearest =
+            self.screens.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
         (nearest < 1.0).then_some(nearest)
+    }
+
+    /// The share of a ray that is inside the fence and above the floor.
+    fn share_inside(&self, &Ray { origin, dir }: &Ray) -> f32 {
+        let to_fence = (self.size / 2.0 - flat(origin) * flat(dir).signum()) / flat(dir).abs();
+        let to_floor = if origin.y + dir.y < 0.0 { -origin.y / dir.y } else { 1.0 };
+        to_fence.min_element().min(to_floor).min(1.0)
     }
 
     pub(crate) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {

@@ -146,9 +146,12 @@ fn read_placement(agent: &Table, body: BodyKind, size: Vec2, tick_rate: u32) -> 
 }
 
 fn read_task(field: &Field, size: Vec2) -> Result<Task, Error> {
-    let table = field.table(&["go_to", "patrol", "hold"])?;
+    let table = field.table(&["go_to", "elevation", "patrol", "hold"])?;
     match (table.get("go_to"), table.get("patrol"), table.get("hold")) {
-        (Some(place), None, None) => Ok(Task::GoTo(read_place(place, size)?)),
+        (Some(place), None, None) => {
+            let elevation = table.get("elevation").map(|_| read_elevation(&table)).transpose()?;
+            Ok(Task::GoTo(read_place(place, size)?, elevation))
+        }
         (None, Some(route), None) => {
             let places = route.list(MAX_PATROL_PLACES)?;
             if places.is_empty() {

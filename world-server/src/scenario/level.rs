@@ -10,7 +10,7 @@ use muss_protocol::{
 use muss_sandbox::{Error, Field, Table};
 use rapier3d::glamx::{Affine3A, Quat};
 
-use super::{Script, model};
+use super::{Script, floor_plan, model, navigation};
 use crate::{physics::Terrain, ruins::MAX_DEBRIS};
 
 const SOLIDS: [(&str, SolidKind); 6] = [
@@ -34,6 +34,11 @@ const KEYS: &[&str] = &[
     "debris",
     "models",
     "items",
+    "map",
+    "model",
+    "ladders",
+    "areas",
+    "navigation",
 ];
 const MAX_ITEMS: usize = 20_000;
 /// Three shells of a cannon.
@@ -41,20 +46,23 @@ const OBSTACLE_HEALTH: f32 = 100.0;
 const TRUNK_WIDTH: f32 = 0.6;
 /// The places that are tried for one piece of debris.
 const DEBRIS_TRIES: usize = 64;
+pub(super) const MODEL_KEYS: [&str; 5] = ["file", "at", "elevation", "facing", "scale"];
 const MAX_MODELS: usize = 1000;
 /// Leaves room in a frame for the rest of the briefing.
 const MAX_MODEL_BYTES: usize = 48 << 20;
 /// The cells under all solids together. Mapping this many takes a second or two.
 const MAX_COVERED_CELLS: f32 = 100_000_000.0;
-const EXTENT: RangeInclusive<f32> = 0.01..=Level::MAX_SIDE;
+pub(super) const EXTENT: RangeInclusive<f32> = 0.01..=Level::MAX_SIDE;
 pub(super) const COORDINATE: RangeInclusive<f32> = -Level::MAX_SIDE..=Level::MAX_SIDE;
 pub(super) const ANGLE: RangeInclusive<f32> = -3600.0..=3600.0;
 
 pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(ItemKind, Vec3)>), Error> {
     let table = scenario.table("level", KEYS)?;
-    let size = table.get("size").map_or(Ok([100.0; 2]), |size| size.numbers(2.0..=Level::MAX_SIDE))?.into();
-    let mut level =
-        Level { size, cell: read_cell(&table, size)?, solids: Vec::new(), meshes: read_models(&table, script)? };
+    let mut level = floor_plan::read(&table, script)?;
+    let size = table.get("size").map_or(Ok(level.size.into()), |size| size.numbers(2.0..=Level::MAX_SIDE))?.into();
+    (level.size, level.cell) = (size, read_cell(&table, size, level.cell)?);
+    read_models(&table, script, &mut level)?;
+    navigation::read(&table, &mut level)?;
     for (key, kind) in SOLIDS {
         for field in table.list(key, Level::MAX_SOLIDS - level.solids.len())? {
             level.solids.push(if kind == SolidKind::Tree { read_tree(&field) } else { read_solid(&field, kind) }?);
@@ -71,9 +79,13 @@ pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(Ite
     Ok((level, items))
 }
 
-/// Half a metre, or coarser where that would make over a million cells.
-fn read_cell(level: &Table, size: Vec2) -> Result<f32, Error> {
-    let Some(field) = level.get("cell") else { return Ok((size.element_product().sqrt() / 1000.0).max(0.5)) };
+/// What suits the floor plan if that is not 0, or else half a metre, or coarser where that would make over a million
+/// cells.
+fn read_cell(level: &Table, size: Vec2, suited: f32) -> Result<f32, Error> {
+    let Some(field) = level.get("cell") else {
+        let fits = suited > 0.0 && (size / suited).ceil().element_product() <= Level::MAX_CELLS;
+        return Ok(if fits { suited } else { (size.element_product().sqrt() / 1000.0).max(0.5) });
+    };
     let cell = field.number(0.1..=100.0)?;
     if (size / cell).ceil().element_product() > Level::MAX_CELLS {
         return Err(field.error(format!("the map would have more than {} cells", Level::MAX_CELLS)));
@@ -168,30 +180,50 @@ fn read_item(field: &Field, size: Vec2) -> Result<(ItemKind, Vec3), Error> {
     Ok((kind, lift(read_place(table.require("at")?, size)?, read_elevation(&table)?)))
 }
 
-fn read_models(level: &Table, script: &Script) -> Result<Vec<wire::Mesh>, Error> {
-    let (mut meshes, mut bytes) = (Vec::new(), 0);
-    for field in level.list("models", MAX_MODELS)? {
-        let table = field.table(&["file", "at", "elevation", "facing", "scale"])?;
+fn read_models(table: &Table, script: &Script, level: &mut Level) -> Result<(), Error> {
+    let mut bytes = bytes_of(&level.meshes);
+    for field in table.list("models", MAX_MODELS)? {
+        let table = field.table(&MODEL_KEYS)?;
         let file = table.require("file")?;
-        let at = table.get("at").map_or(Ok([0.0; 2]), |at| at.numbers(COORDINATE))?;
-        let (sin, cos) = libm::sincosf(table.number("facing", ANGLE, 0.0)?.to_radians() / 2.0);
-        let placement = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(table.number("scale", 1e-4..=1e4, 1.0)?),
-            Quat::from_xyzw(0.0, sin, 0.0, cos),
-            lift(at.into(), table.number("elevation", COORDINATE, 0.0)?),
-        );
-        for mesh in model::load(&script.resolve(&file.text()?), placement).map_err(|reason| file.error(reason))? {
-            if !mesh.positions.iter().all(|coordinate| COORDINATE.contains(coordinate)) {
-                let error = file.error(format!("the model reaches beyond {} m", Level::MAX_SIDE));
-                return Err(error.help("if it is in millimetres, add scale = 0.001"));
-            }
-            let numbers = mesh.positions.len() + mesh.normals.len() + mesh.uvs.len() + mesh.indices.len();
-            bytes += numbers * size_of::<f32>() + mesh.texture.len();
-            meshes.push(mesh);
+        let meshes = load_model(file, read_placement(&table)?, script)?;
+        if let Some(error) = floor_plan::millimetres(&meshes, file).filter(|_| table.get("scale").is_none()) {
+            tracing::warn!("{}; {}", error.message, error.help.unwrap_or_default());
         }
-        if bytes > MAX_MODEL_BYTES {
-            return Err(file.error(format!("the level's models take more than {} MiB", MAX_MODEL_BYTES >> 20)));
-        }
+        bytes += bytes_of(&meshes);
+        check_bytes(bytes, file)?;
+        level.meshes.extend(meshes);
     }
+    Ok(())
+}
+
+pub(super) fn read_placement(model: &Table) -> Result<Affine3A, Error> {
+    let at = model.get("at").map_or(Ok([0.0; 2]), |at| at.numbers(COORDINATE))?;
+    let (sin, cos) = libm::sincosf(model.number("facing", ANGLE, 0.0)?.to_radians() / 2.0);
+    Ok(Affine3A::from_scale_rotation_translation(
+        Vec3::splat(model.number("scale", 1e-4..=1e4, 1.0)?),
+        Quat::from_xyzw(0.0, sin, 0.0, cos),
+        lift(at.into(), model.number("elevation", COORDINATE, 0.0)?),
+    ))
+}
+
+pub(super) fn load_model(file: &Field, placement: Affine3A, script: &Script) -> Result<Vec<wire::Mesh>, Error> {
+    let meshes = model::load(&script.resolve(&file.text()?), placement).map_err(|reason| file.error(reason))?;
+    if !meshes.iter().flat_map(|mesh| &mesh.positions).all(|coordinate| COORDINATE.contains(coordinate)) {
+        let error = file.error(format!("the model reaches beyond {} m", Level::MAX_SIDE));
+        return Err(error.help("if it is in millimetres, add scale = 0.001"));
+    }
+    check_bytes(bytes_of(&meshes), file)?;
     Ok(meshes)
+}
+
+fn bytes_of(meshes: &[wire::Mesh]) -> usize {
+    let numbers = |mesh: &wire::Mesh| mesh.positions.len() + mesh.normals.len() + mesh.uvs.len() + mesh.indices.len();
+    meshes.iter().map(|mesh| numbers(mesh) * size_of::<f32>() + mesh.texture.len()).sum()
+}
+
+fn check_bytes(bytes: usize, file: &Field) -> Result<(), Error> {
+    if bytes > MAX_MODEL_BYTES {
+        return Err(file.error(format!("the level's models take more than {} MiB", MAX_MODEL_BYTES >> 20)));
+    }
+    Ok(())
 }

@@ -1,8 +1,10 @@
 //! Scenarios: Lua files that describe a match.
 
 mod agents;
+mod floor_plan;
 mod level;
 mod model;
+mod navigation;
 mod placing;
 mod script;
 mod society;

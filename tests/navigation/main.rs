@@ -1,0 +1,15 @@
+//! Path finders on benchmark maps, and soldiers finding their way through levels.
+
+#[allow(dead_code)]
+#[path = "../matches/scene.rs"]
+mod scene;
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod crowds;
+mod files;
+mod finders;
+mod levels;
+mod maps;
+mod storeys;
+mod walking;
