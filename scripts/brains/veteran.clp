@@ -8,7 +8,13 @@
 
 (deffacts training
    (tactic lead-target spare-friends save-rounds focus-fire)
-   (tactic dodge fire-on-the-move keep-watch sweep keep-together))
+   (tactic dodge fire-on-the-move keep-watch sweep))
+
+; A squad with no task keeps together by its leader's orders, and is better off at full speed.
+(defrule march-together
+   (task (kind go-to))
+   =>
+   (assert (tactic keep-together)))
 
 ; ---- Sizing things up
 
