@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use muss_agent::{Crew, Workshop};
-use muss_protocol::{AgentId, Commands, Percepts, text::suggest, wire::Snapshot};
-use muss_world::{Plan, Summary, World};
+use muss_protocol::{AgentId, Commands, Percepts, wire::Snapshot};
+use muss_world::{Lap, Plan, Summary, World};
 
 use crate::{Error, Reasoner, reasoner};
 
-/// A match that is played one tick at a time, with no socket, thread or clock.
+/// A match that is played one tick at a time, with no socket or clock. One of hundreds of agents uses every core.
 pub struct Arena {
     world: World,
     crew: Crew,
@@ -22,7 +22,7 @@ impl Arena {
         Self::from_workshop(plan, &mut Workshop::default())
     }
 
-    /// Reuses the workshop's map and compiled brains, which saves time over many short matches.
+    /// Reuses the workshop's compiled brains, which saves time over many short matches.
     pub fn from_workshop(plan: Plan, workshop: &mut Workshop) -> Result<Self, Error> {
         let seats = plan.setting().society.agent_ids().filter(|&agent| !plan.brain(agent).is_external());
         let crew = workshop.crew(&plan.briefing(1, seats))?;
@@ -34,10 +34,8 @@ impl Arena {
     pub fn seat(&mut self, name: &str, reasoner: impl Reasoner + 'static) -> Result<(), Error> {
         let plan = self.world.plan();
         let society = &plan.setting().society;
-        let agent = society.agent_named(name).ok_or_else(|| {
-            let known = society.members().iter().map(|member| member.name.as_str());
-            Error::bad_input(format!("there is no agent \"{name}\"")).help(suggest(name, known))
-        })?;
+        let agent =
+            society.find_agent(name).map_err(|stranger| Error::bad_input(stranger.reason).help(stranger.help))?;
         if !plan.brain(agent).is_external() {
             return Err(Error::bad_input(format!("\"{name}\" has a brain")).help("give it the brain \"external\""));
         }
@@ -70,13 +68,19 @@ impl Arena {
     /// Plays one tick, and gives the commands that were applied. `amend` sees the percepts, and may add to or
     /// change the minds' answer. With `explain`, decisions come with their facts and rules.
     pub fn step_with(&mut self, explain: bool, amend: impl FnOnce(&Percepts, &mut Commands)) -> Commands {
+        self.step_in_laps(explain, amend, &mut |_| {})
+    }
+
+    /// [`Arena::step_with`], which also tells `lap` the name of each phase of the tick as it ends.
+    pub fn step_in_laps(&mut self, explain: bool, amend: impl FnOnce(&Percepts, &mut Commands), lap: Lap) -> Commands {
         self.percepts.explain = explain;
         let mut commands = self.crew.think(&self.percepts);
         for (&agent, own) in &mut self.reasoners {
             reasoner::ask(agent, own.as_mut(), &self.percepts, self.world.plan().setting(), &mut commands);
         }
         amend(&self.percepts, &mut commands);
-        self.percepts = self.world.step(&commands);
+        lap("minds");
+        self.percepts = self.world.step_in_laps(&commands, std::mem::take(&mut self.percepts), lap);
         commands
     }
 

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use muss_protocol::{AssociationId, Brain, Society, text::suggest};
+use muss_protocol::{AssociationId, Brain, Society, Stranger};
 use muss_world::{Plan, Scenario, Script};
 
 use crate::{Error, catalogue};
@@ -91,8 +91,6 @@ impl Lineup {
 }
 
 fn find_association(option: &str, name: &str, society: &Society) -> Result<AssociationId, Error> {
-    society.association_named(name).ok_or_else(|| {
-        let known = society.associations().iter().map(|association| association.name.as_str());
-        Error::bad_input(format!("{option}: there is no association \"{name}\"")).help(suggest(name, known))
-    })
+    let refuse = |Stranger { reason, help }| Error::bad_input(format!("{option}: {reason}")).help(help);
+    society.find_association(name).map_err(refuse)
 }

@@ -11,6 +11,11 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser};
 use muss::{Error, Failure};
 
+/// Percepts and messages are made on one core and dropped on another, which costs the system's allocator a seventh of
+/// a large match.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   muss run squads --seed 7
@@ -44,10 +49,11 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Error> {
-    let arguments = Arguments::try_parse().map_err(|error| {
-        // Help and the version come as errors too.
-        if error.use_stderr() { terminal::usage_error(&error, &typed_command()) } else { error.exit() }
-    })?;
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => return Err(terminal::usage_error(&error, &typed_command())),
+        Err(help_or_version) => return help_or_version.print().map_err(terminal::output_error),
+    };
     let is_launched = hosting::launcher::follow_launcher();
     terminal::start_logging(arguments.verbose, is_launched);
     let command = arguments.command.or_else(|| Arguments::parse_from(["muss", "run"]).command);

@@ -197,7 +197,7 @@ impl Writer<'_> {
         self.flag(Kind::Danger, || nearest_enemy.is_some() || is_attacked || saw_enemy());
         self.flag(Kind::HealthOk, || knowledge.health > LOW_HEALTH);
         self.flag(Kind::AmmoOk, || knowledge.ammo >= LOW_AMMO);
-        self.flag(Kind::TeamNear, || count_near(knowledge, &memory.friends, TEAM_NEAR_METRES) > 0);
+        self.flag(Kind::TeamNear, || near(knowledge, &memory.friends, TEAM_NEAR_METRES).next().is_some());
         self.flag(Kind::EnemyOnSight, || nearest_enemy.is_some());
         self.flag(Kind::EnemyNear, || {
             nearest_enemy.is_some_and(|enemy| knowledge.distance(enemy) <= ENEMY_NEAR_METRES)
@@ -225,7 +225,7 @@ impl Writer<'_> {
         });
         self.add(Kind::Time, |_| whole(knowledge.now.floor()));
         let sides = [&knowledge.memory.enemies, &knowledge.memory.friends];
-        self.add(Kind::Odds, |slot| Value::Integer(count_near(knowledge, sides[slot], ODDS_METRES) as i64));
+        self.add(Kind::Odds, |slot| Value::Integer(near(knowledge, sides[slot], ODDS_METRES).count() as i64));
     }
 
     fn surroundings(&mut self) {
@@ -309,9 +309,9 @@ impl Writer<'_> {
     }
 }
 
-fn count_near(knowledge: &Knowledge, shelf: &Shelf<Contact>, metres: f32) -> usize {
-    let recent = shelf.since(knowledge.now - RECENT_SECONDS);
-    recent.filter(|contact| knowledge.place().distance_squared(contact.value.place()) <= metres * metres).count()
+fn near(knowledge: &Knowledge, shelf: &Shelf<Contact>, metres: f32) -> impl Iterator<Item = Vec2> {
+    let (own, recent) = (knowledge.place(), shelf.since(knowledge.now - RECENT_SECONDS));
+    recent.map(|contact| contact.value.place()).filter(move |&place| own.distance_squared(place) <= metres * metres)
 }
 
 /// Whole metres, seconds and degrees, so that small changes need no new decision.

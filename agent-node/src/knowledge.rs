@@ -45,11 +45,14 @@ pub(crate) struct Knowledge {
     pub memory: Memory,
     /// What it attacks by, instead of the written behaviours.
     pub program: Option<Genome>,
+    /// The first tick at which pulling the trigger will do anything.
+    pub ready_tick: u32,
     ignores_steps_until: f32,
 }
 
 impl Knowledge {
     pub(crate) fn new(setting: Arc<Setting>, seat: &Seat, is_leader: bool) -> Self {
+        let is_tank = setting.society[seat.agent].body.is_tank();
         Self {
             setting,
             me: seat.agent,
@@ -70,17 +73,24 @@ impl Knowledge {
             sounds: Vec::new(),
             touches: Vec::new(),
             instruments: None,
-            memory: Memory::default(),
+            memory: if is_tank { Memory::default() } else { Memory::of_a_soldier() },
+            ready_tick: 0,
             program: None,
             ignores_steps_until: 0.0,
         }
     }
 
     pub(crate) fn perceive(&mut self, percept: &Percept, tick: u32) {
+        let is_next_tick = tick == self.tick + 1;
         (self.tick, self.now) = (tick, self.setting.seconds(tick));
         (self.position, self.velocity, self.facing) = (percept.position, percept.velocity, percept.facing);
+        // A round that went in the last tick. After a gap there is no telling when.
+        if percept.ammo < self.ammo && is_next_tick {
+            self.ready_tick = (tick + self.setting.ticks(self.setting.rules.shot_interval)).saturating_sub(1);
+        }
         (self.health, self.ammo, self.crouching) = (percept.health, percept.ammo, percept.crouching);
-        self.touches.clone_from(&percept.touches);
+        self.touches.clear();
+        self.touches.extend_from_slice(&percept.touches);
         self.instruments.clone_from(&percept.instruments);
         if let Some(sight) = &percept.sight {
             self.sightings.clone_from(&sight.sightings);
@@ -171,9 +181,14 @@ impl Knowledge {
         self.place().distance(place)
     }
 
+    /// Whether sight refreshed at this tick.
+    pub(crate) fn has_just_looked(&self) -> bool {
+        self.looked_at == self.now
+    }
+
     /// The sightings, on the tick that they came.
     pub(crate) fn fresh_sightings(&self) -> &[Sighting] {
-        if self.looked_at == self.now { &self.sightings } else { &[] }
+        if self.has_just_looked() { &self.sightings } else { &[] }
     }
 
     pub(crate) fn is_on_sight(&self, contact: &Recollection<Contact>) -> bool {

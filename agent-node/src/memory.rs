@@ -7,6 +7,7 @@ use muss_protocol::{AgentId, ItemKind, Scent, SoundKind, Vec2, Vec3, geometry::f
 
 use crate::program::Genome;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Recollection<T> {
     pub value: T,
     pub time: f32,
@@ -24,12 +25,24 @@ pub(crate) trait Memorable {
     fn is_same_thing(&self, other: &Self) -> bool;
 }
 
-/// The recollections of one type, newest first.
-pub(crate) struct Shelf<T>(Vec<Recollection<T>>);
+/// The recollections of one type. It gives them newest first.
+pub(crate) struct Shelf<T> {
+    /// Oldest first.
+    items: Vec<Recollection<T>>,
+    /// Nothing expires before this, so that most turns need not look at the items.
+    fresh_until: f32,
+}
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { items: Vec::new(), fresh_until: f32::INFINITY }
+    }
+}
+
+impl<T> Recollection<T> {
+    /// A little early, for rounding.
+    fn fresh_until(&self) -> f32 {
+        0.9999 * (self.time + self.validity)
     }
 }
 
@@ -39,31 +52,42 @@ impl<T: Memorable> Shelf<T> {
     }
 
     pub(crate) fn note_for(&mut self, value: T, time: f32, validity: f32) {
-        let old = self.0.iter().position(|known| known.value.is_same_thing(&value));
-        if let Some(old) = old.or((self.0.len() == T::CAPACITY).then(|| T::CAPACITY - 1)) {
-            self.0.remove(old);
+        let new = Recollection { value, time, validity };
+        self.fresh_until = self.fresh_until.min(new.fresh_until());
+        let old = self.items.iter().rposition(|known| known.value.is_same_thing(&new.value));
+        if let Some(old) = old.or((self.items.len() == T::CAPACITY).then_some(0)) {
+            self.items.remove(old);
         }
-        self.0.insert(0, Recollection { value, time, validity });
+        self.items.push(new);
+    }
+
+    /// One that will soon be full anyway. Those of a crew then lie in memory in the order in which they are used.
+    pub(crate) fn roomy() -> Self {
+        Self { items: Vec::with_capacity(T::CAPACITY), ..Self::default() }
     }
 
     pub(crate) fn forget(&mut self, is_meant: impl Fn(&T) -> bool) {
-        self.0.retain(|known| !is_meant(&known.value));
+        self.items.retain(|known| !is_meant(&known.value));
     }
 
+    #[inline]
     pub(crate) fn expire(&mut self, now: f32) {
-        self.0.retain(|known| now - known.time < known.validity);
+        if now >= self.fresh_until {
+            self.items.retain(|known| now - known.time < known.validity);
+            self.fresh_until = self.items.iter().map(Recollection::fresh_until).fold(f32::INFINITY, f32::min);
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Recollection<T>> + Clone {
-        self.0.iter()
+        self.items.iter().rev()
     }
 
     pub(crate) fn since(&self, time: f32) -> impl Iterator<Item = &Recollection<T>> + Clone {
-        self.0.iter().take_while(move |known| known.time >= time)
+        self.iter().take_while(move |known| known.time >= time)
     }
 
     pub(crate) fn newest(&self) -> Option<&Recollection<T>> {
-        self.0.first()
+        self.items.last()
     }
 }
 
@@ -82,6 +106,29 @@ pub(crate) struct Contact {
 impl Contact {
     pub(crate) fn place(&self) -> Vec2 {
         flat(self.position)
+    }
+}
+
+impl Shelf<Contact> {
+    /// Notes all the agents of one look in one pass. The first ends up as the newest.
+    pub(crate) fn note_all(&mut self, seen: impl DoubleEndedIterator<Item = Contact> + Clone, time: f32) {
+        const NOBODY: u32 = u32::MAX;
+        let (mut agents, mut count) = ([NOBODY; Contact::CAPACITY], 0);
+        for contact in seen.clone() {
+            agents.get_mut(count).zip(contact.agent).into_iter().for_each(|(place, agent)| *place = agent.0);
+            count += 1;
+        }
+        if count == 0 {
+            return;
+        }
+        // No early way out, so that several are compared at once.
+        let is_seen = |agent: AgentId| agents.iter().fold(false, |found, &seen| found | (seen == agent.0));
+        self.items.retain(|known| !known.value.agent.is_some_and(is_seen));
+        self.items.drain(..(self.items.len() + count.min(Contact::CAPACITY)).saturating_sub(Contact::CAPACITY));
+        for value in seen.rev().skip(count.saturating_sub(Contact::CAPACITY)) {
+            self.items.push(Recollection { value, time, validity: Contact::VALIDITY });
+        }
+        self.fresh_until = self.fresh_until.min(self.items[self.items.len() - 1].fresh_until());
     }
 }
 
@@ -150,6 +197,7 @@ pub(crate) struct Offer {
 }
 
 /// What a brain asked to remember. Its last field is its value, and the others say what it is about.
+#[derive(Clone)]
 pub(crate) struct Note(pub Vec<Value>);
 
 macro_rules! memorable {
@@ -205,6 +253,10 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    pub(crate) fn of_a_soldier() -> Self {
+        Self { enemies: Shelf::roomy(), friends: Shelf::roomy(), engagements: Shelf::roomy(), ..Self::default() }
+    }
+
     pub(crate) fn expire(&mut self, now: f32) {
         self.enemies.expire(now);
         self.friends.expire(now);
@@ -239,6 +291,28 @@ mod tests {
         assert_eq!(callers(&shelf), ["ada", "bob"]);
         shelf.expire(1.5 + HelpCall::VALIDITY);
         assert_eq!(callers(&shelf), ["ada"]);
+    }
+
+    #[test]
+    fn noting_a_whole_look_is_noting_its_agents_from_the_farthest() {
+        let mut random = muss_protocol::Random::new(1);
+        let (mut at_once, mut one_by_one) = (Shelf::default(), Shelf::default());
+        for look in 0..200 {
+            let first = random.below(40) as u32;
+            let contact = |agent| Contact {
+                agent: Some(AgentId(agent)),
+                position: Vec3::ZERO,
+                velocity: Vec2::ZERO,
+                crouching: false,
+                seen: true,
+            };
+            let seen = (first..first + random.below(30) as u32).map(contact);
+            at_once.note_all(seen.clone(), look as f32);
+            seen.rev().for_each(|contact| one_by_one.note(contact, look as f32));
+            let [one, other] = [&at_once, &one_by_one]
+                .map(|shelf| shelf.iter().map(|known| (known.value.agent, known.time)).collect::<Vec<_>>());
+            assert_eq!(one, other);
+        }
     }
 
     #[test]

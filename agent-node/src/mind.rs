@@ -126,25 +126,31 @@ impl Mind {
         let is_new = is_due || self.next_facts != self.facts || self.next_facts.has(Kind::Message);
         if is_new {
             std::mem::swap(&mut self.facts, &mut self.next_facts);
-            match self.reasoner.decide(&self.facts, knowledge) {
-                Ok(decision) => self.adopt(decision),
-                Err(fault) => (self.fault, self.decision) = (Some(fault), Decision::default()),
+            if !self.reasoner.decides_alike(&self.facts) {
+                let decision = self.reasoner.decide(&self.facts, knowledge);
+                self.decision = decision.map_err(|fault| self.fault = Some(fault)).unwrap_or_default();
             }
+            self.take_notes();
         }
-        self.voice.speak(&self.decision.says, self.pilot.whereabouts(), &self.knowledge);
-        self.decision.says.retain(|utterance| matches!(utterance, Utterance::News { .. }));
+        // News is repeated while the decision stands, but a message of the brain's own is sent only when it is made.
+        let says = self.decision.says.iter().filter(|utterance| is_new || matches!(utterance, Utterance::News { .. }));
+        self.voice.speak(says, self.pilot.whereabouts(), &self.knowledge);
         is_new
     }
 
-    fn adopt(&mut self, mut decision: Decision) {
-        let notes = &mut self.knowledge.memory.notes;
+    /// Carries out what the decision says to forget, remember and adopt.
+    fn take_notes(&mut self) {
+        let (decision, notes) = (&self.decision, &mut self.knowledge.memory.notes);
         notes.forget(|note| decision.forgets.iter().any(|start| note.0.starts_with(start)));
-        decision.remembers.drain(..).for_each(|(note, validity)| notes.note_for(note, self.knowledge.now, validity));
+        decision
+            .remembers
+            .iter()
+            .cloned()
+            .for_each(|(note, validity)| notes.note_for(note, self.knowledge.now, validity));
         let offer = self.knowledge.memory.offers.iter().find(|offer| Some(offer.value.from) == decision.adopts);
         if let Some(genome) = offer.map(|offer| offer.value.genome.clone()) {
             self.arm(genome);
         }
-        self.decision = decision;
     }
 
     /// Decides by another brain from the next tick on, even if the last one failed. Memory stays.

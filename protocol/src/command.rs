@@ -93,6 +93,15 @@ pub struct Commands {
 }
 
 impl Commands {
+    pub fn followed_by(mut self, others: Self) -> Self {
+        self.commands.extend(others.commands);
+        self.speeches.extend(others.speeches);
+        self.decisions.extend(others.decisions);
+        self.minds.extend(others.minds);
+        self.faults.extend(others.faults);
+        self
+    }
+
     pub fn into_wire(self, match_number: u32, tick: u32) -> wire::Commands {
         wire::Commands {
             match_number,

@@ -16,24 +16,29 @@ pub fn heading(direction: Vec2) -> f32 {
 }
 
 /// What is on the right hand of someone who faces `forward`.
+#[inline]
 pub fn right_of(forward: Vec2) -> Vec2 {
     Vec2::new(-forward.y, forward.x)
 }
 
 /// The same angle, from -180 to 180.
+#[inline]
 pub fn wrap(degrees: f32) -> f32 {
     0.0 + if degrees.abs() <= 180.0 { degrees } else { libm::remainderf(degrees, 360.0) }
 }
 
+#[inline]
 pub fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
+#[inline]
 pub fn lift(place: Vec2, height: f32) -> Vec3 {
     Vec3::new(place.x, height, place.y)
 }
 
 /// The point of the segment from `start` to `end` that is nearest to `place`.
+#[inline]
 pub fn nearest_on_segment(place: Vec2, start: Vec2, end: Vec2) -> Vec2 {
     let along = end - start;
     let share = (place - start).dot(along) / along.length_squared().max(f32::EPSILON);

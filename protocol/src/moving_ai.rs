@@ -1,8 +1,10 @@
 //! The maps and problems of the Moving AI benchmarks: `.map` and `.scen` files.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
-use crate::Level;
+use crate::{Level, text::decimal_comma_advice};
 
 /// Keeps a map that is one row long within a level's side.
 const MAX_SIDE: usize = 10_000;
@@ -85,28 +87,36 @@ impl Map {
     /// Rectangles that cover each open cell once, or each blocked one, as their low and high corners.
     pub fn rectangles(&self, open: bool, longest: i32) -> Vec<(IVec2, IVec2)> {
         let (mut left, mut found) = (self.open.iter().map(|&cell| cell == open).collect::<Vec<_>>(), Vec::new());
-        let span =
-            |row: i32, from: i32, to: i32| (row * self.size.x + from) as usize..(row * self.size.x + to) as usize;
-        for index in 0..left.len() {
-            let low = IVec2::new(index as i32 % self.size.x, index as i32 / self.size.x);
-            if !left[index] {
-                continue;
+        // Large ones go first, or a slanting edge would cut all the ground beside it into strips.
+        for side in [16, 8, 4, 1].into_iter().filter(|&side| side <= longest) {
+            let rows = (0..self.size.y).step_by(side as usize);
+            for low in rows.flat_map(|y| (0..self.size.x).step_by(side as usize).map(move |x| IVec2::new(x, y))) {
+                let Some(high) = self.grow(low, side, longest, &left) else { continue };
+                self.rows(low, high).for_each(|row| left[row].fill(false));
+                found.push((low, high));
             }
-            let (mut high, most) = (low + 1, low.saturating_add(IVec2::splat(longest)).min(self.size));
-            // Growing both ways in turn keeps them square where there is room.
-            loop {
-                let widens = high.x < most.x && (low.y..high.y).all(|row| left[(row * self.size.x + high.x) as usize]);
-                high.x += i32::from(widens);
-                let deepens = high.y < most.y && !left[span(high.y, low.x, high.x)].contains(&false);
-                high.y += i32::from(deepens);
-                if !widens && !deepens {
-                    break;
-                }
-            }
-            (low.y..high.y).for_each(|row| left[span(row, low.x, high.x)].fill(false));
-            found.push((low, high));
         }
         found
+    }
+
+    /// The high corner of a rectangle of cells that are `left`, which grows by squares of that side.
+    fn grow(&self, low: IVec2, side: i32, longest: i32, left: &[bool]) -> Option<IVec2> {
+        let most = low.saturating_add(IVec2::splat(longest)).min(self.size);
+        let is_left =
+            |low, high: IVec2| high.cmple(most).all() && self.rows(low, high).all(|row| !left[row].contains(&false));
+        let mut high = Some(low + side).filter(|&high| is_left(low, high))?;
+        loop {
+            let before = high;
+            high.x += side * i32::from(is_left(low.with_x(high.x), high + IVec2::X * side));
+            high.y += side * i32::from(is_left(low.with_y(high.y), high + IVec2::Y * side));
+            if high == before {
+                return Some(high);
+            }
+        }
+    }
+
+    fn rows(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = Range<usize>> {
+        (low.y..high.y).map(move |row| (row * self.size.x + low.x) as usize..(row * self.size.x + high.x) as usize)
     }
 
     /// Reads a problem file for this map. The map's name in it is not checked, because its folder is often wrong.
@@ -145,7 +155,11 @@ impl Map {
         }
         match length.parse::<f64>() {
             Ok(length) if length.is_finite() => Ok(Problem { line, start, goal, length }),
-            _ => fail(line, format!("{} is not a length", quoted(length)), COLUMNS),
+            _ => fail(
+                line,
+                format!("{} is not a length", quoted(length)),
+                decimal_comma_advice(length).unwrap_or(COLUMNS),
+            ),
         }
     }
 }

@@ -36,8 +36,14 @@ pub struct Delivery {
 
 impl Delivery {
     /// Whether a listener on its group takes it in.
+    #[inline]
     pub fn reaches(&self, agent: AgentId, society: &Society) -> bool {
-        self.deaf.binary_search(&agent).is_err() && self.datagram.message().is_for(&society[agent].name)
+        self.deaf.binary_search(&agent).is_err() && self.datagram.is_for(&society[agent].name)
+    }
+
+    /// Those whom it reaches, alive or not.
+    pub fn listeners(&self, society: &Society) -> impl Iterator<Item = AgentId> {
+        society.audience(self.association).iter().copied().filter(|&agent| self.reaches(agent, society))
     }
 }
 

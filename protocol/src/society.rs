@@ -1,8 +1,8 @@
 //! Who belongs with whom, and who may order whom.
 
-use std::{collections::BTreeMap, iter, ops::Index};
+use std::{collections::HashMap, iter, ops::Index};
 
-use crate::{BodyKind, Invalid, require, wire};
+use crate::{BodyKind, Invalid, require, text::suggest, wire};
 
 /// An agent's place in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,12 +12,14 @@ pub struct AgentId(pub u32);
 pub struct AssociationId(pub u32);
 
 impl AgentId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl AssociationId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -53,8 +55,24 @@ pub struct Society {
     associations: Vec<Association>,
     members: Vec<Member>,
     side_of_member: Vec<AssociationId>,
-    agents_by_name: BTreeMap<String, AgentId>,
-    associations_by_name: BTreeMap<String, AssociationId>,
+    audiences: Vec<Vec<AgentId>>,
+    /// These two are only asked, and never gone through, so their order cannot reach a match.
+    agents_by_name: HashMap<String, AgentId>,
+    associations_by_name: HashMap<String, AssociationId>,
+}
+
+/// A name that is not in the society.
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}; {help}")]
+pub struct Stranger {
+    pub reason: String,
+    pub help: String,
+}
+
+impl Stranger {
+    fn new<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Self {
+        Self { reason: format!("there is no {what} \"{name}\""), help: suggest(name, known.map(String::as_str)) }
+    }
 }
 
 impl Society {
@@ -75,11 +93,16 @@ impl Society {
                 .map(|(association, id)| (association.name.clone(), AssociationId(id)))
                 .collect(),
             side_of_member: Vec::new(),
+            audiences: Vec::new(),
             associations,
             members,
         };
         society.side_of_member = society.members.iter().map(|member| society.root(member.association)).collect();
-        Ok(society)
+        let mut audiences = vec![Vec::new(); society.associations.len()];
+        for agent in society.agent_ids() {
+            society.lineage(society[agent].association).for_each(|group| audiences[group.index()].push(agent));
+        }
+        Ok(Self { audiences, ..society })
     }
 
     pub fn members(&self) -> &[Member] {
@@ -106,7 +129,25 @@ impl Society {
         self.associations_by_name.get(name).copied()
     }
 
+    /// For a name that a user wrote.
+    pub fn find_agent(&self, name: &str) -> Result<AgentId, Stranger> {
+        let known = self.members.iter().map(|member| &member.name);
+        self.agent_named(name).ok_or_else(|| Stranger::new("agent", name, known))
+    }
+
+    /// For a name that a user wrote.
+    pub fn find_association(&self, name: &str) -> Result<AssociationId, Stranger> {
+        let known = self.associations.iter().map(|association| &association.name);
+        self.association_named(name).ok_or_else(|| Stranger::new("association", name, known))
+    }
+
+    /// The agents at or below an association, in order. They hear its radio.
+    pub fn audience(&self, association: AssociationId) -> &[AgentId] {
+        &self.audiences[association.index()]
+    }
+
     /// Checks a number from the wire.
+    #[inline]
     pub fn agent(&self, number: u32) -> Result<AgentId, Invalid> {
         require((number as usize) < self.members.len(), "agent").map(|()| AgentId(number))
     }
@@ -126,10 +167,12 @@ impl Society {
         self.lineage(association).last().unwrap_or(association)
     }
 
+    #[inline]
     pub fn side(&self, agent: AgentId) -> AssociationId {
         self.side_of_member[agent.index()]
     }
 
+    #[inline]
     pub fn are_friends(&self, one: AgentId, other: AgentId) -> bool {
         self.side(one) == self.side(other)
     }
@@ -152,6 +195,7 @@ impl Society {
 impl Index<AgentId> for Society {
     type Output = Member;
 
+    #[inline]
     fn index(&self, agent: AgentId) -> &Member {
         &self.members[agent.index()]
     }
@@ -160,6 +204,7 @@ impl Index<AgentId> for Society {
 impl Index<AssociationId> for Society {
     type Output = Association;
 
+    #[inline]
     fn index(&self, association: AssociationId) -> &Association {
         &self.associations[association.index()]
     }

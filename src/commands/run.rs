@@ -1,17 +1,22 @@
 //! `muss run`
 
-use std::{collections::BTreeMap, future, task::Poll, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    future,
+    task::Poll,
+    time::Duration,
+};
 
 use clap::{Args, ValueEnum};
 use muss::{Arena, Error, Plan};
 use muss_agent::Workshop;
-use muss_protocol::{AgentId, Commands, text::suggest};
+use muss_protocol::{AgentId, Commands, Stranger};
 use muss_world::server::{self, Host};
 
 use super::shell_word;
 use crate::{
     hosting::{
-        Interruption, MatchOptions, Referee, Speed, Venue, block_on,
+        Interruption, MatchOptions, Profile, Referee, Speed, Venue, block_on,
         launcher::{Launched, Launcher},
     },
     terminal::{print_summary, tell},
@@ -19,6 +24,8 @@ use crate::{
 
 /// Each takes three open files in the launcher, and 1,024 is a usual limit.
 const MAX_PROCESSES: usize = 250;
+/// Every process holds the whole level and roster, and is woken at every tick, so armies do better with few.
+const MAX_USUAL_PROCESSES: usize = 16;
 /// How long the viewer shows the end of the match.
 const LAST_LOOK: Duration = Duration::from_secs(5);
 /// Ticks between looks for Ctrl-C, in a match that has no sockets to wait for.
@@ -39,9 +46,13 @@ pub(crate) struct Run {
     #[arg(long, conflicts_with = "processes")]
     in_process: bool,
 
-    /// Start one process for each of these
-    #[arg(long, value_enum, default_value_t = Processes::Association)]
-    processes: Processes,
+    /// Start one process for each of these [default: association, or side where there are more than 16]
+    #[arg(long, value_enum)]
+    processes: Option<Processes>,
+
+    /// Print where the time of a tick goes, on standard error
+    #[arg(long)]
+    profile: bool,
 
     /// Play this soldier yourself, in the viewer
     #[arg(long, value_name = "NAME", conflicts_with = "headless", hide = !cfg!(feature = "viewer"))]
@@ -50,6 +61,7 @@ pub(crate) struct Run {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Processes {
+    Side,
     Association,
     Agent,
 }
@@ -76,22 +88,26 @@ impl Run {
 
     fn player(&self, plan: &Plan, has_viewer: bool) -> Result<Option<AgentId>, Error> {
         let (Some(name), society) = (&self.play, &plan.setting().society) else { return Ok(None) };
-        let agent = society.agent_named(name).ok_or_else(|| {
-            let known = society.members().iter().map(|member| member.name.as_str());
-            Error::bad_input(format!("--play: there is no agent \"{name}\"")).help(suggest(name, known))
-        })?;
+        let refuse = |Stranger { reason, help }| Error::bad_input(format!("--play: {reason}")).help(help);
+        let agent = society.find_agent(name).map_err(refuse)?;
         has_viewer
             .then_some(Some(agent))
             .ok_or_else(|| Error::failed("--play needs the viewer, and a display to show it on"))
     }
 
+    fn referee(&self, plan: &Plan) -> Result<Referee, Error> {
+        let mut referee = Referee::new(plan, &self.options, self.options.record.as_deref())?;
+        referee.profile = self.profile.then(Profile::default);
+        Ok(referee)
+    }
+
     /// With nobody to serve, a match needs no socket.
     async fn play_alone(&self, plan: Plan, interruption: &Interruption) -> Result<(), Error> {
-        let mut referee = Referee::new(&plan, &self.options, self.options.record.as_deref())?;
+        let mut referee = self.referee(&plan)?;
         let mut arena = Arena::new(plan)?;
         referee.ticked(arena.world(), &Commands::default());
         while arena.world().ending().is_none() && !interruption.has_come() {
-            let commands = arena.step_with(referee.wants_explanations(), |_, _| {});
+            let commands = arena.step_in_laps(referee.wants_explanations(), |_, _| {}, &mut |phase| referee.lap(phase));
             referee.ticked(arena.world(), &commands);
             if arena.world().tick().is_multiple_of(SIGNAL_CHECK_EVERY) {
                 tokio::task::yield_now().await;
@@ -115,7 +131,7 @@ impl Run {
         let mut venue = Venue::open(&self.options, society, true).await?;
         let launcher = Launcher { world: venue.local_address(), key: venue.key_for_children()? };
         invite(&venue, &plan, player);
-        let mut referee = Referee::new(&plan, &self.options, self.options.record.as_deref())?;
+        let mut referee = self.referee(&plan)?;
         let mut settings = server::Options::default();
         settings.awaited_player = player;
         if self.in_process {
@@ -157,9 +173,12 @@ impl Run {
     /// The arguments of each agent process.
     fn crews(&self, plan: &Plan, seats: &[AgentId]) -> Result<Vec<Vec<String>>, Error> {
         let society = &plan.setting().society;
+        let associations: BTreeSet<_> = seats.iter().map(|&agent| society[agent].association).collect();
+        let usual = if associations.len() > MAX_USUAL_PROCESSES { Processes::Side } else { Processes::Association };
         let mut crews = BTreeMap::<u32, Vec<_>>::new();
         for &agent in seats {
-            let crew = match self.processes {
+            let crew = match self.processes.unwrap_or(usual) {
+                Processes::Side => society.side(agent).0,
                 Processes::Association => society[agent].association.0,
                 Processes::Agent => agent.0,
             };
@@ -167,7 +186,7 @@ impl Run {
         }
         let crews: Vec<_> = crews.into_values().collect();
         match self.processes {
-            Processes::Agent if crews.len() > MAX_PROCESSES => {
+            Some(Processes::Agent) if crews.len() > MAX_PROCESSES => {
                 let error = Error::bad_input(format!("--processes agent starts at most {MAX_PROCESSES} processes"));
                 Err(error.help("use --processes association, or --in-process"))
             }

@@ -7,7 +7,7 @@ use muss_agent::Crew;
 use muss_protocol::{AgentId, AssociationId, Commands, Percepts, Setting};
 use muss_world::{World, server::Host};
 
-use super::MatchOptions;
+use super::{MatchOptions, Profile};
 use crate::{
     inspection::{Heard, Recorder, Transcript},
     terminal::{Progress, print, tell},
@@ -23,6 +23,7 @@ pub(crate) struct Referee {
     pub crew: Option<Crew>,
     /// Seats that will be taken in a moment, which are not worth a word.
     pub launched: Vec<AgentId>,
+    pub profile: Option<Profile>,
     progress: Option<Progress>,
     stopped: Vec<u32>,
     recorder: Option<Recorder>,
@@ -38,6 +39,7 @@ impl Referee {
             setting: plan.setting().clone(),
             crew: None,
             launched: Vec::new(),
+            profile: None,
             progress: None,
             stopped: Vec::new(),
             recorder: recording.map(|path| Recorder::create(path, plan)).transpose()?,
@@ -48,6 +50,8 @@ impl Referee {
 
     /// Fails if the recording is not whole.
     pub(crate) fn finish(self, summary: &Summary) -> Result<(), Error> {
+        drop(self.progress);
+        self.profile.into_iter().flat_map(|profile| profile.lines(summary)).for_each(|line| tell(&line));
         self.recorder.map_or(Ok(()), |recorder| recorder.finish(summary))
     }
 
@@ -114,6 +118,11 @@ impl Host for Referee {
         let state = || format!("{:.0} s, alive: {}", setting.seconds(world.tick()), self.living(world));
         progress.reach(world.tick().into(), state);
         self.progress = Some(progress);
+        self.profile.iter_mut().for_each(Profile::end_tick);
+    }
+
+    fn lap(&mut self, phase: &'static str) {
+        self.profile.iter_mut().for_each(|profile| profile.lap(phase));
     }
 
     fn wants_explanations(&self) -> bool {

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod armies;
 mod battle;
 mod bodies;
 mod brains;

@@ -54,8 +54,6 @@ pub(crate) struct Body {
 pub(crate) struct Record {
     pub goal: String,
     pub fault: Option<String>,
-    pub sees: Vec<AgentId>,
-    pub sounds_heard: u32,
     pub shots: u32,
     pub hits: u32,
     pub friendly_hits: u32,
@@ -135,7 +133,6 @@ impl Body {
         self.life = Life::Dead;
         self.health = 0.0;
         self.velocity = Vec2::ZERO;
-        self.record.sees.clear();
     }
 
     /// An event of its own doing.

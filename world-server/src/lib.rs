@@ -3,6 +3,7 @@
 //! [`World`] does no I/O and reads no clock. [`server`] holds the sockets and the time.
 
 mod body;
+mod cores;
 mod digest;
 mod items;
 mod physics;
@@ -22,4 +23,4 @@ pub use muss_sandbox::Error as ScenarioError;
 pub use plan::Plan;
 pub use scenario::{Scenario, Script};
 pub use summary::{AgentSummary, Ending, RadioCounts, Summary};
-pub use world::World;
+pub use world::{Lap, World};

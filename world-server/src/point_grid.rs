@@ -1,84 +1,204 @@
 //! Finds the points near a place without looking at them all.
 
+use std::ops::Range;
+
 use muss_protocol::Vec2;
+use wide::f32x4;
 
 /// Smaller cells than this would hold under one body each.
-const MIN_SIDE: f32 = 2.0;
+const MIN_SIDE: f32 = 1.5;
 const CELLS_PER_POINT: f32 = 2.0;
+/// A row's points are read in one run, so a few deep rows are quicker to search than many shallow ones.
+const CELL_SHAPE: Vec2 = Vec2::new(0.6, 1.7);
+const LANES: usize = 4;
 
-/// Points sorted into the cells of a grid that just covers them. Rebuilding it reuses its memory.
-#[derive(Default)]
-pub(crate) struct PointGrid {
+/// Points sorted into the cells of a grid that just covers them, each with `EXTRAS` numbers of its user's.
+/// Rebuilding it reuses its memory.
+pub(crate) struct PointGrid<const EXTRAS: usize = 0> {
     corner: Vec2,
-    cells_per_metre: f32,
+    cells_per_metre: Vec2,
     columns: usize,
     rows: usize,
-    /// Where each cell's points start in `sorted`.
+    /// Where each cell's points start in the lists below, which end in a few spare places.
     starts: Vec<u32>,
-    sorted: Vec<(u32, Vec2)>,
-    unsorted: Vec<(u32, Vec2)>,
+    ids: Vec<u32>,
+    xs: Vec<f32>,
+    zs: Vec<f32>,
+    extras: [Vec<f32>; EXTRAS],
+    /// Each with its cell.
+    unsorted: Vec<(u32, Vec2, [f32; EXTRAS], u32)>,
+}
+
+/// Four points, as offsets from the place of a search.
+pub(crate) struct Four<const EXTRAS: usize> {
+    pub x: f32x4,
+    pub z: f32x4,
+    pub distance_squared: f32x4,
+    pub extras: [f32x4; EXTRAS],
+}
+
+/// What a search found. Each key is a squared distance and then a number, so nearer things sort first.
+#[derive(Default)]
+pub(crate) struct Finds {
+    keys: Vec<u64>,
+    count: usize,
+}
+
+impl Finds {
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Gives the keys, and starts again with none.
+    pub(crate) fn take(&mut self) -> &mut [u64] {
+        &mut self.keys[..std::mem::take(&mut self.count)]
+    }
+
+    pub(crate) fn number(key: u64) -> u32 {
+        key as u32
+    }
+
+    pub(crate) fn distance(key: u64) -> f32 {
+        f32::from_bits((key >> 32) as u32).sqrt()
+    }
+}
+
+impl<const EXTRAS: usize> Default for PointGrid<EXTRAS> {
+    fn default() -> Self {
+        let (corner, cells_per_metre, columns, rows, starts, ids, xs, zs, unsorted) = Default::default();
+        let extras = std::array::from_fn(|_| Vec::new());
+        Self { corner, cells_per_metre, columns, rows, starts, ids, xs, zs, extras, unsorted }
+    }
 }
 
 impl PointGrid {
     pub(crate) fn rebuild(&mut self, points: impl Iterator<Item = (u32, Vec2)>) {
+        self.rebuild_with(points.map(|(id, place)| (id, place, [])));
+    }
+}
+
+impl<const EXTRAS: usize> PointGrid<EXTRAS> {
+    pub(crate) fn rebuild_with(&mut self, points: impl Iterator<Item = (u32, Vec2, [f32; EXTRAS])>) {
         let mut unsorted = std::mem::take(&mut self.unsorted);
         unsorted.clear();
-        unsorted.extend(points);
-        self.fit(&unsorted);
+        unsorted.extend(points.map(|(id, place, extras)| (id, place, extras, 0)));
+        self.fit(unsorted.iter().map(|point| point.1));
         self.starts.clear();
         self.starts.resize(self.columns * self.rows + 1, 0);
-        for &(_, place) in &unsorted {
-            let cell = self.cell(place);
-            self.starts[cell] += 1;
+        for (_, place, _, cell) in &mut unsorted {
+            let (column, row) = self.locate(*place);
+            *cell = (row * self.columns + column) as u32;
+            self.starts[*cell as usize] += 1;
         }
-        for cell in 1..self.starts.len() {
-            self.starts[cell] += self.starts[cell - 1];
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
         }
-        self.sorted.resize(unsorted.len(), (0, Vec2::ZERO));
-        for &point in unsorted.iter().rev() {
-            let cell = self.cell(point.1);
-            self.starts[cell] -= 1;
-            self.sorted[self.starts[cell] as usize] = point;
+        self.ids.resize(unsorted.len() + LANES, 0);
+        for list in [&mut self.xs, &mut self.zs].into_iter().chain(&mut self.extras) {
+            list.resize(unsorted.len() + LANES, 0.0);
+        }
+        for &(id, place, extras, cell) in unsorted.iter().rev() {
+            self.starts[cell as usize] -= 1;
+            let at = self.starts[cell as usize] as usize;
+            (self.ids[at], self.xs[at], self.zs[at]) = (id, place.x, place.y);
+            self.extras.iter_mut().zip(extras).for_each(|(list, extra)| list[at] = extra);
         }
         self.unsorted = unsorted;
     }
 
-    fn fit(&mut self, points: &[(u32, Vec2)]) {
-        let first = points.first().map_or(Vec2::ZERO, |point| point.1);
-        let (low, high) =
-            points.iter().fold((first, first), |(low, high), point| (low.min(point.1), high.max(point.1)));
+    fn fit(&mut self, mut places: impl ExactSizeIterator<Item = Vec2>) {
+        let (count, first) = (places.len() as f32, places.next().unwrap_or_default());
+        let (low, high) = places.fold((first, first), |(low, high), place| (low.min(place), high.max(place)));
         let extent = high - low + MIN_SIDE;
-        let side = (extent.element_product() / (points.len() as f32 * CELLS_PER_POINT + 1.0)).sqrt().max(MIN_SIDE);
-        (self.corner, self.cells_per_metre) = (low, side.recip());
-        (self.columns, self.rows) = ((extent.x / side).ceil() as usize, (extent.y / side).ceil() as usize);
+        let side = (extent.element_product() / (count * CELLS_PER_POINT + 1.0)).sqrt().max(MIN_SIDE);
+        (self.corner, self.cells_per_metre) = (low, (CELL_SHAPE * side).recip());
+        let cells = extent * self.cells_per_metre;
+        (self.columns, self.rows) = (cells.x as usize + 1, cells.y as usize + 1);
     }
 
+    #[inline]
     fn locate(&self, place: Vec2) -> (usize, usize) {
         let cell = (place - self.corner) * self.cells_per_metre;
-        ((cell.x as usize).min(self.columns - 1), (cell.y as usize).min(self.rows - 1))
+        ((cell.x as u32 as usize).min(self.columns - 1), (cell.y as u32 as usize).min(self.rows - 1))
     }
 
-    fn cell(&self, place: Vec2) -> usize {
-        let (column, row) = self.locate(place);
-        row * self.columns + column
+    /// For each row: where the points of the cells that touch a rectangle are.
+    #[inline]
+    fn runs(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = Range<usize>> {
+        let (left, right, rows) = if self.unsorted.is_empty() {
+            (0, 0, 0..0)
+        } else {
+            let ((left, near), (right, far)) = (self.locate(low), self.locate(high));
+            (left, right, near..far + 1)
+        };
+        let start = |row: usize, column: usize| self.starts[row * self.columns + column] as usize;
+        rows.map(move |row| start(row, left)..start(row, right + 1))
     }
 
     /// Visits each point within `radius`, with its offset from `place`.
+    #[inline]
     pub(crate) fn near(&self, place: Vec2, radius: f32, mut visit: impl FnMut(u32, Vec2)) {
-        if self.sorted.is_empty() {
-            return;
-        }
-        let ((left, near), (right, far)) = (self.locate(place - radius), self.locate(place + radius));
-        for row in near..=far {
-            let (start, end) = (self.starts[row * self.columns + left], self.starts[row * self.columns + right + 1]);
-            for &(id, point) in &self.sorted[start as usize..end as usize] {
-                let offset = point - place;
-                if offset.length_squared() <= radius * radius {
-                    visit(id, offset);
+        for run in self.runs(place - radius, place + radius) {
+            for at in run.clone().step_by(LANES) {
+                let four = self.four(at, place);
+                for lane in each_lane(lanes(four.distance_squared.simd_le(radius * radius), run.end - at)) {
+                    visit(self.ids[at + lane], Vec2::new(self.xs[at + lane], self.zs[at + lane]) - place);
                 }
             }
         }
     }
+
+    /// Adds the points that pass `test` to `finds`. It must pass none outside `bounds`, which are around `place`.
+    #[inline]
+    pub(crate) fn sift(
+        &self,
+        place: Vec2,
+        bounds: [Vec2; 2],
+        finds: &mut Finds,
+        test: impl Fn(&Four<EXTRAS>) -> f32x4,
+    ) {
+        for run in self.runs(place + bounds[0], place + bounds[1]) {
+            let mut count = finds.count;
+            if finds.keys.len() < count + run.len() + LANES {
+                finds.keys.resize(2 * (count + run.len() + LANES), 0);
+            }
+            for at in run.clone().step_by(LANES) {
+                let four = self.four(at, place);
+                let (lanes, distances) = (lanes(test(&four), run.end - at), four.distance_squared.to_array());
+                // Every key is written and only some are counted, because a branch here could not be foreseen.
+                for (lane, &id) in self.ids[at..at + LANES].iter().enumerate() {
+                    finds.keys[count] = u64::from(distances[lane].to_bits()) << 32 | u64::from(id);
+                    count += (lanes >> lane & 1) as usize;
+                }
+            }
+            finds.count = count;
+        }
+    }
+
+    #[inline(always)]
+    fn four(&self, at: usize, place: Vec2) -> Four<EXTRAS> {
+        let load = |list: &[f32]| f32x4::from_array(*list[at..].first_chunk().expect("the lists end in spare places"));
+        let (x, z) = (load(&self.xs) - place.x, load(&self.zs) - place.y);
+        Four { x, z, distance_squared: x * x + z * z, extras: std::array::from_fn(|extra| load(&self.extras[extra])) }
+    }
+}
+
+/// A bit for each lane that holds, among the first `left`.
+#[inline]
+fn lanes(holds: f32x4, left: usize) -> u32 {
+    holds.to_bitmask() & ((1 << left.min(LANES)) - 1)
+}
+
+/// The places of the bits that are set.
+#[inline]
+pub(crate) fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some(lane)
+    })
 }
 
 #[cfg(test)]
@@ -90,7 +210,7 @@ mod tests {
     #[test]
     fn it_finds_what_looking_at_every_point_finds() {
         let mut random = Random::new(1);
-        let mut grid = PointGrid::default();
+        let mut grid = PointGrid::<0>::default();
         for count in [0, 1, 7, 500, 3] {
             let mut place = || Vec2::new(random.between(-80.0, 80.0), random.between(-20.0, 20.0));
             let points: Vec<_> = (0..count).map(|id| (id, place())).collect();

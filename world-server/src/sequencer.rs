@@ -2,9 +2,9 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use muss_protocol::{AgentId, AssociationId, Delivery, Random, Society, Speech, radio::Datagram, text::suggest, wire};
+use muss_protocol::{AgentId, AssociationId, Delivery, Random, Society, Speech, radio::Datagram, wire};
 
-use crate::{body::Body, plan::Plan, scenario::Reception};
+use crate::{body::Body, cores, plan::Plan, scenario::Reception};
 
 /// What all guests together may say in one tick.
 pub(crate) const MAX_GUEST_MESSAGES: usize = 32;
@@ -12,8 +12,6 @@ pub(crate) const MAX_GUEST_MESSAGES: usize = 32;
 pub(crate) struct Sequencer {
     reception: Reception,
     muted: Vec<bool>,
-    /// For each association: the agents at or below it.
-    audiences: Vec<Vec<AgentId>>,
     random: Random,
     /// Each with the tick that it is due.
     in_the_air: VecDeque<(u32, Delivery)>,
@@ -25,15 +23,9 @@ pub(crate) struct Sequencer {
 
 impl Sequencer {
     pub(crate) fn new(plan: &Plan) -> Self {
-        let society = &plan.scenario.setting.society;
-        let mut audiences = vec![Vec::new(); society.associations().len()];
-        for agent in society.agent_ids() {
-            society.lineage(society[agent].association).for_each(|group| audiences[group.index()].push(agent));
-        }
         Self {
             reception: plan.scenario.reception,
             muted: plan.muted.clone(),
-            audiences,
             random: Random::new(Random::derive_seed(plan.seed, ":radio")),
             in_the_air: VecDeque::new(),
             transmissions: Vec::new(),
@@ -47,6 +39,7 @@ impl Sequencer {
         self.transmissions.clear();
         let mut speeches: Vec<_> = speeches.iter().collect();
         speeches.sort_by_key(|speech| speech.agent);
+        let mut allowed = Vec::with_capacity(speeches.len());
         for speeches in speeches.chunk_by(|one, other| one.agent == other.agent) {
             let limit = match speeches[0].agent {
                 None => MAX_GUEST_MESSAGES,
@@ -55,13 +48,12 @@ impl Sequencer {
                 }
                 Some(_) => 0,
             };
-            for speech in speeches.iter().take(limit) {
-                match vet(speech, society) {
-                    Ok((association, datagram)) => {
-                        self.transmit(tick, speech.agent, association, datagram, bodies, society)
-                    }
-                    Err(_) => self.malformed += 1,
-                }
+            allowed.extend(speeches.iter().take(limit));
+        }
+        for (sender, vetted) in cores::map(allowed, |speech: &Speech| (speech.agent, vet(speech, society))) {
+            match vetted {
+                Ok((association, datagram)) => self.transmit(tick, sender, association, datagram, bodies, society),
+                Err(_) => self.malformed += 1,
             }
         }
     }
@@ -76,20 +68,22 @@ impl Sequencer {
         society: &Society,
     ) {
         let Reception { loss, delay_ticks, range } = self.reception;
-        let audience = &self.audiences[association.index()];
         let mut is_deaf = |listener: &AgentId| {
             let distance = |sender: AgentId| bodies[sender.index()].place().distance(bodies[listener.index()].place());
-            sender.is_some_and(|sender| sender == *listener || distance(sender) > range)
+            sender.is_some_and(|sender| sender == *listener || (range.is_finite() && distance(sender) > range))
                 || (loss > 0.0 && self.random.chance(loss))
         };
-        let deaf = audience.iter().copied().filter(&mut is_deaf).collect();
+        let deaf = society.audience(association).iter().copied().filter(&mut is_deaf).collect();
         let delivery = Delivery { association, datagram: Arc::new(datagram), deaf };
+        let mut listeners = Vec::with_capacity(society.audience(association).len());
+        listeners
+            .extend(delivery.listeners(society).filter(|agent| bodies[agent.index()].is_alive()).map(|agent| agent.0));
         self.transmissions.push(wire::Transmission {
             tick,
             association: association.0,
             sender: sender.map(|sender| sender.0),
             text: delivery.datagram.text().into(),
-            listeners: self.listeners(&delivery, bodies, society).into_iter().map(|listener| listener.0).collect(),
+            listeners,
         });
         self.in_the_air.push_back((tick + delay_ticks, delivery));
         self.sent += 1;
@@ -98,18 +92,12 @@ impl Sequencer {
         }
     }
 
-    fn listeners(&self, delivery: &Delivery, bodies: &[Body], society: &Society) -> Vec<AgentId> {
-        let audience = self.audiences[delivery.association.index()].iter().copied();
-        audience.filter(|&agent| bodies[agent.index()].is_alive() && delivery.reaches(agent, society)).collect()
-    }
-
     pub(crate) fn deliver(&mut self, tick: u32, bodies: &mut [Body], society: &Society) -> Vec<Delivery> {
         let due = self.in_the_air.partition_point(|&(due, _)| due <= tick);
         let deliveries: Vec<_> = self.in_the_air.drain(..due).map(|(_, delivery)| delivery).collect();
-        for delivery in &deliveries {
-            for listener in self.listeners(delivery, bodies, society) {
-                bodies[listener.index()].record.messages_received += 1;
-            }
+        for listener in deliveries.iter().flat_map(|delivery| delivery.listeners(society)) {
+            let body = &mut bodies[listener.index()];
+            body.record.messages_received += u32::from(body.is_alive());
         }
         deliveries
     }
@@ -119,18 +107,16 @@ impl Sequencer {
 pub(crate) fn vet(speech: &Speech, society: &Society) -> Result<(AssociationId, Datagram), String> {
     let datagram = Datagram::parse(speech.text.as_bytes()).map_err(|error| error.to_string())?;
     let message = datagram.message();
-    if message.sender().and_then(|name| society.agent_named(name)) != speech.agent {
+    let is_honest = match speech.agent {
+        Some(agent) => message.sender() == Some(&society[agent].name),
+        None => message.sender().is_none_or(|name| society.agent_named(name).is_none()),
+    };
+    if !is_honest {
         return Err(":sender must be the agent that speaks, or for a guest a name that no agent has".into());
     }
-    let named = |name: &str| {
-        let known = society.associations().iter().map(|association| association.name.as_str());
-        society
-            .association_named(name)
-            .ok_or_else(|| format!("there is no association \"{name}\"; {}", suggest(name, known)))
-    };
     let group = match (speech.group, message.text("association"), speech.agent) {
         (Some(group), ..) => society.association(group.0).map_err(|error| error.to_string())?,
-        (None, Some(name), _) => named(name)?,
+        (None, Some(name), _) => society.find_association(name).map_err(|stranger| stranger.to_string())?,
         (None, None, Some(agent)) => society[agent].association,
         (None, None, None) => return Err("a guest's message needs an :association".into()),
     };

@@ -1,6 +1,6 @@
 //! How a match went. Its JSON is a contract, and holds no path and no wall-clock time.
 
-use muss_protocol::Society;
+use muss_protocol::{AgentId, Society};
 use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
@@ -84,7 +84,7 @@ pub struct AgentSummary {
 }
 
 impl AgentSummary {
-    pub(crate) fn new(body: &Body, society: &Society) -> Self {
+    pub(crate) fn new(body: &Body, (sees, sounds_heard): (&[AgentId], u32), society: &Society) -> Self {
         let (member, record) = (&society[body.agent], &body.record);
         Self {
             name: member.name.clone(),
@@ -95,8 +95,8 @@ impl AgentSummary {
             ammo: body.ammo,
             position: body.position.to_array(),
             goal: record.goal.clone(),
-            sees: record.sees.iter().map(|&agent| society[agent].name.clone()).collect(),
-            sounds_heard: record.sounds_heard,
+            sees: sees.iter().filter(|_| body.is_alive()).map(|&agent| society[agent].name.clone()).collect(),
+            sounds_heard,
             shots: record.shots,
             hits: record.hits,
             friendly_hits: record.friendly_hits,

@@ -9,7 +9,7 @@ use muss_protocol::{
 };
 use rapier3d::prelude::{Ball, Capsule, Ray, RayCast};
 
-use crate::{body::Body, physics::Terrain, point_grid::PointGrid, ruins::Breach};
+use crate::{body::Body, cores, physics::Terrain, point_grid::PointGrid, ruins::Breach};
 
 /// The cosine of the widest angle from straight ahead at which a strike lands.
 const STRIKE_ARC: f32 = 0.5;
@@ -19,7 +19,19 @@ pub(crate) struct Shot {
     pub shooter: AgentId,
     pub position: Vec3,
     pub velocity: Vec3,
+    /// Over the ground, as a unit vector.
+    pub way: Vec2,
+    gun: Gun,
     range_left: f32,
+}
+
+/// How one tick of a shot's flight ends.
+enum Flight {
+    Onwards,
+    Into(AgentId),
+    /// By the level.
+    Stopped,
+    Spent,
 }
 
 /// Blows land together at the end of a tick, so that two agents can kill each other whatever their order.
@@ -34,6 +46,7 @@ struct Blow {
 }
 
 /// What weapons need to know of the world during one tick.
+#[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
     pub tick: u32,
     pub setting: &'a Setting,
@@ -89,36 +102,35 @@ impl Weapons {
         let gun = gun_of(body, &field.setting.rules);
         let mut spread = || self.random.between(-gun.spread, gun.spread);
         let (rise, run) = libm::sincosf((body.command.pitch + spread()).to_radians());
-        let velocity = lift(direction(body.aim() + spread()) * run, rise) * gun.speed;
+        let way = direction(body.aim() + spread());
+        let velocity = lift(way * run, rise) * gun.speed;
         self.fired = self.fired.wrapping_add(1);
         let (id, shooter, position) = (self.fired, body.agent, body.chest());
-        self.shots.push(Shot { id, shooter, position, velocity, range_left: gun.range });
+        self.shots.push(Shot { id, shooter, position, velocity, way, gun, range_left: gun.range });
         body.ammo -= 1;
         body.record.shots += 1;
         body.ready_tick = field.tick + field.setting.ticks(gun.interval);
     }
 
     fn fly(&mut self, bodies: &[Body], field: &Field, events: &mut Vec<wire::Event>) {
-        self.shots.retain_mut(|shot| {
-            let shooter = &bodies[shot.shooter.index()];
-            let Gun { speed, damage, .. } = gun_of(shooter, &field.setting.rules);
-            let length = (speed * field.setting.seconds(1)).min(shot.range_left);
-            let way = shot.velocity * (length / speed);
-            let wall = field.terrain.first_hit(shot.position, shot.position + way);
-            let victim = first_victim(shot, way, wall.unwrap_or(1.0), self.widest, bodies, field.crowd);
-            if let Some((share, victim)) = victim {
-                let at = shot.position + way * share;
-                self.blows.push(Blow { attacker: shot.shooter, victim, at, source: -flat(way), damage, is_shot: true });
-                return false;
+        let flights = cores::map(self.shots.iter_mut().collect(), |shot| shot.fly(self.widest, bodies, field));
+        let mut flights = flights.into_iter();
+        self.shots.retain(|shot| {
+            let (attacker, at, damage) = (shot.shooter, shot.position, shot.gun.damage);
+            match flights.next() {
+                Some(Flight::Onwards) => return true,
+                Some(Flight::Into(victim)) => {
+                    self.blows.push(Blow { attacker, victim, at, source: -shot.way, damage, is_shot: true });
+                }
+                Some(Flight::Stopped) => {
+                    let shooter = &bodies[attacker.index()];
+                    events.push(shooter.event(Kind::Impact, field.tick, at));
+                    let solid = shooter.kind.is_tank().then(|| field.terrain.fragile_at(at)).flatten();
+                    self.breaches.extend(solid.map(|solid| Breach { solid, damage, way: shot.way }));
+                }
+                Some(Flight::Spent) | None => {}
             }
-            shot.position += way * wall.unwrap_or(1.0);
-            shot.range_left -= length;
-            if wall.is_some() {
-                events.push(shooter.event(Kind::Impact, field.tick, shot.position));
-                let solid = shooter.kind.is_tank().then(|| field.terrain.fragile_at(shot.position)).flatten();
-                self.breaches.extend(solid.map(|solid| Breach { solid, damage, way: flat(way) }));
-            }
-            wall.is_none() && shot.range_left > 0.0
+            false
         });
     }
 }
@@ -150,9 +162,10 @@ fn first_victim(
     crowd: &PointGrid,
 ) -> Option<(f32, AgentId)> {
     let mut first = None;
-    crowd.near(flat(shot.position + way / 2.0), way.length() / 2.0 + widest, |agent, _| {
+    crowd.near(flat(shot.position + way / 2.0), way.length() / 2.0 + widest, |agent, offset| {
         let body = &bodies[agent as usize];
-        if body.agent != shot.shooter
+        if offset.perp_dot(shot.way).abs() <= widest
+            && body.agent != shot.shooter
             && let Some(share) = meet(body, &Ray::new(shot.position - body.position, way), within)
             && first.is_none_or(|nearest| (share, body.agent) < nearest)
         {
@@ -203,6 +216,21 @@ fn land(blow: &Blow, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::
 }
 
 impl Shot {
+    fn fly(&mut self, widest: f32, bodies: &[Body], field: &Field) -> Flight {
+        let length = (self.gun.speed * field.setting.seconds(1)).min(self.range_left);
+        let way = self.velocity * (length / self.gun.speed);
+        let wall = field.terrain.first_hit(self.position, self.position + way);
+        let victim = first_victim(self, way, wall.unwrap_or(1.0), widest, bodies, field.crowd);
+        self.position += way * victim.map(|(share, _)| share).or(wall).unwrap_or(1.0);
+        self.range_left -= length;
+        match (victim, wall) {
+            (Some((_, victim)), _) => Flight::Into(victim),
+            (None, Some(_)) => Flight::Stopped,
+            (None, None) if self.range_left > 0.0 => Flight::Onwards,
+            (None, None) => Flight::Spent,
+        }
+    }
+
     pub(crate) fn to_wire(&self) -> wire::Shot {
         let (Vec3 { x, y, z }, Vec3 { x: velocity_x, y: velocity_y, z: velocity_z }) = (self.position, self.velocity);
         wire::Shot { id: self.id, shooter: self.shooter.0, x, y, z, velocity_x, velocity_y, velocity_z }

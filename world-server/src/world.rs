@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muss_protocol::{
-    AgentId, AssociationId, Command, Commands, Percept, Percepts, Setting, Thing, Turns,
+    AgentId, AssociationId, Command, Commands, Percepts, Setting,
     geometry::flat,
     wire::{self, event::Kind},
 };
@@ -11,13 +11,14 @@ use muss_protocol::{
 use crate::{
     AgentSummary, Ending, Plan, RadioCounts, Summary,
     body::{Body, Life},
+    cores,
     digest::Digest,
     items::Item,
     physics::{Terrain, drive_tanks, move_bodies},
     point_grid::PointGrid,
     ruins::Ruins,
     scenario::spots_around,
-    senses::{Eyes, Sounds, Trails, View, choose_targets, read_instruments},
+    senses::{Senses, View, choose_targets},
     sequencer::Sequencer,
     weapons::{Field, Weapons},
 };
@@ -26,6 +27,9 @@ use crate::{
 const SPAWN_TRIES: usize = 32;
 const MAX_GOAL_CHARS: usize = 40;
 const MAX_FAULT_CHARS: usize = 1000;
+
+/// Is told the name of each phase of a tick as it ends. The world reads no clock, so whoever does can time them.
+pub type Lap<'a> = &'a mut (dyn FnMut(&'static str) + Send);
 
 pub struct World {
     plan: Plan,
@@ -36,16 +40,11 @@ pub struct World {
     has_tanks: bool,
     tick: u32,
     bodies: Vec<Body>,
-    /// By agent.
-    turns: Vec<Turns>,
     /// The bodies that were alive when they last moved.
     crowd: PointGrid,
     items: Vec<Item>,
     weapons: Weapons,
-    sounds: Sounds,
-    /// `None` if nobody has a nose.
-    trails: Option<Trails>,
-    eyes: Eyes,
+    senses: Senses,
     sequencer: Sequencer,
     events: Vec<wire::Event>,
     digest: Digest,
@@ -62,15 +61,12 @@ impl World {
             scenario.items.iter().map(|&(kind, position)| Item { kind, position, back_tick: 0 }).collect();
         let mut world = Self {
             tick: 0,
-            turns: setting.society.agent_ids().map(|agent| Turns::new(plan.seed_of(agent))).collect(),
             terrain: scenario.terrain.clone(),
             ruins: Ruins::new(scenario.debris.clone(), plan.seed),
             has_tanks: bodies.iter().any(|body| body.kind.is_tank()),
             crowd: PointGrid::default(),
             weapons: Weapons::new(plan.seed, &bodies),
-            sounds: Sounds::new(&setting),
-            trails: scenario.placements.iter().any(|placement| placement.smell.range > 0.0).then(Trails::default),
-            eyes: Eyes::new(&setting.level, &items),
+            senses: Senses::new(&plan, &items),
             sequencer: Sequencer::new(&plan),
             events: Vec::new(),
             digest: Digest::default(),
@@ -81,29 +77,40 @@ impl World {
             plan,
         };
         world.index_crowd();
-        let percepts = world.sense();
+        let percepts = world.sense(&mut |_| {});
         (world, percepts)
     }
 
     /// Plays one tick. An agent with no command stands.
     pub fn step(&mut self, commands: &Commands) -> Percepts {
+        self.step_in_laps(commands, Percepts::default(), &mut |_| {})
+    }
+
+    /// [`World::step`], for a caller who times it. A spare core drops the `spent` percepts meanwhile.
+    pub fn step_in_laps(&mut self, commands: &Commands, spent: Percepts, lap: Lap) -> Percepts {
+        cores::both(self.bodies.len(), || self.play_tick(commands, lap), || drop(spent)).0
+    }
+
+    fn play_tick(&mut self, commands: &Commands, lap: Lap) -> Percepts {
         self.tick += 1;
         self.events.clear();
         self.take_commands(commands);
         self.sequencer.accept(self.tick, &commands.speeches, &mut self.bodies, &self.setting.society);
+        lap("commands and radio");
         move_bodies(&mut self.bodies, &self.crowd, &self.terrain, &self.setting.rules, self.setting.seconds(1));
         self.move_tanks();
         self.spawn_latecomers();
         self.index_crowd();
+        lap("movement");
         self.fight();
-        self.sounds.advance(self.tick, &self.bodies, &self.events, &self.setting);
-        self.trails.iter_mut().for_each(|trails| trails.advance(self.tick, &self.bodies, &self.setting));
-        self.sense()
+        lap("weapons and items");
+        self.sense(lap)
     }
 
     fn take_commands(&mut self, commands: &Commands) {
         for body in self.bodies.iter_mut().filter(|body| body.is_alive()) {
             body.command = Command::default();
+            body.touches.clear();
             body.speed.wear_off(self.tick);
             body.senses.wear_off(self.tick);
             self.agent_ticks += 1;
@@ -171,63 +178,23 @@ impl World {
         }
     }
 
-    fn sense(&mut self) -> Percepts {
+    fn sense(&mut self, lap: Lap) -> Percepts {
         let deliveries = self.sequencer.deliver(self.tick, &mut self.bodies, &self.setting.society);
-        self.digest.add_tick(&self.bodies, &self.weapons.shots, &self.items, &deliveries);
         if self.has_tanks {
-            self.digest.add_ruins(&self.ruins);
             choose_targets(&mut self.bodies, &self.setting.society, self.tick);
         }
-        self.eyes.follow_shots(&self.weapons.shots);
-        let mut percepts = Vec::with_capacity(self.bodies.len());
-        for index in 0..self.bodies.len() {
-            if self.bodies[index].is_alive() {
-                percepts.push(self.perceive(index));
-            }
-        }
-        Percepts { tick: self.tick, percepts, deliveries, ..Percepts::default() }
-    }
-
-    fn perceive(&mut self, index: usize) -> Percept {
-        let (body, placement) = (&self.bodies[index], &self.plan.scenario.placements[index]);
         let field = Field { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
-        let view = View { field: &field, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
-        let instruments = read_instruments(body, &self.bodies, &field);
-        let is_due = |every| instruments.is_none() && (self.tick == 0 || self.turns[index].is_due(self.tick, every));
-        let sight = is_due(placement.sight.every).then(|| self.eyes.look(body, placement.sight.memory as usize, &view));
-        let range = self.setting.society[body.agent].hearing_range * body.senses.factor;
-        let heard = is_due(placement.hearing.every)
-            .then(|| self.sounds.listen(body.agent, body.place(), range, placement.hearing.memory as usize));
-        let range = placement.smell.range * body.senses.factor;
-        let trails = self.trails.as_ref().filter(|_| range > 0.0 && is_due(placement.smell.every));
-        let scents = trails.map_or(Vec::new(), |trails| trails.sniff(body, range, self.tick, &self.setting));
-        let body = &mut self.bodies[index];
-        if let Some(sight) = &sight {
-            body.record.sees.clear();
-            body.record.sees.extend(sight.sightings.iter().filter_map(|sighting| match sighting.thing {
-                Thing::Agent { id, .. } => Some(id),
-                _ => None,
-            }));
-        }
-        body.record.sounds_heard += heard.as_ref().map_or(0, |&(_, fresh)| fresh);
-        let Body { agent, position, velocity, facing, health, ammo, crouching, .. } = *body;
-        // Adding 0 drops the sign of a zero, as the link would.
-        let (position, velocity) = (position + 0.0, velocity + 0.0);
-        let (sounds, touches) = (heard.map(|(sounds, _)| sounds), std::mem::take(&mut body.touches));
-        Percept {
-            agent,
-            position,
-            velocity,
-            facing,
-            health,
-            ammo,
-            crouching,
-            sight,
-            sounds,
-            touches,
-            scents,
-            instruments,
-        }
+        let view = View { field, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
+        let ruins = self.has_tanks.then_some(&self.ruins);
+        let digest = || {
+            self.digest.add_tick(view.bodies, view.shots, view.items, &deliveries);
+            ruins.into_iter().for_each(|ruins| self.digest.add_ruins(ruins));
+        };
+        cores::both(view.bodies.len(), || self.senses.follow(&view, &self.events), digest);
+        lap("indexes and digest");
+        let percepts = self.senses.perceive(&view);
+        lap("senses");
+        Percepts { tick: self.tick, percepts, deliveries, ..Percepts::default() }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -301,7 +268,11 @@ impl World {
             digest: self.digest(),
             missed_ticks: 0,
             radio: RadioCounts { sent: self.sequencer.sent, malformed: self.sequencer.malformed, ..<_>::default() },
-            agents: self.bodies.iter().map(|body| AgentSummary::new(body, society)).collect(),
+            agents: self
+                .bodies
+                .iter()
+                .map(|body| AgentSummary::new(body, self.senses.record(body.agent), society))
+                .collect(),
         }
     }
 
@@ -312,7 +283,7 @@ impl World {
             tick: self.tick,
             bodies: self.bodies.iter().filter(|body| body.life != Life::Awaited).map(Body::to_wire).collect(),
             shots: self.weapons.shots.iter().map(|shot| shot.to_wire()).collect(),
-            sounds: self.sounds.all().map(|sound| (&sound).into()).collect(),
+            sounds: self.senses.sounds().map(|sound| (&sound).into()).collect(),
             items: items.map(|(item, id)| item.to_wire(id)).collect(),
             ruins: self.ruins.fallen.clone(),
             debris: self.ruins.debris.iter().map(|&piece| piece.into()).collect(),

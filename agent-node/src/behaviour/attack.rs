@@ -30,11 +30,21 @@ pub(super) struct Attack {
     target: Target,
     is_near: bool,
     side_step: SideStep,
+    footing: Option<Footing>,
+}
+
+/// The room that an agent has to fight in. It is judged at each look, since nothing that it knows changes between.
+#[derive(Clone, Copy)]
+struct Footing {
+    looked_at: f32,
+    is_blocked: bool,
+    /// To the right.
+    elbow_push: f32,
 }
 
 impl Attack {
     pub(super) fn near(target: Target) -> Self {
-        Self { target, is_near: true, side_step: SideStep::default() }
+        Self { target, is_near: true, side_step: SideStep::default(), footing: None }
     }
 
     pub(super) fn far(target: Target) -> Self {
@@ -54,7 +64,13 @@ impl Attack {
         let (towards, distance) = (quarry.place - means.knowledge.place()).normalize_and_length();
         let keep = self.distance_to_keep(means);
         let excess = if quarry.is_on_sight { distance - keep } else { distance };
-        let is_blocked = excess > 1.0 && !means.has_room(towards, excess.min(3.0));
+        let looked_at = means.knowledge.looked_at;
+        self.footing.take_if(|footing| footing.looked_at != looked_at);
+        let Footing { is_blocked, elbow_push, .. } = *self.footing.get_or_insert_with(|| Footing {
+            looked_at,
+            is_blocked: excess > 1.0 && !means.has_room(towards, excess.min(3.0)),
+            elbow_push: elbow_push(towards, means),
+        });
         let is_above =
             quarry.is_on_sight && keep > 0.0 && quarry.chest + HIGH_GROUND_METRES < means.knowledge.position.y;
         let (is_blocked, excess) = if is_blocked && is_above { (false, 0.0) } else { (is_blocked, excess) };
@@ -69,7 +85,7 @@ impl Attack {
             Intent::moving(advance.normalize_or_zero(), "closing in")
         } else {
             let aside = self.side_step.next(towards, means);
-            let movement = (aside + advance + elbow_room(towards, means)).clamp_length_max(1.0);
+            let movement = (aside + advance + right_of(towards) * elbow_push).clamp_length_max(1.0);
             Intent::moving(movement, "side-stepping and shooting")
         };
         engage(intent, quarry, means.tactics, means.knowledge)
@@ -87,7 +103,7 @@ impl Behaviour for Attack {
 
 /// A push across the line of fire, away from friends who stand near that line. Side by side, all can shoot, and a
 /// shot that one dodges does not hit the next.
-fn elbow_room(towards: Vec2, means: &Means) -> Vec2 {
+fn elbow_push(towards: Vec2, means: &Means) -> f32 {
     let (knowledge, right) = (&*means.knowledge, right_of(towards));
     let friends = knowledge
         .memory
@@ -96,9 +112,10 @@ fn elbow_room(towards: Vec2, means: &Means) -> Vec2 {
         .filter(|_| means.tactics.has(Tactic::SpareFriends));
     let push = |offset: Vec2| {
         let (across, room) = (offset.dot(right), ELBOW_METRES);
-        if offset.length() < NEIGHBOUR_METRES { -across.signum() * (1.0 - across.abs() / room).max(0.0) } else { 0.0 }
+        let push = (1.0 - across.abs() / room).max(0.0).copysign(-across);
+        if offset.length_squared() < NEIGHBOUR_METRES * NEIGHBOUR_METRES { push } else { 0.0 }
     };
-    right * friends.map(|friend| push(knowledge.likely_place(friend) - knowledge.place())).sum::<f32>().clamp(-1.0, 1.0)
+    friends.map(|friend| push(knowledge.likely_place(friend) - knowledge.place())).sum::<f32>().clamp(-1.0, 1.0)
 }
 
 /// Moving across an enemy's line of fire, and turning back at times that it cannot foresee.
@@ -118,7 +135,7 @@ impl SideStep {
         let way = right * self.side;
         let mut contacts = means.knowledge.touches.iter().filter(|touch| touch.touched != Touched::Hit);
         let is_blocked = contacts.any(|touch| direction(touch.heading).dot(way) > 0.5)
-            || (!means.has_room(way, 1.0) && means.has_room(-way, 1.0));
+            || (means.knowledge.has_just_looked() && !means.has_room(way, 1.0) && means.has_room(-way, 1.0));
         if now >= self.until || is_blocked || (dodges && runs_into_a_shot(way, means)) {
             self.side = -self.side;
             self.until = now + if dodges { means.random.between(0.25, 0.9) } else { means.random.between(0.6, 1.6) };

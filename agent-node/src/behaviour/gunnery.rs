@@ -1,7 +1,7 @@
 //! Choosing a target, aiming at it, and judging when to fire.
 
 use muss_protocol::{
-    Vec2,
+    AgentId, Vec2,
     geometry::{heading, nearest_on_segment, wrap},
     soldier::{self, RADIUS},
 };
@@ -10,7 +10,7 @@ use super::{Intent, Target};
 use crate::{
     decision::{Tactic, Tactics},
     knowledge::Knowledge,
-    memory::{Contact, Memorable, Recollection, Shelf},
+    memory::{Contact, Recollection},
 };
 
 /// A target that has left sight is still faced for this long.
@@ -23,6 +23,9 @@ const WEAR_METRES_PER_SECOND: f32 = 1.5;
 const MAX_FOCUS_METRES: f32 = 12.0;
 /// A longer gap between two looks at an enemy was a lull, and wore nobody down.
 const MAX_TALLY_SECONDS: f32 = 0.2;
+/// Wear is forgotten after this long, and that of enemies who are not under fire when there is more than this.
+const WEAR_SECONDS: f32 = 30.0;
+const MAX_WORN: usize = 24;
 /// A shot that takes longer than this is mostly dodged.
 const WORTHWHILE_FLIGHT_SECONDS: f32 = 0.36;
 
@@ -40,23 +43,21 @@ pub(super) struct Quarry {
 /// How long an enemy has been under its side's fire, summed over guns. Nobody sees another's health, so this is
 /// the best guess at who is nearest to falling.
 struct Wear {
-    enemy: Target,
+    enemy: AgentId,
     seconds: f32,
-}
-
-impl Memorable for Wear {
-    const VALIDITY: f32 = 30.0;
-    const CAPACITY: usize = 12;
-
-    fn is_same_thing(&self, other: &Self) -> bool {
-        self.enemy == other.enemy
-    }
+    /// When it was last under fire, and from how many friends then.
+    tallied_at: f32,
+    friends: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Gunner {
     target: Target,
-    wear: Shelf<Wear>,
+    /// Of the last choice: the time of the look that it was made from, and the enemy that was named.
+    chosen_for: Option<(f32, Target)>,
+    /// What was known of the target then.
+    contact: Option<Recollection<Contact>>,
+    wear: Vec<Wear>,
     tallied_at: f32,
 }
 
@@ -65,39 +66,45 @@ impl Gunner {
         self.target
     }
 
-    fn wear_of(&self, enemy: Target) -> f32 {
-        self.wear.iter().find(|wear| wear.value.enemy == enemy).map_or(0.0, |wear| wear.value.seconds)
-    }
-
     fn tally_wear(&mut self, knowledge: &Knowledge) {
-        let seconds = (knowledge.now - std::mem::replace(&mut self.tallied_at, knowledge.now)).min(MAX_TALLY_SECONDS);
-        self.wear.expire(knowledge.now);
-        for enemy in knowledge.memory.engagements.iter().map(|fight| Some(fight.value.enemy)).chain([self.target]) {
-            self.wear.note(Wear { enemy, seconds: self.wear_of(enemy) + seconds }, knowledge.now);
+        let now = knowledge.now;
+        let seconds = (now - std::mem::replace(&mut self.tallied_at, now)).min(MAX_TALLY_SECONDS);
+        self.wear.iter_mut().for_each(|wear| wear.friends = 0);
+        self.wear.retain(|wear| now - wear.tallied_at < WEAR_SECONDS);
+        let fights = knowledge.memory.engagements.iter().map(|fight| (fight.value.enemy, 1));
+        for (enemy, friends) in fights.chain(self.target.map(|own| (own, 0))) {
+            match self.wear.iter_mut().find(|wear| wear.enemy == enemy) {
+                Some(wear) => {
+                    *wear = Wear {
+                        enemy,
+                        seconds: wear.seconds + seconds,
+                        tallied_at: now,
+                        friends: wear.friends + friends,
+                    };
+                }
+                None => self.wear.push(Wear { enemy, seconds, tallied_at: now, friends }),
+            }
+        }
+        if self.wear.len() > MAX_WORN {
+            self.wear.retain(|wear| wear.tallied_at == now);
         }
     }
 
-    fn focus_metres(&self, enemy: Target, knowledge: &Knowledge) -> f32 {
-        let friends = knowledge.memory.engagements.iter().filter(|fight| Some(fight.value.enemy) == enemy).count();
-        (friends as f32 * FOCUS_METRES + self.wear_of(enemy) * WEAR_METRES_PER_SECOND).min(MAX_FOCUS_METRES)
+    fn focus_metres(&self, enemy: Target) -> f32 {
+        self.wear.iter().find(|wear| Some(wear.enemy) == enemy).map_or(0.0, |wear| {
+            (wear.friends as f32 * FOCUS_METRES + wear.seconds * WEAR_METRES_PER_SECOND).min(MAX_FOCUS_METRES)
+        })
     }
 
     /// The `named` enemy if it is on sight, else the best on sight, else the one that was just lost.
     pub(super) fn choose(&mut self, named: Target, tactics: Tactics, knowledge: &Knowledge) -> Option<Quarry> {
-        let focuses = tactics.has(Tactic::FocusFire);
-        if focuses && knowledge.looked_at == knowledge.now {
-            self.tally_wear(knowledge);
+        let occasion = Some((knowledge.looked_at, named));
+        if std::mem::replace(&mut self.chosen_for, occasion) != occasion {
+            self.target = self.best_on_sight(named, tactics.has(Tactic::FocusFire), knowledge).or(self.target);
+            self.contact = knowledge.memory.enemies.iter().find(|enemy| enemy.value.agent == self.target).copied();
         }
-        let score = |enemy: &Recollection<Contact>| {
-            let agent = enemy.value.agent;
-            let focus = if focuses { self.focus_metres(agent, knowledge) } else { 0.0 };
-            let loyalty = if agent == self.target { LOYALTY_METRES } else { 0.0 };
-            if agent == named { f32::NEG_INFINITY } else { knowledge.distance(enemy.value.place()) - focus - loyalty }
-        };
-        let best = knowledge.enemies_on_sight().min_by(|one, other| score(one).total_cmp(&score(other)));
-        let mut recent = knowledge.memory.enemies.since(knowledge.now - TRACKING_SECONDS);
-        let enemy = best.or_else(|| recent.find(|enemy| enemy.value.agent == self.target))?;
-        self.target = enemy.value.agent;
+        let since = knowledge.looked_at.min(knowledge.now - TRACKING_SECONDS);
+        let enemy = self.contact.as_ref().filter(|enemy| enemy.time >= since)?;
         Some(Quarry {
             place: knowledge.likely_place(enemy),
             velocity: enemy.value.velocity,
@@ -105,6 +112,26 @@ impl Gunner {
             is_on_sight: knowledge.is_on_sight(enemy),
             lead: None,
         })
+    }
+
+    fn best_on_sight(&mut self, named: Target, focuses: bool, knowledge: &Knowledge) -> Target {
+        if focuses {
+            self.tally_wear(knowledge);
+        }
+        let scored =
+            knowledge.enemies_on_sight().map(|&Recollection { value: enemy @ Contact { agent, .. }, .. }| {
+                let focus = if focuses { self.focus_metres(agent) } else { 0.0 };
+                let loyalty = if agent == self.target { LOYALTY_METRES } else { 0.0 };
+                (
+                    if agent == named {
+                        f32::NEG_INFINITY
+                    } else {
+                        knowledge.distance(enemy.place()) - focus - loyalty
+                    },
+                    agent,
+                )
+            });
+        scored.min_by(|one, other| one.0.total_cmp(&other.0))?.1
     }
 }
 
@@ -122,11 +149,12 @@ pub(super) fn engage(intent: Intent, quarry: Quarry, tactics: Tactics, knowledge
     let is_wasteful =
         tactics.has(Tactic::SaveRounds) && flight > WORTHWHILE_FLIGHT_SECONDS && quarry.velocity != Vec2::ZERO;
     let is_reckless = || tactics.has(Tactic::SpareFriends) && endangers_a_friend(muzzle, mark, knowledge);
+    let can_fire = knowledge.ammo > 0 && knowledge.tick >= knowledge.ready_tick;
     let rise = quarry.chest - knowledge.position.y - soldier::chest(intent.crouch);
     Intent {
         look: Some(look),
         pitch: libm::atan2f(rise, distance).to_degrees(),
-        shoot: is_aimed && knowledge.ammo > 0 && distance <= rules.shot_range && !is_wasteful && !is_reckless(),
+        shoot: is_aimed && can_fire && distance <= rules.shot_range && !is_wasteful && !is_reckless(),
         strike: is_aimed && distance <= rules.strike_range,
         ..intent
     }

@@ -165,7 +165,7 @@ impl Pilot {
             }
             (self.goal, self.behaviour) = (goal, behaviour_for(goal, self.code.as_ref(), means.knowledge));
         }
-        if tactics.has(Tactic::Sweep) && means.knowledge.looked_at == means.knowledge.now {
+        if tactics.has(Tactic::Sweep) && means.knowledge.has_just_looked() {
             means.explorer.mark(means.knowledge);
         }
         let intent = self.behaviour.act(&mut means);

@@ -12,6 +12,7 @@ use std::{
 use muss_protocol::{
     AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
     link::{self, Client, Target},
+    packed,
     radio::{self, Datagram},
     text::printable,
     wire::{self, from_world, hello::Role, to_world},
@@ -22,8 +23,6 @@ use crate::{BrainError, Crew, Workshop};
 
 const FIRST_RETRY: Duration = Duration::from_millis(20);
 const SLOWEST_RETRY: Duration = Duration::from_millis(500);
-/// Ticks between drains of the radio while nothing is due, which keeps others' traffic from filling its buffers.
-const IDLE_DRAIN_EVERY: u32 = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -94,6 +93,7 @@ impl Node {
             associations: associations.clone(),
             names: names.clone(),
             token: self.token.clone(),
+            packing: packed::LAYOUT,
         })
     }
 
@@ -183,10 +183,8 @@ struct Tick {
 
 impl Tick {
     fn new(batch: wire::Percepts, tuner: &mut Tuner) -> Self {
-        if !batch.due.is_empty() || batch.tick.is_multiple_of(IDLE_DRAIN_EVERY) {
-            tuner.drain();
-        }
-        let heard = tuner.take(batch.due.iter().map(|due| &due.hash[..]));
+        let heard = tuner.take(&batch.due);
+        tuner.drain_in_turn(batch.tick);
         let settle = |(heard, due): (Option<Vec<u8>>, &wire::Due)| match heard {
             Some(bytes) => (Some(bytes), true),
             None => ((!due.text.is_empty()).then(|| due.text.clone().into_bytes()), false),
@@ -215,8 +213,12 @@ impl Tick {
 
     fn play(self, crew: &mut Crew, tuner: &mut Tuner) -> Result<wire::Commands, Invalid> {
         let (batch, society) = (self.batch, crew.society());
-        let percepts = batch.percepts.into_iter().map(|percept| Percept::from_wire(percept, society));
-        let percepts = percepts.collect::<Result<Vec<_>, _>>()?;
+        let mut percepts = Vec::with_capacity(crew.size());
+        packed::unpack(&batch.packed, society, &mut percepts)?;
+        for percept in batch.percepts {
+            percepts.push(Percept::from_wire(percept, society)?);
+        }
+        percepts.sort_by_key(|percept| percept.agent);
         let (mut deliveries, mut by_multicast) = (Vec::new(), 0);
         for (due, (bytes, was_heard)) in batch.due.into_iter().zip(self.datagrams) {
             let datagram = Arc::new(Datagram::parse(&bytes.unwrap_or_default()).map_err(|_| Invalid("message"))?);

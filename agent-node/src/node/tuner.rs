@@ -8,7 +8,7 @@ use std::{
 
 use muss_protocol::{
     Speech,
-    radio::{self, Hash, Receiver, Transmitter},
+    radio::{self, Hash, Mailbox, Transmitter},
     wire,
 };
 
@@ -16,13 +16,15 @@ use muss_protocol::{
 const MAX_HELD: usize = 8192;
 /// Datagrams that are read from one group in one tick, so that a flood cannot hold the node up.
 const MAX_DRAINED: usize = 4096;
+/// Each group is emptied once in this many ticks, which keeps what is never named from filling its buffer.
+const DRAIN_EVERY: u32 = 16;
 /// Multicast counts as dead after this many of other nodes' messages have been lost in a row.
 const DEAD_AFTER_LOSSES: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Tuner {
     transmitter: Option<Transmitter>,
-    groups: BTreeMap<u32, (SocketAddrV4, Receiver)>,
+    groups: BTreeMap<u32, (SocketAddrV4, Mailbox)>,
     held: BTreeMap<Hash, Vec<u8>>,
     by_age: VecDeque<Hash>,
     losses_in_a_row: u32,
@@ -34,7 +36,7 @@ impl Tuner {
         let join = |group: &wire::Group| {
             let address = group.address.parse().ok().filter(|address: &SocketAddrV4| address.ip().is_multicast());
             let address = address.ok_or_else(|| io::Error::other("the group's address is not multicast"))?;
-            Ok((group.association, (address, Receiver::join(address, interface)?)))
+            Ok((group.association, (address, Mailbox::join(address, interface)?)))
         };
         let open = || {
             let groups = groups.iter().map(join).collect::<io::Result<_>>()?;
@@ -58,31 +60,46 @@ impl Tuner {
         }
     }
 
-    pub(super) fn drain(&mut self) {
-        for (_, receiver) in self.groups.values() {
-            for bytes in std::iter::from_fn(|| receiver.waiting()).take(MAX_DRAINED) {
-                let hash = radio::hash(&bytes);
-                if self.held.insert(hash, bytes).is_none() {
-                    self.by_age.push_back(hash);
-                }
-                if self.by_age.len() > MAX_HELD {
-                    self.by_age.pop_front().inspect(|oldest| _ = self.held.remove(oldest));
-                }
+    /// Holds what has arrived on a group, until it comes upon the `wanted` datagram.
+    fn drain(&mut self, group: u32, wanted: &[u8]) -> Option<Vec<u8>> {
+        let (_, mailbox) = self.groups.get(&group)?;
+        for bytes in std::iter::from_fn(|| mailbox.waiting()).take(MAX_DRAINED) {
+            let hash = radio::hash(&bytes);
+            if hash == wanted {
+                return Some(bytes);
+            }
+            if self.held.insert(hash, bytes).is_none() {
+                self.by_age.push_back(hash);
+            }
+            if self.by_age.len() > MAX_HELD {
+                self.by_age.pop_front().inspect(|oldest| _ = self.held.remove(oldest));
             }
         }
+        None
+    }
+
+    fn drain_all(&mut self, is_due: impl Fn(u32) -> bool) {
+        let groups: Vec<_> = self.groups.keys().copied().filter(|&group| is_due(group)).collect();
+        groups.into_iter().for_each(|group| _ = self.drain(group, &[]));
+    }
+
+    pub(super) fn drain_in_turn(&mut self, tick: u32) {
+        self.drain_all(|group| group % DRAIN_EVERY == tick % DRAIN_EVERY);
     }
 
     /// Drops what the last match left unnamed.
     pub(super) fn forget(&mut self) {
-        self.drain();
+        self.drain_all(|_| true);
         self.held.clear();
         self.by_age.clear();
     }
 
-    /// The datagrams with these hashes that have arrived. The same bytes may be due twice in one tick.
-    pub(super) fn take<'a>(&mut self, hashes: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Option<Vec<u8>>> {
-        let datagrams = hashes.clone().map(|hash| self.held.get(hash).cloned()).collect();
-        hashes.for_each(|hash| _ = self.held.remove(hash));
+    /// Those of the datagrams that have arrived. The same bytes may be due twice in one tick.
+    pub(super) fn take(&mut self, due: &[wire::Due]) -> Vec<Option<Vec<u8>>> {
+        let find =
+            |due: &wire::Due| self.held.get(&due.hash[..]).cloned().or_else(|| self.drain(due.association, &due.hash));
+        let datagrams = due.iter().map(find).collect();
+        due.iter().for_each(|due| _ = self.held.remove(&due.hash[..]));
         while self.by_age.pop_front_if(|oldest| !self.held.contains_key(oldest)).is_some() {}
         datagrams
     }

@@ -1,12 +1,16 @@
 //! What a message does to its listener.
 
 use muss_protocol::{
-    AgentId, Delivery, ItemKind, Vec2,
+    AgentId, Vec2,
     geometry::{lift, right_of},
     kqml::{ALL, Element, Value},
 };
 
-use super::{Voice, parcel};
+use super::{
+    Voice,
+    news::{News, Report, place_in},
+    parcel,
+};
 use crate::{
     knowledge::Knowledge,
     memory::{Contact, Engagement, Errand, HelpCall, KnownItem, Letter, Memorable, Order, Shelf},
@@ -15,9 +19,14 @@ use crate::{
 /// What an agent has just seen is better than what it is told.
 const OWN_EYES_SECONDS: f32 = 0.5;
 
-pub(crate) fn listen(delivery: &Delivery, knowledge: &mut Knowledge, voice: &mut Voice) {
+pub(crate) fn listen(news: &News, knowledge: &mut Knowledge, voice: &mut Voice) {
+    if !news.report.is_some_and(|(report, place)| learn(report, place, news, knowledge)) {
+        attend_to(news, knowledge, voice);
+    }
+}
+
+fn attend_to(&News { delivery, sender, .. }: &News, knowledge: &mut Knowledge, voice: &mut Voice) {
     let (message, content) = (delivery.datagram.message(), delivery.datagram.content());
-    let sender = message.sender().and_then(|name| knowledge.setting.society.agent_named(name));
     let mut reply = |performative, content: Element, knowledge: &Knowledge| {
         let mut reply =
             Voice::envelope(performative, message.sender().unwrap_or(ALL), delivery.association, &content, knowledge);
@@ -31,7 +40,6 @@ pub(crate) fn listen(delivery: &Delivery, knowledge: &mut Knowledge, voice: &mut
         ("tell", Some(content)) if content.name == "program" => {
             sender.and_then(|from| parcel::receive(content, from, knowledge)).is_some()
         }
-        ("tell", Some(content)) => learn(content, sender, message.sender(), knowledge).is_some(),
         ("ask-one" | "ask-all", Some(content)) if content.name == "position" => {
             reply("tell", Element::new("position").at(knowledge.place()), knowledge);
             true
@@ -55,41 +63,25 @@ pub(crate) fn listen(delivery: &Delivery, knowledge: &mut Knowledge, voice: &mut
     }
 }
 
-/// A place, brought inside the fence.
-fn place_in(content: &Element, knowledge: &Knowledge) -> Option<Vec2> {
-    let room = knowledge.setting.level.size / 2.0;
-    Some(content.place()?.clamp(-room, room))
-}
-
-fn learn(
-    content: &Element,
-    sender: Option<AgentId>,
-    sender_name: Option<&str>,
-    knowledge: &mut Knowledge,
-) -> Option<()> {
-    let place = place_in(content, knowledge)?;
+/// Gives whether the report makes sense to this listener.
+fn learn(news_of: Report, place: Vec2, news: &News, knowledge: &mut Knowledge) -> bool {
     let (memory, society, now) = (&mut knowledge.memory, &knowledge.setting.society, knowledge.now);
-    match content.name.as_str() {
-        "help" => memory.help_calls.note(HelpCall { caller: sender_name.unwrap_or("nil").into(), place }, now),
-        "position" => report(&mut memory.friends, Some(sender?), place, now),
-        "enemy" => {
-            let enemy = content.attribute("name").and_then(|name| society.agent_named(name));
-            if enemy.is_some_and(|enemy| society.are_friends(enemy, knowledge.me)) {
-                return None;
-            }
+    match news_of {
+        Report::Help => {
+            let caller = news.delivery.datagram.message().sender().unwrap_or("nil").into();
+            memory.help_calls.note(HelpCall { caller, place }, now);
+        }
+        Report::Position(friend) => report(&mut memory.friends, Some(friend), place, now),
+        Report::Enemy(Some(friend)) if society.are_friends(friend, knowledge.me) => return false,
+        Report::Enemy(enemy) => {
             report(&mut memory.enemies, enemy, place, now);
-            sender
-                .zip(enemy)
-                .into_iter()
-                .for_each(|(friend, enemy)| memory.engagements.note(Engagement { friend, enemy }, now));
+            if let Some((friend, enemy)) = news.sender.zip(enemy) {
+                memory.engagements.note(Engagement { friend, enemy }, now);
+            }
         }
-        "item" => {
-            let kind = ItemKind::ALL.into_iter().find(|kind| content.attribute("kind") == Some(kind.name()))?;
-            memory.items.note(KnownItem { kind, place, back_at: 0.0, seen: false }, now);
-        }
-        _ => return None,
+        Report::Item(kind) => memory.items.note(KnownItem { kind, place, back_at: 0.0, seen: false }, now),
     }
-    Some(())
+    true
 }
 
 fn report(shelf: &mut Shelf<Contact>, agent: Option<AgentId>, place: Vec2, now: f32) {
@@ -116,7 +108,7 @@ fn obey(content: &Element, from: AgentId, knowledge: &mut Knowledge) -> Result<b
     let society = &knowledge.setting.society;
     let errand = match content.name.as_str() {
         "go-to" => {
-            let place = place_in(content, knowledge).ok_or("go-to needs the numbers pos_x and pos_z")?;
+            let place = place_in(content, &knowledge.setting).ok_or("go-to needs the numbers pos_x and pos_z")?;
             Errand::GoTo(
                 content.number("spacing").map_or(place, |spacing| place_in_line(place, spacing, from, knowledge)),
             )

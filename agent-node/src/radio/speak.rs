@@ -1,6 +1,6 @@
 //! Putting decisions into messages, without repeating the same news every tick.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use muss_protocol::{
     AgentId, AssociationId, ItemKind, Speech, Thing, Vec2,
@@ -11,7 +11,7 @@ use muss_protocol::{
 
 use super::parcel;
 use crate::{
-    decision::{Topic, Utterance},
+    decision::{Reach, Topic, Utterance},
     knowledge::Knowledge,
     memory::{Errand, Memorable, Shelf},
 };
@@ -21,6 +21,10 @@ const ORDER_SECONDS: f32 = 6.0;
 const ORDER_INTERVAL: f32 = 4.0;
 /// Between neighbours in the line that a rally forms.
 const RALLY_SPACING_METRES: f32 = 4.0;
+/// News for a whole army would cost the square of its size, and call soldiers from kilometres away.
+const MAX_ALLIES: usize = 64;
+/// Holds most messages without growing.
+const USUAL_MESSAGE_BYTES: usize = 192;
 
 /// What the agent's behaviour is about, for news that tells of it.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +40,8 @@ enum Said {
     Item(ItemKind, Vec2),
     /// With its destination to the nearest few metres.
     Rally(Vec2),
-    Other(Utterance),
+    Topic(Topic, Reach),
+    Own(Box<Utterance>),
 }
 
 impl Memorable for Said {
@@ -78,20 +83,28 @@ impl Voice {
 
     /// What goes beyond the radio's limits is dropped.
     pub(super) fn send(&mut self, message: &Message, group: AssociationId, knowledge: &Knowledge) {
-        let text = message.to_string();
-        if !self.is_muted && text.len() <= MAX_MESSAGE_BYTES && self.outbox.len() < Speech::MAX_PER_TICK {
+        let mut text = String::with_capacity(USUAL_MESSAGE_BYTES);
+        if !self.is_muted
+            && write!(text, "{message}").is_ok()
+            && text.len() <= MAX_MESSAGE_BYTES
+            && self.outbox.len() < Speech::MAX_PER_TICK
+        {
             self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
         }
     }
 
-    pub(crate) fn speak(&mut self, utterances: &[Utterance], whereabouts: Whereabouts, knowledge: &Knowledge) {
+    pub(crate) fn speak<'a>(
+        &mut self,
+        utterances: impl Iterator<Item = &'a Utterance>,
+        whereabouts: Whereabouts,
+        knowledge: &Knowledge,
+    ) {
         self.said.expire(knowledge.now);
         for utterance in utterances {
             match utterance {
-                &Utterance::News { topic, to_side } => {
-                    let own = knowledge.member().association;
-                    let group = if to_side { knowledge.setting.society.root(own) } else { own };
-                    if let Some((performative, content)) = self.news(topic, utterance, whereabouts, knowledge) {
+                &Utterance::News { topic, reach } => {
+                    if let Some((performative, content)) = self.news(topic, reach, whereabouts, knowledge) {
+                        let group = group_for(reach, knowledge);
                         let mut message = Self::envelope(performative, ALL, group, &content, knowledge);
                         if topic == Topic::AskPosition {
                             message = message
@@ -101,7 +114,7 @@ impl Voice {
                     }
                 }
                 Utterance::Own { performative, receiver, content, parameters } => {
-                    if self.is_news(Said::Other(utterance.clone()), Said::VALIDITY, knowledge) {
+                    if self.is_news(Said::Own(Box::new(utterance.clone())), Said::VALIDITY, knowledge) {
                         self.send_own(performative, receiver, content, parameters, knowledge);
                     }
                 }
@@ -121,11 +134,11 @@ impl Voice {
     fn news(
         &mut self,
         topic: Topic,
-        utterance: &Utterance,
+        reach: Reach,
         whereabouts: Whereabouts,
         knowledge: &Knowledge,
     ) -> Option<(&'static str, Element)> {
-        let mut every = |seconds| self.is_news(Said::Other(utterance.clone()), seconds, knowledge);
+        let mut every = |seconds| self.is_news(Said::Topic(topic, reach), seconds, knowledge);
         match topic {
             Topic::Help => every(3.0).then(|| ("tell", Element::new("help").at(knowledge.place()))),
             Topic::Position => every(2.0).then(|| ("tell", Element::new("position").at(knowledge.place()))),
@@ -179,6 +192,17 @@ impl Voice {
         let parameters = parameters.iter().filter(|(keyword, _)| keyword != "sender");
         let message = parameters.fold(envelope, |message, (keyword, value)| message.with(keyword, Value::name(value)));
         self.send(&message, group, knowledge);
+    }
+}
+
+fn group_for(reach: Reach, knowledge: &Knowledge) -> AssociationId {
+    let (society, own) = (&knowledge.setting.society, knowledge.member().association);
+    match reach {
+        Reach::Association => own,
+        Reach::Allies => {
+            society.lineage(own).filter(|&group| society.audience(group).len() <= MAX_ALLIES).last().unwrap_or(own)
+        }
+        Reach::Side => society.root(own),
     }
 }
 

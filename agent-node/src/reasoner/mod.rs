@@ -76,6 +76,11 @@ pub(crate) trait Reasoner: Send {
         false
     }
 
+    /// Whether it can tell at little cost that these facts would lead to its last decision again.
+    fn decides_alike(&mut self, _facts: &Facts) -> bool {
+        false
+    }
+
     /// Asked when the facts have changed. An error stops the agent for the rest of the match.
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
 

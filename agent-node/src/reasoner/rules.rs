@@ -1,18 +1,26 @@
 //! The CLIPS reasoner. A decision is: reset, assert the facts, run, and read the conclusions.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use muss_clips::{Engine, Program, Relation, Source, Value};
-use muss_protocol::{Brain, text::printable};
+use muss_protocol::{
+    AgentId, Brain,
+    text::{printable, refuse_newer},
+};
 
-use super::{Blueprint, BrainError, Reasoner};
+use super::{
+    Blueprint, BrainError, Reasoner,
+    precedents::{Precedent, Precedents},
+};
 use crate::{
     decision::{Decision, Goal, MAX_PER_DECISION, Utterance, plain},
-    facts::{Facts, Interest, Kind},
+    facts::{Facts, Interest, Kind, WHETHER_ANY},
     knowledge::Knowledge,
 };
 
 pub(super) const KIND: &str = "clips";
+/// The newest set of facts, goals and tactics that this release knows.
+const VERSION: u32 = 1;
 /// Hundreds of times what the built-in brains need, and spent in a few milliseconds.
 const STEPS_PER_DECISION: u64 = 200_000;
 /// `think` also runs whole programs, which get a few seconds.
@@ -33,6 +41,8 @@ pub(super) struct RuleBook {
     inputs: Vec<Option<Relation>>,
     interest: Interest,
     outputs: Outputs,
+    /// `None` unless the rules are qualitative.
+    precedents: Option<Precedents>,
 }
 
 struct Outputs {
@@ -47,6 +57,10 @@ struct Outputs {
 
 impl RuleBook {
     pub(super) fn compile(brain: &Brain) -> Result<Self, BrainError> {
+        refuse_newer(&brain.source, "rules", VERSION).map_err(|reason| BrainError {
+            message: format!("{}:1: {reason}", brain.name),
+            help: Some("use a newer muss".into()),
+        })?;
         let prelude = Source { name: "muss's templates", text: &templates() };
         let program = Program::compile(Source { name: &brain.name, text: &brain.source }, Some(prelude))?;
         // Where a file has its own template under one of our names, our facts are not for it.
@@ -57,12 +71,13 @@ impl RuleBook {
         let interest = std::array::from_fn(|kind| {
             let relation = inputs[kind]?;
             let read = (0..Kind::ALL[kind].2.len()).filter(|&slot| program.reads_slot(relation, slot));
-            Some(read.map(|slot| 1 << slot).sum())
+            Some(if program.asks_only_whether_any(relation) { WHETHER_ANY } else { read.map(|slot| 1 << slot).sum() })
         });
         let [goal, tactic, say, remember, remember_for, forget, adopt] =
             ["goal", "tactic", "say", "remember", "remember-for", "forget", "adopt"].map(|name| program.relation(name));
         let outputs = Outputs { goal, tactic, say, remember, remember_for, forget, adopt };
-        Ok(Self { brain: brain.clone(), program: Arc::new(program), inputs, interest, outputs })
+        let precedents = program.is_qualitative().then(Precedents::default);
+        Ok(Self { brain: brain.clone(), program: Arc::new(program), inputs, interest, outputs, precedents })
     }
 
     /// A conclusion that makes no sense, placed at the line that seems to assert it.
@@ -86,18 +101,24 @@ fn templates() -> String {
 
 impl Blueprint for RuleBook {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
-        Box::new(Rules { engine: Engine::new(self.program.clone(), seed), book: self, prints: 0 })
+        Box::new(Rules { book: self, seed, engine: None, outline: Vec::new(), precedent: None, prints: 0 })
     }
 
     fn warnings(&self, given: &[&str]) -> Vec<BrainError> {
         let provided: Vec<_> = Kind::ALL.iter().map(|&(_, name, _)| name).chain(given.iter().copied()).collect();
-        self.program.warnings(&provided).into_iter().map(Into::into).collect()
+        let of_clips = self.program.warnings(&provided).into_iter().map(Into::into);
+        of_clips.chain(super::misspelt::warnings(&self.brain)).collect()
     }
 }
 
 struct Rules {
     book: Arc<RuleBook>,
-    engine: Engine,
+    seed: u64,
+    /// Made when it is needed, and not kept while precedents serve.
+    engine: Option<Box<Engine>>,
+    outline: Vec<u64>,
+    /// What the last decision followed or set.
+    precedent: Option<Arc<Precedent>>,
     prints: u32,
 }
 
@@ -106,48 +127,84 @@ impl Reasoner for Rules {
         &self.book.interest
     }
 
+    fn decides_alike(&mut self, facts: &Facts) -> bool {
+        let Self { book, outline, precedent: Some(last), .. } = self else { return false };
+        book.program.outline(book.relate(facts), outline).is_some() && *outline == last.outline
+    }
+
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
-        self.engine.reset(STEPS_PER_DECISION)?;
-        for (kind, values) in facts.iter() {
-            self.book.inputs[kind as usize].map_or(Ok(()), |relation| self.engine.assert(relation, values))?;
+        let Self { book, outline, .. } = self;
+        let facts = book.relate(facts);
+        let precedents = book.precedents.as_ref().filter(|_| book.program.outline(facts.clone(), outline).is_some());
+        self.precedent = precedents.and_then(|precedents| precedents.find(outline));
+        if let Some(precedent) = &self.precedent {
+            return Ok(precedent.decision.clone());
         }
-        self.engine.run()?;
-        let printed = self.engine.take_printed();
+        let engine = self.engine.get_or_insert_with(|| Box::new(Engine::new(book.program.clone(), self.seed)));
+        engine.reset(STEPS_PER_DECISION)?;
+        facts.into_iter().try_for_each(|(relation, values)| engine.assert(relation, values))?;
+        engine.run()?;
+        let printed = engine.take_printed();
         if !printed.is_empty() && self.prints < MAX_PRINTS {
             self.prints += 1;
             tracing::info!("{}", printable(&format!("{}: {}", knowledge.member().name, printed.trim_end())));
         }
-        self.conclude(knowledge)
+        let names_anyone = Cell::new(false);
+        let decision = book.conclude(engine, &|name| {
+            names_anyone.set(true);
+            knowledge.setting.society.agent_named(name)
+        })?;
+        // A name may stand for another agent in the next match, and a run near its limit may pass it with other values.
+        if let Some(precedents) =
+            precedents.filter(|_| !names_anyone.get() && engine.steps_left() > STEPS_PER_DECISION / 2)
+        {
+            self.precedent = precedents.set(Precedent {
+                outline: outline.clone(),
+                decision: decision.clone(),
+                fired: fired(engine),
+            });
+            self.engine.take_if(|_| self.precedent.is_some());
+        }
+        Ok(decision)
     }
 
     fn explain(&self) -> Vec<String> {
-        self.engine.fired().take(MAX_PER_DECISION).map(Into::into).collect()
+        let of_precedent = self.precedent.as_ref().map(|precedent| precedent.fired.clone());
+        of_precedent.or_else(|| self.engine.as_deref().map(fired)).unwrap_or_default()
     }
 }
 
-impl Rules {
-    fn conclude(&self, knowledge: &Knowledge) -> Result<Decision, BrainError> {
-        let (book, outputs, society) = (&self.book, &self.book.outputs, &knowledge.setting.society);
-        let facts = |relation| conclusions(&self.engine, relation);
+fn fired(engine: &Engine) -> Vec<String> {
+    engine.fired().take(MAX_PER_DECISION).map(Into::into).collect()
+}
+
+impl RuleBook {
+    fn relate<'a>(&self, facts: &'a Facts) -> impl Iterator<Item = (Relation, &'a [Value])> + Clone {
+        facts.iter().filter_map(|(kind, values)| Some((self.inputs[kind as usize]?, values)))
+    }
+
+    fn conclude(&self, engine: &Engine, find: &dyn Fn(&str) -> Option<AgentId>) -> Result<Decision, BrainError> {
+        let outputs = &self.outputs;
+        let facts = |relation| conclusions(engine, relation);
         let mut decision = Decision::default();
         if let Some(fields) = facts(outputs.goal).next() {
-            decision.goal = Some(Goal::parse(fields, society).map_err(|reason| book.blame("goal", fields, &reason))?);
+            decision.goal = Some(Goal::read(fields, find).map_err(|reason| self.blame("goal", fields, &reason))?);
         }
         for fields in facts(outputs.tactic) {
-            decision.tactics.add(fields).map_err(|reason| book.blame("tactic", fields, &reason))?;
+            decision.tactics.add(fields).map_err(|reason| self.blame("tactic", fields, &reason))?;
         }
         for fields in facts(outputs.say) {
-            decision.says.push(Utterance::parse(fields, society).map_err(|reason| book.blame("say", fields, &reason))?);
+            decision.says.push(Utterance::read(fields, find).map_err(|reason| self.blame("say", fields, &reason))?);
         }
         facts(outputs.remember).for_each(|fields| decision.remember(fields, None));
         for fields in facts(outputs.remember_for) {
             let seconds = fields.first().and_then(Value::as_number);
             let seconds =
-                seconds.ok_or_else(|| book.blame("remember-for", fields, "remember-for starts with seconds"))?;
+                seconds.ok_or_else(|| self.blame("remember-for", fields, "remember-for starts with seconds"))?;
             decision.remember(&fields[1..], Some(seconds as f32));
         }
         decision.forgets.extend(facts(outputs.forget).map(<[Value]>::to_vec));
-        decision.adopts = facts(outputs.adopt).find_map(|fields| society.agent_named(&plain(fields.first()?)));
+        decision.adopts = facts(outputs.adopt).find_map(|fields| find(&plain(fields.first()?)));
         Ok(decision)
     }
 }

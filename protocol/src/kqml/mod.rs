@@ -5,6 +5,8 @@ mod read;
 mod thesis;
 mod write;
 
+use std::borrow::Cow;
+
 pub use content::Element;
 
 /// How deep lists, quotations and XML elements may nest.
@@ -47,8 +49,17 @@ impl Value {
 /// A performative and its parameters. Both are kept in lower case, and keywords without their colon.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
-    performative: String,
-    parameters: Vec<(String, Value)>,
+    performative: Name,
+    parameters: Vec<(Name, Value)>,
+}
+
+/// A performative or a keyword, in lower case.
+type Name = Cow<'static, str>;
+
+/// The names that are in nearly every message need no memory of their own.
+fn name(word: &str) -> Name {
+    const USUAL: [&str; 7] = ["tell", "sender", "receiver", "association", "language", "ontology", "content"];
+    USUAL.into_iter().find(|usual| *usual == word).map_or_else(|| word.to_ascii_lowercase().into(), Cow::Borrowed)
 }
 
 impl Message {
@@ -69,14 +80,14 @@ impl Message {
     }
 
     fn bare(performative: &str) -> Self {
-        Self { performative: performative.to_ascii_lowercase(), parameters: Vec::with_capacity(8) }
+        Self { performative: name(performative), parameters: Vec::with_capacity(8) }
     }
 
     /// Sets a parameter, whose keyword is in lower case.
     pub fn with(mut self, keyword: &str, value: Value) -> Self {
         match self.parameters.iter_mut().find(|(known, _)| known == keyword) {
             Some((_, old)) => *old = value,
-            None => self.parameters.push((keyword.into(), value)),
+            None => self.parameters.push((name(keyword), value)),
         }
         self
     }

@@ -1,6 +1,6 @@
 //! The KQML reader.
 
-use super::{MAX_DEPTH, Message, SyntaxError, Value};
+use super::{MAX_DEPTH, Message, Name, SyntaxError, Value, name};
 
 pub(super) fn message(text: &str) -> Result<Message, SyntaxError> {
     let mut reader = Reader { text, rest: text };
@@ -34,7 +34,7 @@ struct Reader<'a> {
     rest: &'a str,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn error(&self, reason: impl Into<String>) -> SyntaxError {
         SyntaxError { offset: self.text.len() - self.rest.len(), reason: reason.into() }
     }
@@ -53,12 +53,12 @@ impl Reader<'_> {
         self.eat(')')
     }
 
-    fn keyword(&mut self) -> Result<String, SyntaxError> {
+    fn keyword(&mut self) -> Result<Name, SyntaxError> {
         if self.rest.is_empty() {
             return Err(self.error("a \")\" is missing"));
         }
         match self.eat(':').then(|| self.word()).transpose()? {
-            Some(keyword) => Ok(keyword.to_ascii_lowercase()),
+            Some(keyword) => Ok(name(keyword)),
             None => Err(self.error("expected a keyword, such as :content")),
         }
     }
@@ -85,13 +85,13 @@ impl Reader<'_> {
             }
             Some(_) => match self.counted_length() {
                 Some(length) => self.counted_string(length).map(Value::String),
-                None => self.word().map(Value::Word),
+                None => self.word().map(|word| Value::Word(word.into())),
             },
         }
     }
 
     /// Anything goes between a pair of bars.
-    fn word(&mut self) -> Result<String, SyntaxError> {
+    fn word(&mut self) -> Result<&'a str, SyntaxError> {
         let mut barred = false;
         let end = self.rest.bytes().position(|byte| {
             barred ^= byte == b'|';
@@ -102,7 +102,7 @@ impl Reader<'_> {
             return Err(self.error(if barred { "a \"|\" is not closed" } else { "expected a word" }));
         }
         self.rest = rest;
-        Ok(word.into())
+        Ok(word)
     }
 
     fn string(&mut self) -> Result<String, SyntaxError> {

@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 pub use probe::Probe;
 use sha2::{Digest, Sha256};
-pub use socket::{PORTS, Receiver, Transmitter, draw_groups, interface_towards};
+pub use socket::{Mailbox, PORTS, Receiver, Transmitter, draw_groups, interface_towards};
 
-use crate::kqml::{Element, Message, SyntaxError};
+use crate::kqml::{ALL, Element, Message, SyntaxError};
 
 /// Keeps a message inside one Ethernet frame, even through a tunnel.
 pub const MAX_MESSAGE_BYTES: usize = 1200;
@@ -39,6 +39,7 @@ pub struct Datagram {
     text: String,
     hash: Hash,
     message: Message,
+    is_for_all: bool,
     content: OnceLock<Option<Element>>,
 }
 
@@ -49,7 +50,8 @@ impl Datagram {
         }
         let text = str::from_utf8(bytes).map_err(|error| Malformed::NotUtf8(error.valid_up_to()))?;
         let message = Message::parse(text)?;
-        Ok(Self { text: text.into(), hash: hash(bytes), message, content: OnceLock::new() })
+        let is_for_all = message.is_for(ALL);
+        Ok(Self { text: text.into(), hash: hash(bytes), message, is_for_all, content: OnceLock::new() })
     }
 
     pub fn text(&self) -> &str {
@@ -62,6 +64,11 @@ impl Datagram {
 
     pub fn message(&self) -> &Message {
         &self.message
+    }
+
+    #[inline]
+    pub fn is_for(&self, name: &str) -> bool {
+        self.is_for_all || self.message.is_for(name)
     }
 
     /// The content, if it is one XML element.

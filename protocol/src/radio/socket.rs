@@ -5,7 +5,7 @@ use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket},
 };
 
-use socket2::{Domain, Protocol, Socket, Type};
+use socket2::{Domain, Protocol, SockRef, Socket, Type};
 
 use super::MAX_MESSAGE_BYTES;
 use crate::link::Key;
@@ -15,6 +15,8 @@ pub const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 /// Holds a few thousand messages, where the system allows it. The default holds under two hundred.
 const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
+/// One byte more than a message, so that a datagram that is too long shows as such.
+const BUFFER_BYTES: usize = MAX_MESSAGE_BYTES + 1;
 
 /// Neighbouring addresses in 239.0.0.0/8 on one port. They stay clear of 239.255, where other protocols live,
 /// and of 239.0 and 239.128, which switches may flood.
@@ -58,15 +60,11 @@ impl Transmitter {
     }
 }
 
-/// Hears one group and no other.
+/// Collects the datagrams of one group and no other. It wakes nobody when one arrives.
 #[derive(Debug)]
-pub struct Receiver(tokio::net::UdpSocket);
+pub struct Mailbox(UdpSocket);
 
-impl Receiver {
-    /// One byte more than a message, so that a datagram that is too long shows as such.
-    const BUFFER_BYTES: usize = MAX_MESSAGE_BYTES + 1;
-
-    /// Needs a tokio runtime.
+impl Mailbox {
     pub fn join(group: SocketAddrV4, interface: Ipv4Addr) -> io::Result<Self> {
         let socket = Socket::new(Domain::IPV4, Type::DGRAM, Some(Protocol::UDP))?;
         socket.set_reuse_address(true)?;
@@ -79,7 +77,29 @@ impl Receiver {
         socket.bind(&bound.into())?;
         socket.join_multicast_v4(group.ip(), &interface)?;
         socket.set_nonblocking(true)?;
-        tokio::net::UdpSocket::from_std(socket.into()).map(Self)
+        Ok(Self(socket.into()))
+    }
+
+    /// A datagram that has already arrived.
+    pub fn waiting(&self) -> Option<Vec<u8>> {
+        waiting(SockRef::from(&self.0))
+    }
+}
+
+fn waiting(socket: SockRef) -> Option<Vec<u8>> {
+    let mut buffer = [0; BUFFER_BYTES];
+    let length = io::Read::read(&mut &*socket, &mut buffer).ok()?;
+    Some(buffer[..length].to_vec())
+}
+
+/// A [`Mailbox`] that can be waited for.
+#[derive(Debug)]
+pub struct Receiver(tokio::net::UdpSocket);
+
+impl Receiver {
+    /// Needs a tokio runtime.
+    pub fn join(group: SocketAddrV4, interface: Ipv4Addr) -> io::Result<Self> {
+        tokio::net::UdpSocket::from_std(Mailbox::join(group, interface)?.0).map(Self)
     }
 
     /// Hears the group on one more interface.
@@ -89,15 +109,13 @@ impl Receiver {
 
     /// The next datagram, and where it came from.
     pub async fn receive(&self) -> io::Result<(Vec<u8>, SocketAddr)> {
-        let mut buffer = [0; Self::BUFFER_BYTES];
+        let mut buffer = [0; BUFFER_BYTES];
         let (length, source) = self.0.recv_from(&mut buffer).await?;
         Ok((buffer[..length].to_vec(), source))
     }
 
     /// A datagram that has already arrived. This asks the system, because the runtime may not have noticed yet.
     pub fn waiting(&self) -> Option<Vec<u8>> {
-        let mut buffer = [0; Self::BUFFER_BYTES];
-        let length = io::Read::read(&mut &*socket2::SockRef::from(&self.0), &mut buffer).ok()?;
-        Some(buffer[..length].to_vec())
+        waiting(SockRef::from(&self.0))
     }
 }

@@ -4,30 +4,28 @@ use std::ops::ControlFlow;
 
 use muss_protocol::Vec2;
 
-/// About five bodies wide: a ray crosses few cells, and each lists few things.
-const USUAL_SIDE: f32 = 2.0;
 const MAX_CELLS_ACROSS: f32 = 1024.0;
 /// Cells grow until their lists together fit in this.
-const MAX_ENTRIES: f32 = 8_000_000.0;
+const MAX_ENTRIES: f32 = 4_000_000.0;
 
 #[derive(Clone)]
-pub(super) struct Cells {
+pub(super) struct Cells<T = u32> {
     corner: Vec2,
     side: f32,
     columns: usize,
     rows: usize,
     /// Where each cell's list starts in `entries`.
     starts: Vec<u32>,
-    entries: Vec<u32>,
+    entries: Vec<T>,
 }
 
 impl Cells {
     /// `bounds` has the low and high corner of each thing.
-    pub(super) fn new(size: Vec2, bounds: &[(Vec2, Vec2)]) -> Self {
+    pub(super) fn new(size: Vec2, usual_side: f32, bounds: &[(Vec2, Vec2)]) -> Self {
         let entries_at = |side: f32| -> f32 {
             bounds.iter().map(|&(low, high)| ((high - low).min(size) / side + 1.0).element_product()).sum()
         };
-        let mut side = USUAL_SIDE.max(size.max_element() / MAX_CELLS_ACROSS);
+        let mut side = usual_side.max(size.max_element() / MAX_CELLS_ACROSS);
         while entries_at(side) > MAX_ENTRIES && side < size.max_element() {
             side *= 2.0;
         }
@@ -45,32 +43,53 @@ impl Cells {
         cells
     }
 
-    fn locate(&self, place: Vec2) -> (usize, usize) {
-        let cell = (place - self.corner) / self.side;
-        ((cell.x as usize).min(self.columns - 1), (cell.y as usize).min(self.rows - 1))
+    /// How many things the cells that list any list on average.
+    pub(super) fn crowding(&self) -> usize {
+        self.entries.len() / self.starts.windows(2).filter(|ends| ends[0] < ends[1]).count().max(1)
     }
 
-    fn list(&self, column: usize, row: usize) -> &[u32] {
+    /// The same cells, with every `count` things of a list packed into one entry.
+    pub(super) fn packed<T>(&self, count: usize, pack: impl Fn(&[u32]) -> T) -> Cells<T> {
+        let (mut starts, mut entries) = (vec![0], Vec::new());
+        for ends in self.starts.windows(2) {
+            entries.extend(self.entries[ends[0] as usize..ends[1] as usize].chunks(count).map(&pack));
+            starts.push(entries.len() as u32);
+        }
+        let Self { corner, side, columns, rows, .. } = *self;
+        Cells { corner, side, columns, rows, starts, entries }
+    }
+}
+
+impl<T> Cells<T> {
+    #[inline]
+    fn locate(&self, place: Vec2) -> (usize, usize) {
+        let cell = (place - self.corner) / self.side;
+        ((cell.x as u32 as usize).min(self.columns - 1), (cell.y as u32 as usize).min(self.rows - 1))
+    }
+
+    #[inline]
+    fn list(&self, column: usize, row: usize) -> &[T] {
         let cell = row * self.columns + column;
         &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
-    pub(super) fn at(&self, place: Vec2) -> &[u32] {
+    pub(super) fn at(&self, place: Vec2) -> &[T] {
         let (column, row) = self.locate(place);
         self.list(column, row)
     }
 
     /// What the cells of a rectangle list, with repeats.
-    pub(super) fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = u32> {
+    pub(super) fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = &T> {
         let ((left, near), (right, far)) = (self.locate(low), self.locate(high));
         (near..=far).flat_map(move |row| {
             let (start, end) = (self.starts[row * self.columns + left], self.starts[row * self.columns + right + 1]);
-            self.entries[start as usize..end as usize].iter().copied()
+            &self.entries[start as usize..end as usize]
         })
     }
 
     /// Visits the lists along a segment in order, each with the share of the way at which its cell ends.
-    pub(super) fn along(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(&[u32], f32) -> ControlFlow<()>) {
+    #[inline]
+    pub(super) fn along(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(&[T], f32) -> ControlFlow<()>) {
         let (mut column, mut row) = self.locate(from);
         let way = to - from;
         let share_per_cell = self.side / way.abs();

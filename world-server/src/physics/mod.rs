@@ -3,8 +3,11 @@
 mod cells;
 mod driving;
 mod movement;
+mod rays;
+mod screens;
 mod terrain;
 
 pub(crate) use driving::{Hull, drive_tanks};
 pub(crate) use movement::move_bodies;
+pub(crate) use rays::Outlook;
 pub(crate) use terrain::Terrain;

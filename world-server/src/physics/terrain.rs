@@ -1,4 +1,4 @@
-//! The level as rapier colliders, and the questions that bodies, shots and eyes ask of it.
+//! The level as rapier colliders, and the questions that bodies ask of it.
 //!
 //! Against an upright solid a soldier counts as the cylinder around its capsule, which is many times cheaper
 //! and gives stairs square edges. Ramps and models meet the capsule itself.
@@ -12,7 +12,7 @@ use muss_protocol::{
 use rapier3d::{
     glamx::Quat,
     parry::query::{self, ShapeCastOptions},
-    prelude::{Ball, Capsule, Collider, ColliderBuilder, Pose, Ray},
+    prelude::{Ball, Capsule, Collider, ColliderBuilder, Pose},
 };
 
 use super::{cells::Cells, screens::Screens};
@@ -30,23 +30,23 @@ const UNNUMBERED: u32 = u32::MAX;
 #[derive(Clone)]
 pub(crate) struct Terrain {
     size: Vec2,
-    pieces: Vec<Piece>,
+    pub(super) pieces: Vec<Piece>,
     cells: Cells,
-    screens: Screens,
+    pub(super) screens: Screens,
     ramps: Vec<Solid>,
     ladders: Vec<Solid>,
 }
 
 #[derive(Clone)]
-struct Piece {
+pub(super) struct Piece {
     low: Vec3,
     high: Vec3,
-    form: Form,
-    collider: Collider,
+    pub form: Form,
+    pub collider: Collider,
 }
 
 #[derive(Clone)]
-enum Form {
+pub(super) enum Form {
     /// With its place among the level's solids.
     Upright(u32, Solid),
     Face {
@@ -128,26 +128,6 @@ impl Piece {
             }
         }
     }
-
-    /// The share of the ray at which it hits, given those at which it enters and leaves the piece's box.
-    fn hit(&self, ray: &Ray, [enters, leaves]: [f32; 2]) -> Option<f32> {
-        match &self.form {
-            Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
-            Form::Gone => None,
-            _ => self.collider.shape().cast_ray(self.collider.position(), ray, leaves, true),
-        }
-    }
-}
-
-/// Where a ray first meets a pillar, between the shares at which it is level with it. rapier finds this by
-/// iteration, which would take a quarter of a match's time.
-fn hit_round(pillar: &Solid, ray: &Ray, from: f32, until: f32) -> Option<f32> {
-    let (start, way) = (flat(ray.origin - pillar.base), flat(ray.dir));
-    let rate = way.length_squared().max(f32::EPSILON);
-    let nearest = -start.dot(way) / rate;
-    let half_chord = ((pillar.size.x.powi(2) / 4.0 - (start + way * nearest).length_squared()) / rate).sqrt();
-    let enters = from.max(nearest - half_chord);
-    (half_chord >= 0.0 && enters <= until.min(nearest + half_chord)).then_some(enters)
 }
 
 impl Terrain {
@@ -158,7 +138,7 @@ impl Terrain {
         let bounds: Vec<_> = pieces.iter().map(|piece| (flat(piece.low) - RADIUS, flat(piece.high) + RADIUS)).collect();
         let ramps = level.solids.iter().filter(|solid| solid.kind == SolidKind::Ramp).copied().collect();
         let boxes: Vec<_> = pieces.iter().map(|piece| [piece.low - SKIN, piece.high + SKIN]).collect();
-        let (cells, screens) = (Cells::new(level.size, CELL_SIDE, &bounds), Screens::new(level.size, &boxes));
+        let (cells, screens) = (Cells::new(level.size, CELL_SIDE, &bounds), Screens::new(level.size, boxes));
         Self { size: level.size, cells, screens, pieces, ramps, ladders: level.ladders.clone() }
     }
 
@@ -264,26 +244,5 @@ impl Terrain {
             Some(Touched::Crate { .. }) => Err("a crate"),
             Some(_) => Err("a wall"),
         }
-    }
-
-    /// The share of the way from `from` to `to` at which the level first stops a ray.
-    pub(crate) fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        let ray = Ray::new(from, to - from);
-        let is_inside = to.y >= 0.0 && flat(to).abs().cmplt(self.size / 2.0).all();
-        let within = if is_inside { 1.0 } else { self.share_inside(&ray) };
-        let nearest =
-            self.screens.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
-        (nearest < 1.0).then_some(nearest)
-    }
-
-    /// The share of a ray that is inside the fence and above the floor.
-    fn share_inside(&self, &Ray { origin, dir }: &Ray) -> f32 {
-        let to_fence = (self.size / 2.0 - flat(origin) * flat(dir).signum()) / flat(dir).abs();
-        let to_floor = if origin.y + dir.y < 0.0 { -origin.y / dir.y } else { 1.0 };
-        to_fence.min_element().min(to_floor).min(1.0)
-    }
-
-    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.first_hit(from, to).is_none()
     }
 }

@@ -1,9 +1,13 @@
 //! Sounds, which shrink as they age, and hearing them through walls.
 
-use muss_protocol::{AgentId, Setting, Sound, SoundKind, Vec2, wire};
+use muss_protocol::{Member, Setting, Sound, SoundKind, Vec2, wire};
 
-use super::{by_distance, split_nearest};
-use crate::{body::Body, point_grid::PointGrid};
+use super::nearest::{Horizon, Ring};
+use crate::{
+    body::Body,
+    point_grid::{Finds, Four, PointGrid},
+    scenario::Sense,
+};
 
 /// The distance from one footfall to the next.
 const PACE: f32 = 1.5;
@@ -21,99 +25,115 @@ const VOICES: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Noise {
-    kind: SoundKind,
-    place: Vec2,
+    /// Its radius is 0 or less once it has died away.
+    sound: Sound,
     first_radius: f32,
     tick: u32,
+    /// Counts the noises of a match.
+    serial: u32,
 }
 
-pub(crate) struct Sounds {
+pub(super) struct Sounds {
     /// By agent, then by voice.
-    noises: Vec<Option<Noise>>,
+    noises: Vec<Noise>,
     /// How far each agent has walked since its last footfall.
     walked: Vec<f32>,
-    /// The noises, and their ticks, that each agent heard when it last listened.
-    known: Vec<Vec<(u32, u32)>>,
-    grid: PointGrid,
-    tick: u32,
-    decay_per_tick: f32,
+    /// Each with its radius.
+    grid: PointGrid<1>,
+    made: u32,
     loudest: f32,
-    keys: Vec<u64>,
 }
 
 impl Sounds {
-    pub(crate) fn new(setting: &Setting) -> Self {
+    pub(super) fn new(setting: &Setting) -> Self {
         let (agents, rules) = (setting.society.members().len(), &setting.rules);
+        let sound = Sound { kind: SoundKind::Step, place: Vec2::ZERO, radius: 0.0 };
         Self {
-            noises: vec![None; agents * VOICES],
+            noises: vec![Noise { sound, first_radius: 0.0, tick: 0, serial: 0 }; agents * VOICES],
             walked: vec![PACE; agents],
-            known: vec![Vec::new(); agents],
             grid: PointGrid::default(),
-            tick: 0,
-            decay_per_tick: rules.sound_decay * setting.seconds(1),
+            made: 0,
             loudest: rules.step_sound.max(rules.crouch_sound).max(rules.shot_sound),
-            keys: Vec::new(),
         }
     }
 
     /// Adds this tick's footfalls and shots, and lets old sounds die.
-    pub(crate) fn advance(&mut self, tick: u32, bodies: &[Body], events: &[wire::Event], setting: &Setting) {
-        self.tick = tick;
-        let rules = &setting.rules;
+    pub(super) fn advance(&mut self, tick: u32, bodies: &[Body], events: &[wire::Event], setting: &Setting) {
+        let (rules, seconds) = (&setting.rules, setting.seconds(1));
         for body in bodies.iter().filter(|body| body.is_alive() && !body.airborne && body.velocity != Vec2::ZERO) {
             let walked = &mut self.walked[body.agent.index()];
-            *walked += body.velocity.length() * setting.seconds(1);
+            *walked += body.velocity.length() * seconds;
             if *walked >= PACE {
                 *walked = 0.0;
                 match body.crouching {
-                    true => self.make(body, Voice::CrouchedStep, SoundKind::Step, rules.crouch_sound),
-                    false => self.make(body, Voice::Step, SoundKind::Step, rules.step_sound),
+                    true => self.make(body, Voice::CrouchedStep, rules.crouch_sound, tick),
+                    false => self.make(body, Voice::Step, rules.step_sound, tick),
                 }
             }
         }
         for shot in events.iter().filter(|event| event.kind() == wire::event::Kind::Shot) {
-            self.make(&bodies[shot.agent as usize], Voice::Shot, SoundKind::Shot, rules.shot_sound);
+            self.make(&bodies[shot.agent as usize], Voice::Shot, rules.shot_sound, tick);
         }
-        for index in 0..self.noises.len() {
-            self.noises[index] = self.noises[index].filter(|noise| self.sound(noise).radius > 0.0);
-        }
-        self.grid
-            .rebuild(self.noises.iter().zip(0..).filter_map(|(noise, index)| Some((index, noise.as_ref()?.place))));
+        self.grid.rebuild_with(self.noises.iter_mut().zip(0..).filter_map(|(noise, index)| {
+            noise.sound.radius = noise.first_radius - rules.sound_decay * seconds * (tick - noise.tick) as f32;
+            (noise.sound.radius > 0.0).then_some((index, noise.sound.place, [noise.sound.radius]))
+        }));
     }
 
-    fn make(&mut self, body: &Body, voice: Voice, kind: SoundKind, first_radius: f32) {
-        let noise = Noise { kind, place: body.place(), first_radius, tick: self.tick };
-        self.noises[body.agent.index() * VOICES + voice as usize] = Some(noise);
+    fn make(&mut self, body: &Body, voice: Voice, radius: f32, tick: u32) {
+        let kind = if matches!(voice, Voice::Shot) { SoundKind::Shot } else { SoundKind::Step };
+        self.made = self.made.wrapping_add(1);
+        self.noises[body.agent.index() * VOICES + voice as usize] =
+            Noise { sound: Sound { kind, place: body.place(), radius }, first_radius: radius, tick, serial: self.made };
     }
 
-    fn sound(&self, noise: &Noise) -> Sound {
-        let radius = noise.first_radius - self.decay_per_tick * (self.tick - noise.tick) as f32;
-        Sound { kind: noise.kind, place: noise.place, radius }
+    pub(super) fn all(&self) -> impl Iterator<Item = Sound> {
+        self.noises.iter().map(|noise| noise.sound).filter(|sound| sound.radius > 0.0)
+    }
+}
+
+pub(super) struct Ear {
+    pub every: u32,
+    memory: usize,
+    range: f32,
+    horizon: Horizon,
+    /// The serials of what it heard when it last listened.
+    known: Vec<u32>,
+    pub sounds_heard: u32,
+}
+
+impl Ear {
+    pub(super) fn new(member: &Member, Sense { memory, every }: Sense) -> Self {
+        let (horizon, known, sounds_heard) = Default::default();
+        Self { every, memory: memory as usize, range: member.hearing_range, horizon, known, sounds_heard }
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = Sound> {
-        self.noises.iter().flatten().map(|noise| self.sound(noise))
-    }
-
-    /// What an agent hears, and how many of those sounds are new to it.
-    pub(crate) fn listen(&mut self, agent: AgentId, place: Vec2, range: f32, memory: usize) -> (Vec<Sound>, u32) {
-        let mut keys = std::mem::take(&mut self.keys);
-        keys.clear();
-        self.grid.near(place, self.loudest + range, |index, offset| {
-            let carries = |noise: &Noise| offset.length_squared() <= (self.sound(noise).radius + range).powi(2);
-            if index as usize / VOICES != agent.index() && self.noises[index as usize].as_ref().is_some_and(carries) {
-                keys.push(by_distance(offset.length_squared(), index));
+    pub(super) fn listen(&mut self, body: &Body, sounds: &Sounds, finds: &mut Finds) -> Vec<Sound> {
+        let (range, known) = (self.range * body.senses.factor, self.known.len());
+        let gather = |ring: Ring, finds: &mut Finds| {
+            let reach = Vec2::splat(ring.outer);
+            sounds.grid.sift(
+                body.place(),
+                [-reach, reach],
+                finds,
+                |&Four { distance_squared, extras: [radius], .. }| {
+                    ring.holds(distance_squared) & distance_squared.simd_le((radius + range) * (radius + range))
+                },
+            );
+        };
+        let mut heard = Vec::with_capacity(self.memory);
+        self.horizon.search((sounds.loudest + range, self.memory), finds, gather, |index, ()| {
+            let is_anothers = index as usize / VOICES != body.agent.index();
+            if is_anothers {
+                let Noise { sound, serial, .. } = sounds.noises[index as usize];
+                heard.push(sound);
+                self.known.push(serial);
             }
+            is_anothers
         });
-        let nearest = split_nearest(&mut keys, memory).0.iter().map(|&key| key as u32);
-        let heard = nearest.filter_map(|index| Some((index, self.noises[index as usize]?)));
-        let sounds = heard.clone().map(|(_, noise)| self.sound(&noise)).collect();
-        let heard = heard.map(|(index, noise)| (index, noise.tick));
-        let known = &mut self.known[agent.index()];
-        let fresh = heard.clone().filter(|noise| !known.contains(noise)).count() as u32;
-        known.clear();
-        known.extend(heard);
-        self.keys = keys;
-        (sounds, fresh)
+        let (old, new) = self.known.split_at(known);
+        self.sounds_heard += new.iter().filter(|serial| !old.contains(serial)).count() as u32;
+        self.known.drain(..known);
+        heard
     }
 }

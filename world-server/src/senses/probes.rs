@@ -35,7 +35,7 @@ pub(crate) fn choose_targets(bodies: &mut [Body], society: &Society, tick: u32) 
 }
 
 /// `None` for a soldier. Adding 0 drops the sign of a zero, as the link would.
-pub(crate) fn read_instruments(body: &Body, bodies: &[Body], field: &Field) -> Option<Instruments> {
+pub(super) fn read_instruments(body: &Body, bodies: &[Body], field: &Field) -> Option<Instruments> {
     let hull = body.hull.as_ref()?;
     let target = hull.target.map(|agent| {
         let enemy = &bodies[agent.index()];

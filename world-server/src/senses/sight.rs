@@ -1,16 +1,22 @@
 //! Sight: a range, a field of view, and a ray from eye to eye.
 
 use muss_protocol::{
-    Level, Member, Sight, Sighting, Solid, SolidKind, Thing, Vec2, Vec3,
-    geometry::{flat, lift},
+    AgentId, Level, Member, Sight, Sighting, Solid, SolidKind, Thing, Vec2, Vec3,
+    geometry::{direction, flat, lift},
 };
+use wide::f32x4;
 
-use super::{by_distance, split_nearest};
+use super::{
+    View,
+    nearest::{Horizon, Ring},
+};
 use crate::{
     body::Body,
     items::Item,
-    point_grid::PointGrid,
-    weapons::{Field, Shot},
+    physics::Outlook,
+    point_grid::{Finds, Four, PointGrid},
+    scenario::Sense,
+    weapons::Shot,
 };
 
 /// A shot is noticed only if it will pass this near. Others would crowd the enemy out of a look.
@@ -18,116 +24,146 @@ const NEAR_MISS: f32 = 2.0;
 /// How far above the floor an item shows.
 const ITEM_HEIGHT: f32 = 0.5;
 
-/// What can be seen during one tick.
-pub(crate) struct View<'a> {
-    pub field: &'a Field<'a>,
-    pub bodies: &'a [Body],
-    pub items: &'a [Item],
-    pub shots: &'a [Shot],
+/// Agents, items, crates and shots are numbered together, each kind from one of these.
+const FIRST_ITEM: u32 = 1 << 30;
+const FIRST_CRATE: u32 = 2 << 30;
+const FIRST_SHOT: u32 = 3 << 30;
+
+/// Where everything but the agents is.
+pub(super) struct Scene {
+    items_and_crates: PointGrid,
+    /// Each with the way that it flies.
+    shots: PointGrid<2>,
 }
 
-#[derive(Clone, Copy)]
-enum Candidate {
-    Agent(u32),
-    Item(u32),
-    Crate(u32),
-    Shot(u32),
-}
-
-#[derive(Default)]
-pub(crate) struct Eyes {
-    items: PointGrid,
-    crates: PointGrid,
-    shots: PointGrid,
-    candidates: Vec<Candidate>,
-    keys: Vec<u64>,
-}
-
-impl Eyes {
-    pub(crate) fn new(level: &Level, items: &[Item]) -> Self {
-        let mut eyes = Self::default();
-        eyes.items.rebuild(items.iter().zip(0..).map(|(item, id)| (id, flat(item.position))));
-        let crates = level.solids.iter().zip(0..).filter(|(solid, _)| solid.kind == SolidKind::Crate);
-        eyes.crates.rebuild(crates.map(|(solid, id)| (id, flat(solid.base))));
-        eyes
+impl Scene {
+    pub(super) fn new(level: &Level, items: &[Item]) -> Self {
+        let items = items.iter().zip(FIRST_ITEM..).map(|(item, number)| (number, flat(item.position)));
+        let crates = level.solids.iter().zip(FIRST_CRATE..).filter(|(solid, _)| solid.kind == SolidKind::Crate);
+        let mut items_and_crates = PointGrid::default();
+        items_and_crates.rebuild(items.chain(crates.map(|(solid, number)| (number, flat(solid.base)))));
+        Self { items_and_crates, shots: PointGrid::default() }
     }
 
-    pub(crate) fn follow_shots(&mut self, shots: &[Shot]) {
-        self.shots.rebuild(shots.iter().zip(0..).map(|(shot, id)| (id, flat(shot.position))));
+    pub(super) fn follow_shots(&mut self, shots: &[Shot]) {
+        let shots = shots.iter().zip(FIRST_SHOT..);
+        self.shots.rebuild_with(shots.map(|(shot, number)| (number, flat(shot.position), shot.way.to_array())));
+    }
+}
+
+pub(super) struct Eye {
+    pub every: u32,
+    memory: usize,
+    range: f32,
+    /// The sine and cosine of half the field of view.
+    edge: Vec2,
+    horizon: Horizon,
+    pub sees: Vec<AgentId>,
+}
+
+impl Eye {
+    pub(super) fn new(member: &Member, Sense { memory, every }: Sense) -> Self {
+        let (range, edge) = (member.sight_range, direction(member.sight_fov / 2.0));
+        Self { every, memory: memory as usize, range, edge, horizon: Horizon::default(), sees: Vec::new() }
     }
 
-    pub(crate) fn look(&mut self, body: &Body, memory: usize, view: &View) -> Sight {
-        let member = &view.field.setting.society[body.agent];
-        self.gather(body, member, view);
-        let (eye, terrain) = (body.eye(), view.field.terrain);
-        let mut sightings = Vec::with_capacity(memory.min(self.keys.len()));
-        let mut unchecked = &mut self.keys[..];
-        while sightings.len() < memory && !unchecked.is_empty() {
-            let (nearest, rest) = split_nearest(unchecked, 2 * memory);
-            let described = nearest.iter().map(|&key| describe(self.candidates[key as u32 as usize], eye, view));
-            let visible = described.filter(|&(_, shows_at)| terrain.is_clear(eye, shows_at));
-            sightings.extend(visible.map(|(sighting, _)| sighting).take(memory - sightings.len()));
-            unchecked = rest;
-        }
-        let range = member.sight_range * body.senses.factor;
+    pub(super) fn look(&mut self, body: &Body, scene: &Scene, view: &View, finds: &mut Finds) -> Sight {
+        let (eye, terrain, range) = (body.eye(), view.field.terrain, self.range * body.senses.factor);
+        let cone = Cone::new(body, self.edge);
+        let mut sightings = Vec::with_capacity(self.memory);
+        self.sees.clear();
+        let gather = |ring: Ring, finds: &mut Finds| {
+            cone.gather(ring, scene, view.field.crowd, finds);
+            terrain.outlook(eye, cone.bounds(ring), finds.count())
+        };
+        self.horizon.search((range, self.memory), finds, gather, |number, outlook: &Outlook| {
+            let Some((sighting, shows_at)) = describe(number, body, view) else { return false };
+            let is_visible = outlook.is_clear(shows_at);
+            if is_visible {
+                sightings.push(sighting);
+                self.sees.extend((number < FIRST_ITEM).then_some(AgentId(number)));
+            }
+            is_visible
+        });
         let wall = terrain.first_hit(eye, eye + lift(body.forward * range, 0.0));
         Sight { sightings, wall_ahead: wall.map(|share| share * range) }
     }
+}
 
-    /// Lists what is in range and in the field of view.
-    fn gather(&mut self, body: &Body, member: &Member, view: &View) {
-        self.candidates.clear();
-        self.keys.clear();
-        let (place, range) = (body.place(), member.sight_range * body.senses.factor);
+/// A field of view.
+struct Cone {
+    tip: Vec2,
+    forward: Vec2,
+    /// The cosine of the widest angle in view.
+    widest: f32,
+    /// The rectangle around it, if its range were 1.
+    bounds: [Vec2; 2],
+}
+
+impl Cone {
+    fn new(body: &Body, edge: Vec2) -> Self {
         // The slack keeps what stands exactly on the edge in view, whatever the rounding.
-        let widest = libm::cosf(member.sight_fov.to_radians() / 2.0) - 1e-5;
-        let mut consider = |candidate, offset: Vec2| {
-            if offset.dot(body.forward) >= widest * offset.length() {
-                self.keys.push(by_distance(offset.length_squared(), self.candidates.len() as u32));
-                self.candidates.push(candidate);
-            }
+        const SLACK: f32 = 1e-5;
+        const BOUNDS_SLACK: f32 = 0.01;
+        let (forward, widest) = (body.forward, edge.y - SLACK);
+        let edges = [1.0, -1.0].map(|side| forward * edge.y + forward.perp() * (edge.x * side));
+        let reach = |axis: Vec2| match forward.dot(axis) >= widest {
+            true => 1.0 + BOUNDS_SLACK,
+            false => edges[0].dot(axis).max(edges[1].dot(axis)).max(0.0) + BOUNDS_SLACK,
         };
-        view.field.crowd.near(place, range, |agent, offset| {
-            if agent != body.agent.0 && view.bodies[agent as usize].is_alive() {
-                consider(Candidate::Agent(agent), offset);
-            }
+        let bounds = [-Vec2::new(reach(Vec2::NEG_X), reach(Vec2::NEG_Y)), Vec2::new(reach(Vec2::X), reach(Vec2::Y))];
+        Self { tip: body.place(), forward, widest, bounds }
+    }
+
+    fn bounds(&self, ring: Ring) -> [Vec2; 2] {
+        self.bounds.map(|corner| corner * ring.outer)
+    }
+
+    fn gather(&self, ring: Ring, scene: &Scene, crowd: &PointGrid, finds: &mut Finds) {
+        let bounds = self.bounds(ring);
+        crowd.sift(self.tip, bounds, finds, |four| self.holds(ring, four));
+        scene.items_and_crates.sift(self.tip, bounds, finds, |four| self.holds(ring, four));
+        scene.shots.sift(self.tip, bounds, finds, |four @ &Four { x, z, extras: [way_x, way_z], .. }| {
+            let is_coming = (x * way_x + z * way_z).simd_lt(0.0);
+            self.holds(ring, four) & is_coming & (x * way_z - z * way_x).abs().simd_lt(NEAR_MISS)
         });
-        self.items.near(place, range, |item, offset| {
-            if view.items[item as usize].is_there(view.field.tick) {
-                consider(Candidate::Item(item), offset);
-            }
-        });
-        self.crates.near(place, range, |solid, offset| consider(Candidate::Crate(solid), offset));
-        self.shots.near(place, range, |shot, offset| {
-            let velocity = flat(view.shots[shot as usize].velocity);
-            if offset.dot(velocity) < 0.0 && offset.perp_dot(velocity).abs() < NEAR_MISS * velocity.length() {
-                consider(Candidate::Shot(shot), offset);
-            }
-        });
+    }
+
+    /// Both sides of the comparison are squared, with their signs kept, which spares a root.
+    #[inline]
+    fn holds<const EXTRAS: usize>(&self, ring: Ring, four: &Four<EXTRAS>) -> f32x4 {
+        let ahead = four.x * self.forward.x + four.z * self.forward.y;
+        let is_inside = (ahead * ahead.abs()).simd_ge(four.distance_squared * (self.widest * self.widest.abs()));
+        is_inside & ring.holds(four.distance_squared)
     }
 }
 
-/// How it would be reported, and the point of it that must be in plain view.
-fn describe(candidate: Candidate, eye: Vec3, view: &View) -> (Sighting, Vec3) {
-    let (thing, position, shows_at) = match candidate {
-        Candidate::Agent(agent) => {
-            let body @ &Body { agent: id, velocity, facing, crouching, .. } = &view.bodies[agent as usize];
-            (Thing::Agent { id, velocity, facing, crouching }, body.position, body.eye())
+/// How a thing would be reported to `viewer`, if it is there to be seen, and the point of it that must be in plain view.
+#[inline]
+fn describe(number: u32, viewer: &Body, view: &View) -> Option<(Sighting, Vec3)> {
+    let (thing, position, shows_at) = match number {
+        ..FIRST_ITEM => {
+            let body @ &Body { agent: id, velocity, facing, crouching, .. } = &view.bodies[number as usize];
+            (id != viewer.agent)
+                .then(|| (Thing::Agent { id, velocity, facing, crouching }, body.position, body.eye()))?
         }
-        Candidate::Item(id) => {
-            let Item { kind, position, .. } = view.items[id as usize];
-            (Thing::Item { id, kind }, position, position + Vec3::Y * ITEM_HEIGHT)
+        FIRST_ITEM..FIRST_CRATE => {
+            let id = number - FIRST_ITEM;
+            let item @ &Item { kind, position, .. } = &view.items[id as usize];
+            let shows_at = position + Vec3::Y * ITEM_HEIGHT;
+            item.is_there(view.field.tick).then_some((Thing::Item { id, kind }, position, shows_at))?
         }
-        Candidate::Crate(id) => {
+        FIRST_CRATE..FIRST_SHOT => {
+            let id = number - FIRST_CRATE;
             let solid = view.field.setting.level.solids[id as usize];
-            (Thing::Crate { id, solid }, solid.base, nearest_edge(&solid, eye))
+            (Thing::Crate { id, solid }, solid.base, nearest_edge(&solid, viewer.eye()))
         }
-        Candidate::Shot(shot) => {
-            let Shot { position, velocity, .. } = view.shots[shot as usize];
+        FIRST_SHOT.. => {
+            let Shot { position, velocity, .. } = view.shots[(number - FIRST_SHOT) as usize];
             (Thing::Shot { velocity: flat(velocity) }, position, position)
         }
     };
-    (Sighting { thing, position }, shows_at)
+    Some((Sighting { thing, position }, shows_at))
 }
 
 /// Just outside the solid, so that it does not hide itself.

@@ -16,7 +16,7 @@ struct Mark {
 }
 
 #[derive(Default)]
-pub(crate) struct Trails {
+pub(super) struct Trails {
     /// Oldest first.
     marks: VecDeque<Mark>,
     grid: PointGrid,
@@ -24,7 +24,7 @@ pub(crate) struct Trails {
 
 impl Trails {
     /// Lays the scents that are due, and drops those that have faded or whose agent is dead.
-    pub(crate) fn advance(&mut self, tick: u32, bodies: &[Body], setting: &Setting) {
+    pub(super) fn advance(&mut self, tick: u32, bodies: &[Body], setting: &Setting) {
         if !tick.is_multiple_of(setting.ticks(SECONDS_BETWEEN_SCENTS).max(1)) {
             return;
         }
@@ -35,7 +35,7 @@ impl Trails {
     }
 
     /// The freshest scent in range of an enemy, and of a friend. Going to it again and again follows the trail.
-    pub(crate) fn sniff(&self, body: &Body, range: f32, tick: u32, setting: &Setting) -> Vec<Scent> {
+    pub(super) fn sniff(&self, body: &Body, range: f32, tick: u32, setting: &Setting) -> Vec<Scent> {
         let mut freshest = [None; 2];
         self.grid.near(body.place(), range, |index, _| {
             let agent = self.marks[index as usize].agent;

@@ -2,6 +2,7 @@
 
 mod airwaves;
 mod audience;
+mod batches;
 mod door;
 mod keys;
 mod nodes;
@@ -52,7 +53,7 @@ pub struct Options {
 }
 
 /// The program that runs a server.
-pub trait Host {
+pub trait Host: Send {
     /// The seats that are still free, whenever that changes before a match.
     fn waiting(&mut self, free_seats: &[AgentId]);
 
@@ -66,6 +67,9 @@ pub trait Host {
 
     /// Called at tick 0 and after each tick, with the commands that were applied.
     fn ticked(&mut self, world: &World, commands: &Commands);
+
+    /// Told the name of each phase of a tick as it ends.
+    fn lap(&mut self, _phase: &'static str) {}
 
     /// Whether nodes should report the facts and rules behind each decision.
     fn wants_explanations(&self) -> bool;
@@ -181,12 +185,13 @@ impl Server {
         self.state = wire::status::State::Running;
         host.ticked(world, &Commands::default());
         while world.ending().is_none() && self.reset.is_none() {
-            let commands = self.exchange(world, percepts, host).await;
+            let commands = self.exchange(world, &mut percepts, host).await;
             if self.reset.is_some() {
                 return;
             }
-            percepts = world.step(&commands);
+            percepts = world.step_in_laps(&commands, percepts, &mut |phase| host.lap(phase));
             self.audience.show_tick(world, &self.pace, commands.minds.clone());
+            host.lap("snapshots");
             host.ticked(world, &commands);
         }
     }
@@ -215,26 +220,31 @@ impl Server {
     }
 
     /// Sends one tick's percepts, and gathers its commands.
-    async fn exchange(&mut self, world: &World, mut percepts: Percepts, host: &mut impl Host) -> Commands {
-        percepts.percepts.retain(|percept| !self.audience.plays(percept.agent));
+    async fn exchange(&mut self, world: &World, percepts: &mut Percepts, host: &mut impl Host) -> Commands {
+        if self.audience.has_players() {
+            percepts.percepts.retain(|percept| !self.audience.plays(percept.agent));
+        }
         percepts.watched = self.audience.watched();
         percepts.explain = host.wants_explanations();
         let deadline = self.options.deadline.map(|deadline| Instant::now() + deadline);
-        self.nodes.send(&percepts, &world.plan().setting().society, self.match_number, deadline);
+        self.nodes.send(percepts, &world.plan().setting().society, self.match_number, deadline);
+        host.lap("writing percepts");
         let mut commands = Commands::default();
         if !self.options.local_seats.is_empty() {
-            commands = host.think(&percepts);
+            commands = host.think(percepts);
             self.airwaves.echo(&commands.speeches, &world.plan().setting().society);
         }
         if !self.nodes.owe_answers() {
             self.serve_what_waits(world).await;
         }
         while self.nodes.owe_answers() && self.reset.is_none() && self.serve(world, deadline).await {}
+        host.lap("minds");
         self.keep_pace(world).await;
+        host.lap("keeping the pace");
         if self.reset.is_some() {
             return commands;
         }
-        self.nodes.collect(&percepts, world.plan().setting(), &mut commands);
+        self.nodes.collect(percepts, world.plan().setting(), &mut commands);
         self.audience.add_players(&mut commands);
         commands.speeches.append(&mut self.speeches);
         commands

@@ -11,13 +11,15 @@ use muss_protocol::{
     text::printable,
     wire::{self, from_world::Kind},
 };
+use rayon::prelude::*;
 use tokio::time::Instant;
 
 use super::{
-    peer::{Peer, PeerId},
+    batches::{Batch, Batches},
+    peer::{Peer, PeerId, frame},
     seats::{Holder, Seats, Token},
 };
-use crate::{Plan, Summary};
+use crate::{Plan, Summary, cores};
 
 /// How long the agents of a late node keep moving as they were.
 const COASTING_SECONDS: f32 = 0.25;
@@ -47,9 +49,17 @@ struct Node {
     /// It missed a deadline, and is not waited for until it answers in time again.
     is_lagging: bool,
     has_no_groups: bool,
+    /// It reads packed percepts.
+    unpacks: bool,
     wants_texts: bool,
     outstanding: Option<Outstanding>,
     answer: Option<wire::Commands>,
+}
+
+/// What a node can take, beyond plain protobuf.
+pub(super) struct Abilities {
+    pub has_groups: bool,
+    pub unpacks: bool,
 }
 
 struct Outstanding {
@@ -80,7 +90,7 @@ impl Nodes {
         peer: Peer,
         agents: Vec<AgentId>,
         token: Token,
-        groups: bool,
+        Abilities { has_groups, unpacks }: Abilities,
         society: &Society,
     ) {
         self.seats.give(&agents, id, token);
@@ -88,11 +98,11 @@ impl Nodes {
         let name = if agents.len() == 1 { &first.name } else { &society[first.association].name };
         let name = printable(name).into_owned();
         tracing::debug!("the node of {name} joined");
-        let (is_ready, is_lagging, has_no_groups) = (false, false, !groups);
+        let (is_ready, is_lagging, has_no_groups) = (false, false, !has_groups);
         let (wants_texts, outstanding, answer) = (has_no_groups, None, None);
         self.nodes.insert(
             id,
-            Node { peer, name, agents, is_ready, is_lagging, has_no_groups, wants_texts, outstanding, answer },
+            Node { peer, name, agents, is_ready, is_lagging, has_no_groups, unpacks, wants_texts, outstanding, answer },
         );
     }
 
@@ -136,28 +146,27 @@ impl Nodes {
         match_number: u32,
         deadline: Option<Instant>,
     ) {
-        let mut batches = BTreeMap::<PeerId, Vec<wire::Percept>>::new();
-        for percept in &percepts.percepts {
-            if let Holder::Node(id) = self.seats.holder(percept.agent) {
-                batches.entry(id).or_default().push(percept.into());
-            }
-        }
-        for (id, node) in self.nodes.iter_mut().filter(|(_, node)| node.is_ready && node.outstanding.is_none()) {
-            let Some(batch) = batches.remove(id) else { continue };
-            let is_due = |delivery: &&Delivery| {
-                let mut living = batch.iter().map(|percept| AgentId(percept.agent));
-                living.any(|agent| society.belongs(agent, delivery.association) && delivery.reaches(agent, society))
-            };
-            let deliveries: Vec<_> = percepts.deliveries.iter().filter(is_due).collect();
-            node.peer.send(Kind::Percepts(wire::Percepts {
+        let mut batches = Batches::sort(percepts, society, &self.seats);
+        let nodes = self.nodes.iter_mut().filter(|(_, node)| node.is_ready && node.outstanding.is_none());
+        let nodes: Vec<_> = nodes.filter_map(|(&id, node)| Some((node, batches.take(id)?))).collect();
+        let write = |(node, batch): &(&mut Node, Batch)| {
+            let news = wire::Percepts {
                 match_number,
                 tick: percepts.tick,
-                percepts: batch,
-                due: deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
+                due: batch.deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
                 watched: node.own(&percepts.watched),
                 explain: percepts.explain,
-            }));
-            let datagrams = deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();
+                ..batch.to_wire(node.unpacks)
+            };
+            frame(Kind::Percepts(news))
+        };
+        let frames: Vec<_> = match cores::is_worth_sharing(percepts.percepts.len()) {
+            true => nodes.par_iter().map(write).collect(),
+            false => nodes.iter().map(write).collect(),
+        };
+        for ((node, batch), frame) in nodes.into_iter().zip(frames) {
+            node.peer.send_encoded(frame);
+            let datagrams = batch.deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();
             node.outstanding = Some(Outstanding { tick: percepts.tick, deadline, datagrams });
         }
     }
@@ -192,10 +201,12 @@ impl Nodes {
 
     /// Adds the answers to `commands`, and stands in for those that did not come.
     pub(super) fn collect(&mut self, percepts: &Percepts, setting: &Setting, commands: &mut Commands) {
+        let late: BTreeSet<_> =
+            self.nodes.iter().filter(|(_, node)| node.answer.is_none()).map(|(&id, _)| id).collect();
         let is_answered = |agent| match self.seats.holder(agent) {
             Holder::Nobody => false,
             Holder::Local => true,
-            Holder::Node(id) => self.nodes[&id].answer.is_some(),
+            Holder::Node(id) => !late.contains(&id),
         };
         let silent: Vec<_> =
             percepts.percepts.iter().map(|percept| percept.agent).filter(|&agent| !is_answered(agent)).collect();

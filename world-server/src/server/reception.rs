@@ -3,6 +3,7 @@
 use muss_protocol::{
     AgentId, AssociationId, Speech,
     link::{self, Key, VERSION},
+    packed,
     wire::{self, control, from_world::Kind, hello::Role, status::State, to_world},
 };
 
@@ -11,10 +12,10 @@ use super::{
     audience::{MAX_WATCHED, Viewer},
     door::Arrival,
     keys::Grant,
-    nodes::briefing,
+    nodes::{Abilities, briefing},
     peer::{Allowance, Event, Peer, PeerId, refusal},
     probes::MAX_PROBES,
-    seats::{Holder, Refusal, Token, agent_named},
+    seats::{Holder, Refusal, Token},
 };
 use crate::{
     World,
@@ -63,9 +64,10 @@ impl Server {
         let groups = welcome.groups.clone();
         peer.send(Kind::Welcome(welcome));
         match role {
-            Role::Node(_) => {
+            Role::Node(role) => {
                 peer.send(briefing(world.plan(), self.match_number, &agents));
-                self.nodes.admit(id, peer, agents, token, !groups.is_empty(), &world.plan().setting().society);
+                let abilities = Abilities { has_groups: !groups.is_empty(), unpacks: role.packing == packed::LAYOUT };
+                self.nodes.admit(id, peer, agents, token, abilities, &world.plan().setting().society);
             }
             Role::Viewer(role) => {
                 let viewer = Viewer::new(peer, grant, agents.first().copied(), role.from_tick);
@@ -96,7 +98,7 @@ impl Server {
             }
             Role::Viewer(_) if matches!(grant, Grant::Side(_)) => Err("a side's key does not open snapshots".into()),
             Role::Viewer(role) if !role.play.is_empty() => {
-                let agent = agent_named(&role.play, &world.plan().setting().society)?;
+                let agent = world.plan().setting().society.find_agent(&role.play)?;
                 if grant != Grant::Operator {
                     Err("only the operator's key lets a viewer play".into())
                 } else if self.audience.plays(agent) {
@@ -144,7 +146,7 @@ impl Server {
         let society = &world.plan().setting().society;
         let is_node = matches!(role, Role::Node(_));
         let is_heard = |group: AssociationId| match is_node {
-            true => agents.iter().any(|&agent| society.belongs(agent, group)),
+            true => society.audience(group).iter().any(|agent| agents.binary_search(agent).is_ok()),
             false => grant.may_hear(society.root(group)),
         };
         wire::Welcome {

@@ -1,6 +1,6 @@
 //! Which node holds which agents.
 
-use muss_protocol::{AgentId, Society, text::suggest, wire};
+use muss_protocol::{AgentId, wire};
 
 use super::peer::PeerId;
 use crate::Plan;
@@ -28,9 +28,9 @@ pub(super) struct Refusal {
     pub for_now: bool,
 }
 
-impl<T: Into<String>> From<T> for Refusal {
+impl<T: std::fmt::Display> From<T> for Refusal {
     fn from(reason: T) -> Self {
-        Self { reason: reason.into(), for_now: false }
+        Self { reason: reason.to_string(), for_now: false }
     }
 }
 
@@ -84,17 +84,14 @@ impl Seats {
             let first = free().next().ok_or(Refusal { reason: "every seat is taken".into(), for_now: true })?;
             return Ok(free().filter(|&agent| society[agent].association == society[first].association).collect());
         }
-        let mut agents = role.names.iter().map(|name| agent_named(name, society)).collect::<Result<Vec<_>, _>>()?;
+        let mut agents = role.names.iter().map(|name| society.find_agent(name)).collect::<Result<Vec<_>, _>>()?;
         let mut associations: Vec<_> = role.associations.iter().collect();
         associations.sort_unstable();
         associations.dedup();
         for name in associations {
-            let association = society.association_named(name).ok_or_else(|| {
-                let known = society.associations().iter().map(|association| association.name.as_str());
-                format!("there is no association \"{name}\"; {}", suggest(name, known))
-            })?;
+            let audience = society.audience(society.find_association(name)?);
             let before = agents.len();
-            agents.extend(built_in().filter(|&agent| society.belongs(agent, association)));
+            agents.extend(audience.iter().filter(|&&agent| !plan.brain(agent).is_external()));
             if agents.len() == before {
                 return Err(format!("\"{name}\" has no seat but external ones, which are taken by --name").into());
             }
@@ -103,9 +100,4 @@ impl Seats {
         agents.dedup();
         Ok(agents)
     }
-}
-
-pub(super) fn agent_named(name: &str, society: &Society) -> Result<AgentId, Refusal> {
-    let known = society.members().iter().map(|member| member.name.as_str());
-    society.agent_named(name).ok_or_else(|| format!("there is no agent \"{name}\"; {}", suggest(name, known)).into())
 }

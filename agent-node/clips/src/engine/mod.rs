@@ -84,6 +84,11 @@ impl Engine {
         self.state.fired.iter().map(|&rule| &*self.program.rules[rule as usize].name)
     }
 
+    /// What is left of the budget that the last reset set.
+    pub fn steps_left(&self) -> u64 {
+        self.state.steps_left
+    }
+
     pub fn take_printed(&mut self) -> String {
         std::mem::take(&mut self.state.output.printed)
     }

@@ -1,0 +1,151 @@
+//! One `muss run`, and what it took.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
+
+use muss::Summary;
+use muss_protocol::{
+    link::{Client, Target},
+    wire::{from_world::Kind, hello::Role},
+};
+use prost::Message;
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// The unit of the times in /proc/PID/stat.
+const CLOCK_TICKS_A_SECOND: f64 = 100.0;
+
+pub(crate) struct Run {
+    arguments: Vec<String>,
+    cores: Option<&'static str>,
+    is_watched: bool,
+}
+
+pub(crate) struct Played {
+    pub summary: Summary,
+    profile: String,
+    /// Of all its processes, from their start to their end.
+    pub cpu_seconds: f64,
+    /// The sum of their peak resident sizes, so pages that they share count once for each.
+    pub peak_bytes: u64,
+    /// Bytes and snapshots.
+    pub viewed_each_second: (f64, f64),
+}
+
+/// The quickest of three, because whatever else the machine does can only slow a run down.
+pub(crate) fn best_of(play: impl Fn() -> Played) -> Played {
+    let speed = |played: &Played| played.figure("times real time");
+    (0..3).map(|_| play()).max_by(|one, other| speed(one).total_cmp(&speed(other))).unwrap()
+}
+
+impl Run {
+    pub(crate) fn new(arguments: &[&str]) -> Self {
+        Self { arguments: Vec::new(), cores: None, is_watched: false }.with(arguments)
+    }
+
+    pub(crate) fn with(mut self, arguments: &[&str]) -> Self {
+        self.arguments.extend(arguments.iter().map(|&argument| argument.into()));
+        self
+    }
+
+    pub(crate) fn on_cores(self, cores: &'static str) -> Self {
+        Self { cores: Some(cores), ..self }
+    }
+
+    pub(crate) fn watched(self) -> Self {
+        Self { is_watched: true, ..self }
+    }
+
+    pub(crate) fn play(&self) -> Played {
+        let folder = tempfile::tempdir().unwrap();
+        let address = folder.path().join("address");
+        let mut command = self.command();
+        if self.is_watched {
+            command.arg("--address-file").arg(&address);
+        }
+        let (before, has_ended) = (children_cpu_seconds(), AtomicBool::new(false));
+        let child = command.spawn().unwrap();
+        let launcher = child.id();
+        let (output, peak_bytes, viewed_each_second) = thread::scope(|scope| {
+            let memory = scope.spawn(|| watch_memory(launcher, &has_ended));
+            let viewer = self.is_watched.then(|| scope.spawn(|| view(&address)));
+            let output = child.wait_with_output().unwrap();
+            has_ended.store(true, Relaxed);
+            (output, memory.join().unwrap(), viewer.map(|viewer| viewer.join().unwrap()).unwrap_or_default())
+        });
+        let profile = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{profile}");
+        let (summary, cpu_seconds) = (serde_json::from_slice(&output.stdout).unwrap(), children_cpu_seconds() - before);
+        Played { summary, profile, cpu_seconds, peak_bytes, viewed_each_second }
+    }
+
+    fn command(&self) -> Command {
+        const MUSS: &str = env!("CARGO_BIN_EXE_muss");
+        let mut command = Command::new(if self.cores.is_some() { "taskset" } else { MUSS });
+        command.args(self.cores.iter().flat_map(|cores| ["--cpu-list", cores, MUSS]));
+        command.args(["run", "--headless", "--json", "--profile"]).args(&self.arguments);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+}
+
+impl Played {
+    /// Of CPU time for each agent-second.
+    pub(crate) fn micros(&self) -> f64 {
+        1e6 * self.cpu_seconds / self.summary.agent_seconds
+    }
+
+    /// From the end of the profile.
+    pub(crate) fn figure(&self, name: &str) -> f64 {
+        let line = self.profile.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+        line.and_then(|line| line.split(' ').next()?.parse().ok()).unwrap()
+    }
+}
+
+/// In user and kernel code, of every child that has been waited for and of its own children.
+fn children_cpu_seconds() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let after_name = stat.rsplit(") ").next().unwrap().split(' ');
+    after_name.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / CLOCK_TICKS_A_SECOND
+}
+
+fn watch_memory(launcher: u32, has_ended: &AtomicBool) -> u64 {
+    let peak_kib = |process: &str| {
+        let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok())
+    };
+    let mut most = 0;
+    while !has_ended.load(Relaxed) {
+        let nodes = fs::read_to_string(format!("/proc/{launcher}/task/{launcher}/children")).unwrap_or_default();
+        most = most.max(format!("{launcher} {nodes}").split_whitespace().filter_map(peak_kib).sum());
+        thread::sleep(LOOK_EVERY);
+    }
+    most * 1024
+}
+
+/// Reads snapshots as a viewer does, and gives their bytes and their number for each second.
+fn view(address_file: &Path) -> (f64, f64) {
+    while !address_file.exists() {
+        thread::sleep(LOOK_EVERY);
+    }
+    let target = Target { address: fs::read_to_string(address_file).unwrap().trim().into(), key: None };
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let mut client = Client::connect(&target, Role::Viewer(<_>::default())).await.unwrap();
+        let (mut bytes, mut snapshots, mut start) = (0, 0, Instant::now());
+        loop {
+            match client.receive().await.unwrap() {
+                Kind::Snapshot(snapshot) if snapshot.tick == 0 => start = Instant::now(),
+                Kind::Snapshot(snapshot) => (bytes, snapshots) = (bytes + snapshot.encoded_len(), snapshots + 1),
+                Kind::MatchEnd(_) => break,
+                _ => {}
+            }
+        }
+        let seconds = start.elapsed().as_secs_f64();
+        (bytes as f64 / seconds, f64::from(snapshots) / seconds)
+    })
+}

@@ -1,0 +1,193 @@
+//! Percepts as rows of 32-bit words. Between two muss processes this takes a tenth of protobuf's time.
+
+use glam::{Vec2, Vec3};
+
+use crate::{
+    Invalid, ItemKind, Percept, Sight, Sighting, Society, Solid, Sound, SoundKind, Thing, Touch, Touched, require, wire,
+};
+
+/// Names this layout. Ends that name different ones fall back on protobuf, so any change needs only a new number.
+pub const LAYOUT: u32 = 1;
+
+const CROUCHING: u32 = 1;
+const HAS_LOOKED: u32 = 2;
+const HAS_WALL_AHEAD: u32 = 4;
+const HAS_LISTENED: u32 = 8;
+
+/// What a sighting or a touch is of.
+const AGENT: u32 = 0;
+const CROUCHING_AGENT: u32 = 1;
+const CRATE: u32 = 2;
+const SHOT: u32 = 3;
+const WALL: u32 = 4;
+const FIRST_ITEM: u32 = 5;
+
+/// Adds a percept to `out`, or gives `false` for one with scents or instruments, which protobuf must carry.
+pub fn pack(percept: &Percept, out: &mut Vec<u8>) -> bool {
+    if percept.instruments.is_some() || !percept.scents.is_empty() {
+        return false;
+    }
+    let Percept { position, velocity, sight, sounds, touches, .. } = percept;
+    let wall_ahead = sight.as_ref().and_then(|sight| sight.wall_ahead);
+    let flags = (u32::from(percept.crouching) * CROUCHING)
+        | (u32::from(sight.is_some()) * HAS_LOOKED)
+        | (u32::from(wall_ahead.is_some()) * HAS_WALL_AHEAD)
+        | (u32::from(sounds.is_some()) * HAS_LISTENED);
+    let state = [position.x, position.y, position.z, velocity.x, velocity.y, percept.facing, percept.health];
+    put(out, [percept.agent.0, flags, percept.ammo, touches.len() as u32], state);
+    if let Some(Sight { sightings, .. }) = sight {
+        put(out, [sightings.len() as u32], [wall_ahead.unwrap_or(0.0)]);
+        sightings.iter().for_each(|sighting| pack_sighting(sighting, out));
+    }
+    if let Some(sounds) = sounds {
+        put(out, [sounds.len() as u32], []);
+        sounds.iter().for_each(|sound| put(out, [sound.kind as u32], [sound.place.x, sound.place.y, sound.radius]));
+    }
+    touches.iter().for_each(|touch| pack_touch(touch, out));
+    true
+}
+
+#[inline]
+fn put<const WHOLE: usize, const REAL: usize>(out: &mut Vec<u8>, whole: [u32; WHOLE], real: [f32; REAL]) {
+    out.extend_from_slice(whole.map(u32::to_le_bytes).as_flattened());
+    out.extend_from_slice(real.map(f32::to_le_bytes).as_flattened());
+}
+
+fn pack_sighting(Sighting { thing, position }: &Sighting, out: &mut Vec<u8>) {
+    let (kind, id, velocity, facing) = match *thing {
+        Thing::Agent { id, velocity, facing, crouching } => {
+            (if crouching { CROUCHING_AGENT } else { AGENT }, id.0, velocity, facing)
+        }
+        Thing::Item { id, kind } => (FIRST_ITEM + kind as u32, id, Vec2::ZERO, 0.0),
+        Thing::Crate { id, .. } => (CRATE, id, Vec2::ZERO, 0.0),
+        Thing::Shot { velocity } => (SHOT, 0, velocity, 0.0),
+    };
+    put(out, [kind, id], [position.x, position.y, position.z, velocity.x, velocity.y, facing]);
+    if let Thing::Crate { solid, .. } = thing {
+        pack_crate(solid, out);
+    }
+}
+
+fn pack_touch(Touch { touched, heading }: &Touch, out: &mut Vec<u8>) {
+    let kind_and_id = match *touched {
+        Touched::Wall => [WALL, 0],
+        Touched::Crate { id, .. } => [CRATE, id],
+        Touched::Agent(agent) => [AGENT, agent.0],
+        Touched::Hit => [SHOT, 0],
+    };
+    put(out, kind_and_id, [*heading]);
+    if let Touched::Crate { solid, .. } = touched {
+        pack_crate(solid, out);
+    }
+}
+
+fn pack_crate(solid @ Solid { base, size, .. }: &Solid, out: &mut Vec<u8>) {
+    put(out, [solid.kind as u32], [base.x, base.y, base.z, size.x, size.y, size.z, solid.facing(), solid.health]);
+}
+
+/// Adds the percepts that [`pack`] wrote to `percepts`.
+pub fn unpack(bytes: &[u8], society: &Society, percepts: &mut Vec<Percept>) -> Result<(), Invalid> {
+    let (words, rest) = bytes.as_chunks();
+    require(rest.is_empty(), FIELD)?;
+    let mut reader = Reader { words, society };
+    while !reader.words.is_empty() {
+        percepts.push(reader.percept()?);
+    }
+    Ok(())
+}
+
+const FIELD: &str = "packed percept";
+
+struct Reader<'a> {
+    words: &'a [[u8; 4]],
+    society: &'a Society,
+}
+
+impl Reader<'_> {
+    #[inline]
+    fn take<const WHOLE: usize, const REAL: usize>(&mut self) -> Result<([u32; WHOLE], [f32; REAL]), Invalid> {
+        let (whole, rest) = self.words.split_first_chunk().ok_or(Invalid(FIELD))?;
+        let (real, rest) = rest.split_first_chunk().ok_or(Invalid(FIELD))?;
+        self.words = rest;
+        Ok((whole.map(u32::from_le_bytes), real.map(f32::from_le_bytes)))
+    }
+
+    #[inline]
+    fn list<T>(&mut self, count: u32, read: impl Fn(&mut Self) -> Result<T, Invalid>) -> Result<Vec<T>, Invalid> {
+        require(count as usize <= self.words.len(), FIELD)?;
+        let mut list = Vec::with_capacity(count as usize);
+        for _ in 0..count {
+            list.push(read(self)?);
+        }
+        Ok(list)
+    }
+
+    fn percept(&mut self) -> Result<Percept, Invalid> {
+        let ([agent, flags, ammo, touches], [x, y, z, velocity_x, velocity_z, facing, health]) = self.take()?;
+        let position = Vec3::new(x, y, z);
+        require(position.is_finite(), "position")?;
+        Ok(Percept {
+            agent: self.society.agent(agent)?,
+            position,
+            velocity: Vec2::new(velocity_x, velocity_z),
+            facing,
+            health,
+            ammo,
+            crouching: flags & CROUCHING != 0,
+            sight: if flags & HAS_LOOKED == 0 { None } else { Some(self.sight(flags & HAS_WALL_AHEAD != 0)?) },
+            sounds: if flags & HAS_LISTENED == 0 { None } else { Some(self.sounds()?) },
+            touches: self.list(touches, Self::touch)?,
+            scents: Vec::new(),
+            instruments: None,
+        })
+    }
+
+    fn sight(&mut self, has_wall_ahead: bool) -> Result<Sight, Invalid> {
+        let ([count], [wall_ahead]) = self.take()?;
+        Ok(Sight { sightings: self.list(count, Self::sighting)?, wall_ahead: has_wall_ahead.then_some(wall_ahead) })
+    }
+
+    #[inline]
+    fn sighting(&mut self) -> Result<Sighting, Invalid> {
+        let ([kind, id], [x, y, z, velocity_x, velocity_z, facing]) = self.take()?;
+        let velocity = Vec2::new(velocity_x, velocity_z);
+        let thing = match kind {
+            AGENT | CROUCHING_AGENT => {
+                Thing::Agent { id: self.society.agent(id)?, velocity, facing, crouching: kind == CROUCHING_AGENT }
+            }
+            CRATE => Thing::Crate { id, solid: self.solid()? },
+            SHOT => Thing::Shot { velocity },
+            item => {
+                let kind = ItemKind::try_from(item.wrapping_sub(FIRST_ITEM) as i32);
+                Thing::Item { id, kind: kind.map_err(|_| Invalid(FIELD))? }
+            }
+        };
+        Ok(Sighting { thing, position: Vec3::new(x, y, z) })
+    }
+
+    fn sounds(&mut self) -> Result<Vec<Sound>, Invalid> {
+        let ([count], []) = self.take()?;
+        self.list(count, |reader| {
+            let ([kind], [x, z, radius]) = reader.take()?;
+            let kind = SoundKind::try_from(kind as i32).map_err(|_| Invalid(FIELD))?;
+            Ok(Sound { kind, place: Vec2::new(x, z), radius })
+        })
+    }
+
+    fn touch(&mut self) -> Result<Touch, Invalid> {
+        let ([kind, id], [heading]) = self.take()?;
+        let touched = match kind {
+            WALL => Touched::Wall,
+            CRATE => Touched::Crate { id, solid: self.solid()? },
+            AGENT => Touched::Agent(self.society.agent(id)?),
+            SHOT => Touched::Hit,
+            _ => return Err(Invalid(FIELD)),
+        };
+        Ok(Touch { touched, heading })
+    }
+
+    fn solid(&mut self) -> Result<Solid, Invalid> {
+        let ([kind], [x, y, z, size_x, size_y, size_z, facing, health]) = self.take()?;
+        wire::Solid { kind: kind as i32, x, y, z, size_x, size_y, size_z, facing, health }.try_into()
+    }
+}

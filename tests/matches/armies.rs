@@ -1,0 +1,129 @@
+//! Large matches, and the short cuts that make them quick without changing them.
+
+use muss::{Arena, Lineup, catalogue};
+use muss_protocol::{Random, packed};
+
+use crate::{
+    scene::{Play, Scene},
+    support::{Folder, MUSS},
+};
+
+fn crowd(agents: u32) -> Lineup {
+    Lineup::new("crowd").unwrap().set("agents", &agents.to_string())
+}
+
+#[test]
+fn a_crowd_keeps_its_depth_as_it_grows_and_most_of_it_fires() {
+    let [small, large] = [200, 2000].map(|agents| crowd(agents).plan(1).unwrap().setting().level.size);
+    assert!(small.y == large.y && large.x > 7.0 * small.x, "{small} {large}");
+    let summary = Arena::new(crowd(201).stop_after(900).plan(1).unwrap()).unwrap().finish();
+    assert_eq!(summary.agents.len(), 201);
+    assert!(summary.agents.iter().filter(|agent| agent.shots > 0).count() > 150);
+}
+
+#[test]
+fn an_army_plays_one_match_on_any_number_of_threads_and_processes() {
+    let folder = Folder::default();
+    let play = |threads: u32, option: &str| {
+        let threads = format!("RAYON_NUM_THREADS={threads}");
+        let line = [&threads, MUSS, "run", "crowd", "--set=agents=600", "--ticks=120", "--json", option];
+        let mut summary = folder.spawn("env", &line).finish().json();
+        summary["radio"].take();
+        summary
+    };
+    let alone = play(1, "--in-process");
+    assert!(alone["agents"].as_array().unwrap().iter().any(|agent| agent["hits"] != 0));
+    for (threads, option) in [(3, "--in-process"), (4, "--headless"), (1, "--processes=association")] {
+        assert!(play(threads, option) == alone, "{threads} threads, {option}");
+    }
+}
+
+#[test]
+fn a_hundred_node_processes_play_the_match_of_one() {
+    let play = |option| Folder::default().run(&format!("run crowd --set agents=100 --ticks 60 --json {option}")).json();
+    assert_eq!(play("--processes agent")["digest"], play("--in-process")["digest"]);
+}
+
+#[test]
+fn five_hundred_associations_each_have_their_own_radio() {
+    let scenario = "local pairs, agents = {}, {}
+        for number = 1, 499 do
+          pairs[number] = { name = 'pair-' .. number }
+          agents[number] = { name = 'p' .. number, count = 2, association = 'pair-' .. number, at = { 4 * number - 1000, 0 } }
+        end
+        return { level = { size = { 2020, 20 } }, society = { { name = 'army', children = pairs } }, agents = agents }";
+    let folder = Folder::default().with("pairs.lua", scenario);
+    let summary = folder.run("run pairs.lua --ticks 10 --json").json();
+    assert!(summary["agents"].as_array().unwrap().iter().all(|agent| agent["messages_received"] == 1));
+    assert_eq!((&summary["radio"]["by_multicast"], &summary["radio"]["repaired"]), (&998.into(), &0.into()));
+}
+
+#[test]
+fn a_crowd_past_the_limit_is_refused() {
+    for agents in ["20001", "1e9"] {
+        Folder::default().run(&format!("run crowd --set agents={agents}")).fails(2, &["agents", "20000"]);
+    }
+    assert_eq!(crowd(20_000).plan(1).unwrap().setting().society.members().len(), 20_000);
+}
+
+#[test]
+fn a_profile_has_every_phase_and_leaves_the_summary_alone() {
+    for option in ["--in-process", "--headless"] {
+        let run = |more| Folder::default().run(&format!("run duel --ticks 50 --json {option} {more}")).ok();
+        let (plain, profiled) = (run(""), run("--profile"));
+        assert_eq!(plain.out, profiled.out);
+        for words in ["minds", "movement", "weapons and items", "senses", "100.0%", "median tick", "times real time"] {
+            assert!(profiled.err.contains(words) && !plain.err.contains(words), "{words}: {}", profiled.err);
+        }
+    }
+}
+
+#[test]
+fn allies_are_the_widest_association_that_is_not_an_army() {
+    for (others, group) in [(63, "humans"), (64, "blue")] {
+        let mut play = Scene::default()
+            .file("caller.clp", "(deffacts news (say help allies))")
+            .blue("ada", [0., 40.], "brain = 'caller.clp'")
+            .agent("gold", "gold", [0., 0.], &format!("count = {others}"))
+            .start();
+        assert!(play.wait(0.2).messages_with("<help")[0].contains(&format!(":association {group} ")));
+    }
+}
+
+/// A global makes a rule file more than qualitative, so every agent has to run it for itself.
+#[test]
+fn following_precedents_decides_and_explains_as_running_the_rules_does() {
+    for name in ["veteran", "classic"] {
+        let rules = catalogue::BRAINS.iter().find(|brain| brain.name == name).unwrap().source;
+        let decisions = |more: &str| {
+            let folder = Folder::default().with("rules.clp", format!("{rules}{more}"));
+            let file = folder.path("rules.clp").display().to_string();
+            let mut arena = Arena::new(crowd(64).set("health", "60").brain("red", &file).plan(1).unwrap()).unwrap();
+            let decisions: Vec<_> = (0..600).flat_map(|_| arena.step_with(true, |_, _| {}).decisions).collect();
+            (decisions, arena.world().digest())
+        };
+        let (followed, ran) = (decisions(""), decisions("(defglobal ?*unused* = 1)"));
+        assert!(followed.0.len() > 200 && followed == ran, "{name}");
+    }
+}
+
+#[test]
+fn packed_percepts_come_back_whole_and_damaged_ones_never_panic() {
+    let mut play = Play::new(&Lineup::new("melee").unwrap(), 1);
+    let mut bytes = Vec::new();
+    assert!(play.wait(10.0).percepts.iter().all(|percept| packed::pack(percept, &mut bytes)));
+    let society = &play.arena.world().plan().setting().society;
+    let unpack = |bytes: &[u8]| {
+        let mut percepts = Vec::new();
+        packed::unpack(bytes, society, &mut percepts).map(|()| percepts)
+    };
+    assert!(unpack(&bytes).unwrap() == play.percepts);
+    let mut random = Random::new(1);
+    let damaged = std::iter::repeat_with(|| {
+        let mut bytes = bytes[..4 * (1 + random.below(1000))].to_vec();
+        let place = random.below(bytes.len());
+        bytes[place] = random.below(256) as u8;
+        bytes
+    });
+    assert!(damaged.take(3000).filter(|bytes| unpack(bytes).is_err()).count() > 2000);
+}

@@ -1,0 +1,126 @@
+//! Where the level stops shots and lines of sight.
+
+use muss_protocol::{Solid, SolidKind, Vec2, Vec3, geometry::flat};
+use rapier3d::prelude::Ray;
+
+use super::{
+    screens::FewScreens,
+    terrain::{Form, Piece, Terrain},
+};
+
+/// The terrain, made ready for many rays from one eye.
+pub(crate) struct Outlook<'a> {
+    terrain: &'a Terrain,
+    eye: Vec3,
+    few: Option<FewScreens>,
+}
+
+impl Terrain {
+    /// The share of the way from `from` to `to` at which the level first stops a ray.
+    pub(crate) fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let ray = Ray::new(from, to - from);
+        let within = if self.holds(to) { 1.0 } else { self.share_inside(&ray) };
+        let nearest =
+            self.screens.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
+        (nearest < 1.0).then_some(nearest)
+    }
+
+    /// Whether a point is inside the fence and above the floor.
+    #[inline]
+    fn holds(&self, point: Vec3) -> bool {
+        point.y >= 0.0 && flat(point).abs().cmplt(self.size() / 2.0).all()
+    }
+
+    fn share_inside(&self, &Ray { origin, dir }: &Ray) -> f32 {
+        let to_fence = (self.size() / 2.0 - flat(origin) * flat(dir).signum()) / flat(dir).abs();
+        let to_floor = if origin.y + dir.y < 0.0 { -origin.y / dir.y } else { 1.0 };
+        to_fence.min_element().min(to_floor).min(1.0)
+    }
+
+    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.first_hit(from, to).is_none()
+    }
+
+    /// For so many `rays`, of which most will end within `bounds`. Those are corners, as offsets from the eye.
+    pub(crate) fn outlook(&self, eye: Vec3, bounds: [Vec2; 2], rays: usize) -> Outlook<'_> {
+        const WORTH_PREPARING: usize = 6;
+        let few = (rays >= WORTH_PREPARING).then(|| self.screens.few_within(bounds.map(|corner| flat(eye) + corner)));
+        Outlook { terrain: self, eye, few: few.flatten() }
+    }
+}
+
+impl Outlook<'_> {
+    #[inline]
+    pub(crate) fn is_clear(&self, to: Vec3) -> bool {
+        let Self { terrain, eye, few } = self;
+        let Some(few) = few.as_ref().filter(|few| few.surround(flat(to)) && terrain.holds(to)) else {
+            return terrain.is_clear(*eye, to);
+        };
+        let ray = Ray::new(*eye, to - *eye);
+        few.first(*eye, ray.dir, |piece, shares| terrain.pieces[piece as usize].hit(&ray, shares)) >= 1.0
+    }
+}
+
+impl Piece {
+    /// The share of the ray at which it hits, given those at which it enters and leaves the piece's box.
+    fn hit(&self, ray: &Ray, [enters, leaves]: [f32; 2]) -> Option<f32> {
+        match &self.form {
+            Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
+            Form::Gone => None,
+            _ => self.collider.shape().cast_ray(self.collider.position(), ray, leaves, true),
+        }
+    }
+}
+
+/// Where a ray first meets a pillar, between the shares at which it is level with it. rapier finds this by
+/// iteration, which would take a quarter of a match's time.
+fn hit_round(pillar: &Solid, ray: &Ray, from: f32, until: f32) -> Option<f32> {
+    let (start, way) = (flat(ray.origin - pillar.base), flat(ray.dir));
+    let rate = way.length_squared().max(f32::EPSILON);
+    let nearest = -start.dot(way) / rate;
+    let half_chord = ((pillar.size.x.powi(2) / 4.0 - (start + way * nearest).length_squared()) / rate).sqrt();
+    let enters = from.max(nearest - half_chord);
+    (half_chord >= 0.0 && enters <= until.min(nearest + half_chord)).then_some(enters)
+}
+
+#[cfg(test)]
+mod tests {
+    use muss_protocol::{Random, geometry::lift};
+
+    use crate::{Scenario, Script};
+
+    use super::*;
+
+    #[test]
+    fn rays_stop_where_trying_every_piece_stops_them() {
+        let source = "local level = { walls = {}, pillars = {}, ramps = {} }
+            for number = 1, params.pieces do
+              local function at() return { math.random(-45, 45), math.random(-40, 45) } end
+              level.walls[number] = { at = at(), size = { 5, math.random(3), 1 }, facing = 30 * math.random(0, 3) }
+              level.pillars[number] = { at = at() }
+              level.ramps[number] = { at = at(), size = { 2, 2, 5 } }
+            end
+            return { level = level, society = { { name = 'a' } }, agents = { { name = 'b', association = 'a', at = { 0, -49 } } } }";
+        let (mut random, mut stopped, mut prepared) = (Random::new(1), 0, 0);
+        for pieces in ["8", "120"] {
+            let params = [("pieces".into(), pieces.into())];
+            let terrain = Scenario::load(&Script::from_text("rays.lua", source, &[]), &params, 1).unwrap().terrain;
+            for _ in 0..2000 {
+                let mut offset = |most: f32| Vec2::new(random.between(-most, most), random.between(-most, most));
+                let (place, way, heights) = (offset(30.0), offset(19.0), offset(1.4) + 1.5);
+                let (from, to) = (lift(place, heights.x), lift(place + way, heights.y));
+                let ray = Ray::new(from, to - from);
+                let casts = terrain.pieces.iter().map(|piece| &piece.collider);
+                let first =
+                    casts.filter_map(|body| body.shape().cast_ray(body.position(), &ray, 1.0, true)).reduce(f32::min);
+                let found = terrain.first_hit(from, to);
+                assert!((found.unwrap_or(1.0) - first.unwrap_or(1.0)).abs() < 0.01, "{from} {to}: {found:?} {first:?}");
+                let outlook = terrain.outlook(from, [Vec2::splat(-15.0), Vec2::splat(15.0)], 16);
+                assert_eq!(outlook.is_clear(to), found.is_none());
+                (stopped, prepared) =
+                    (stopped + u32::from(found.is_some()), prepared + u32::from(outlook.few.is_some()));
+            }
+        }
+        assert!(stopped > 1000 && prepared > 1000, "{stopped} {prepared}");
+    }
+}
