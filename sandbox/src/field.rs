@@ -47,7 +47,7 @@ impl<'a> Field<'a> {
         let found = match &self.value {
             Value::Nil => "nothing",
             Value::Integer(_) => "a number",
-            Value::String(_) => "text",
+            Value::String(text) => &format!("text: \"{:.40}\"", text.to_string_lossy()),
             other => &format!("a {}", other.type_name()),
         };
         let help = match &self.value {

@@ -13,10 +13,14 @@ use super::log::BARS;
 
 /// Prints a line. A closed pipe is an error that ends the command quietly.
 pub(crate) fn print(line: &str) -> Result<(), Error> {
-    BARS.suspend(|| writeln!(io::stdout().lock(), "{line}")).map_err(|error| match error.kind() {
+    BARS.suspend(|| writeln!(io::stdout().lock(), "{line}")).map_err(output_error)
+}
+
+pub(crate) fn output_error(error: io::Error) -> Error {
+    match error.kind() {
         io::ErrorKind::BrokenPipe => Error::new(Failure::OutputClosed, error),
         _ => Error::failed(format!("standard output: {error}")),
-    })
+    }
 }
 
 /// Prints one document on one line.

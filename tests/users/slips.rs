@@ -64,8 +64,11 @@ fn a_slip_that_clips_reads_as_a_symbol_gets_a_warning() {
 
 #[test]
 fn a_slip_on_the_command_line_is_named() {
-    let folder = Folder::default();
+    let folder = Folder::default().with("m.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+    let folder = folder.with("p.scen", "version 1\n0 m.map 2 1 0 0 1 0 1,0\n");
     for (line, cause) in [
+        ("path m.map --scen p.scen", "not a comma"),
+        ("run squads --set loss=20%", "found text: \"20%\""),
         ("run squads --set loss=0,5", "not a comma"),
         ("run --speed 0,5", "not a comma"),
         ("run duel –seed 3", "long dash"),

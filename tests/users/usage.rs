@@ -70,6 +70,15 @@ fn long_work_shows_a_bar_on_a_terminal() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_a_failure() {
+    for line in ["--help", "list", "completions bash", "run duel --in-process --ticks 1"] {
+        let line = format!("'{}' {line} > /dev/full", crate::support::MUSS);
+        Folder::default().spawn("sh", &["-c", &line]).finish().fails(1, &["error: standard output"]);
+    }
+}
+
+#[test]
 fn each_shell_can_complete_each_command() {
     let commands = commands();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
