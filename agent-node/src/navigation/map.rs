@@ -111,7 +111,7 @@ impl Ground {
     /// Whether one who stands here may have to crouch.
     pub(super) fn is_low(&self, feet: Vec3) -> bool {
         let Self::Mesh(mesh) = self else { return false };
-        mesh.locate(feet).is_some_and(|spot| mesh.polygons[spot.polygon as usize].is_low)
+        mesh.has_low_polygons && mesh.locate(feet).is_some_and(|spot| mesh.polygons[spot.polygon as usize].is_low)
     }
 
     /// Changes the cells under a solid, and repairs the clusters over them.
@@ -124,5 +124,20 @@ impl Ground {
             }
             Self::Mesh(_) => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_is_baked_again_only_when_its_content_differs() {
+        let level = |x| {
+            let wall = Solid::new(SolidKind::Wall, Vec3::X * x, Vec3::ONE, 0.0);
+            Level { size: Vec2::splat(10.0), cell: 0.5, solids: vec![wall], ..Level::default() }
+        };
+        let [first, other, again] = [1.0, 2.0, 1.0].map(|x| Map::of(&level(x), &Rules::standard()));
+        assert!(Arc::ptr_eq(&first, &again) && !Arc::ptr_eq(&first, &other));
     }
 }

@@ -21,7 +21,7 @@ use crate::knowledge::Knowledge;
 const PROGRESS_METRES: f32 = 1.0;
 const PROGRESS_SECONDS: f32 = 1.0;
 /// How far out from its destination an agent stops, for each time that other bodies have held it up.
-const CROWD_METRES: f32 = 1.5;
+const CROWD_METRES: f32 = 0.6;
 const MAX_CROWD_METRES: f32 = 9.0;
 /// How far ahead of a low ceiling it crouches.
 const DUCK_METRES: f32 = 0.5;

@@ -112,3 +112,25 @@ impl AStar {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use muss_protocol::{Level, Solid, SolidKind, Vec2, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn a_sliced_search_finds_the_same_path_as_a_whole_one_in_the_same_memory() {
+        let wall = Solid::new(SolidKind::Wall, Vec3::X * -5.0, Vec3::new(30.0, 1.2, 1.0), 0.0);
+        let grid = Grid::of_level(&Level { size: Vec2::splat(40.0), cell: 0.5, solids: vec![wall], ..<_>::default() });
+        let mut search = AStar::default();
+        let [whole, sliced] = [u32::MAX, 10].map(|budget| {
+            search.begin(&grid, grid.frame.cell(Vec2::Y * -10.0), grid.frame.cell(Vec2::Y * 10.0));
+            let slices = (1..).find(|_| search.resume(&grid, &mut Budget(budget)) == Search::Found).unwrap();
+            (Vec::from_iter(search.path_back(&grid)), slices, search.pages.pages.as_ptr())
+        });
+        assert_eq!((&whole.0, whole.1, whole.2), (&sliced.0, 1, sliced.2));
+        assert_eq!(sliced.1, search.searched().count().div_ceil(10));
+        assert!(whole.0.iter().any(|&cell| grid.frame.centre(cell).x > 10.4));
+    }
+}

@@ -157,3 +157,47 @@ impl Hierarchy {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use muss_protocol::{Level, Random, Solid, SolidKind, Vec2, Vec3};
+
+    use super::*;
+
+    /// Every way across every cluster of a level.
+    fn ways(hierarchy: &Hierarchy, grid: &Grid, level: usize) -> Vec<(IVec2, IVec2, u32)> {
+        let mut ways = Vec::new();
+        for entry in hierarchy.gates(&grid.frame) {
+            hierarchy.exits(grid, entry, level, |exit, cost| ways.push((entry.cell(), exit.cell(), cost)));
+        }
+        ways
+    }
+
+    #[test]
+    fn a_repair_gives_the_clusters_that_baking_again_would() {
+        let mut random = Random::new(1);
+        let mut wall = |_| {
+            let [x, z, length, facing] = [30.0, 30.0, 10.0, 180.0].map(|most| random.between(-most, most));
+            Solid::new(SolidKind::Wall, Vec3::new(x, 0.0, z), Vec3::new(length + 11.0, 3.0, 0.5), facing)
+        };
+        let walls: Vec<_> = (0..20).map(&mut wall).collect();
+        let level =
+            |walls: &[Solid]| Level { size: Vec2::splat(70.0), cell: 0.5, solids: walls.into(), ..<_>::default() };
+        let mut grid = Grid::of_level(&level(&walls[..19]));
+        let mut hierarchy = Hierarchy::new(&grid, 2);
+        let assert_is_as_if_baked = |hierarchy: &Hierarchy, grid: &Grid, baked: &Grid| {
+            for level in 0..2 {
+                let expected = ways(&Hierarchy::new(baked, 2), baked, level);
+                assert!(expected.len() > 1000 && ways(hierarchy, grid, level) == expected);
+            }
+        };
+        grid.clear(&walls[0], &level(&walls), walls[1..19].iter());
+        hierarchy.repair(&grid, grid.tiles_under(&walls[0]));
+        assert_is_as_if_baked(&hierarchy, &grid, &Grid::of_level(&level(&walls[1..19])));
+        let before = ways(&hierarchy, &grid, 0);
+        grid.block(&walls[19]);
+        hierarchy.repair(&grid, grid.tiles_under(&walls[19]));
+        assert_is_as_if_baked(&hierarchy, &grid, &grid);
+        assert!(ways(&hierarchy, &grid, 0) != before);
+    }
+}

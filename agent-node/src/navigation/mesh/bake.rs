@@ -18,6 +18,8 @@ use crate::navigation::{Gait, grid::tile::rectangle};
 /// A voxel is half a soldier's radius across, or wider where that would make more columns than this.
 const MAX_COLUMNS: f32 = 1_500_000.0;
 const MAX_COLUMNS_ACROSS: f32 = 20_000.0;
+/// Under all of a level's parts together. Baking this many takes a few seconds.
+const MAX_COVERED_COLUMNS: f32 = 30_000_000.0;
 pub(super) const VOXEL_HEIGHT: f32 = 0.05;
 /// The voxels start a little under the floor, and a `u16` of them reaches this high.
 const BOTTOM: f32 = -0.2;
@@ -44,6 +46,9 @@ impl Mesh {
     }
 
     pub(in crate::navigation) fn of_level(level: &Level, rules: &Rules) -> Result<Self, Failure> {
+        if covered_columns(level) > MAX_COVERED_COLUMNS {
+            return Err(format!("its parts together cover more than {MAX_COVERED_COLUMNS} columns of voxels").into());
+        }
         let solid = rasterise(level)?;
         let mut open = solid.clone().into_compact(voxels_high(soldier::height(true)), voxels_high(STEP))?;
         mark_areas(&mut open, level);
@@ -56,6 +61,13 @@ impl Mesh {
 fn voxel_side(level: &Level) -> f32 {
     let by_area = (level.size.element_product() / MAX_COLUMNS).sqrt();
     (RADIUS / 2.0).max(by_area).max(level.size.max_element() / MAX_COLUMNS_ACROSS)
+}
+
+fn covered_columns(level: &Level) -> f32 {
+    let boxes = level.solids.iter().chain(level.navigation.areas.iter().map(|(solid, _)| solid));
+    let faces = level.triangles().map(|[a, b, c]| flat(a.max(b).max(c) - a.min(b).min(c)) / 2.0);
+    let columns = |reach: Vec2| ((2.0 * reach).min(level.size) / voxel_side(level) + 1.0).element_product();
+    boxes.map(Solid::reach).chain(faces).map(columns).sum()
 }
 
 fn rasterise(level: &Level) -> Result<Heightfield, Failure> {

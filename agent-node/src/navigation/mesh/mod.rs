@@ -1,6 +1,7 @@
 //! The navigation mesh: convex polygons on any number of storeys, joined by portals and links.
 
 mod bake;
+mod bins;
 mod funnel;
 mod links;
 mod outlines;
@@ -10,15 +11,13 @@ pub(super) mod search;
 use std::sync::OnceLock;
 
 use muss_protocol::{
-    IVec2, Vec2, Vec3,
+    Vec2, Vec3,
     geometry::{flat, lift, nearest_on_segment},
 };
 
-use super::{Gait, grid::tile::rectangle};
+use self::bins::Bins;
+use super::Gait;
 
-/// The side of the squares by which polygons are looked up.
-const BIN: f32 = 4.0;
-const MAX_BINS_ACROSS: f32 = 512.0;
 /// A polygon follows the ground to within this, and the next storey is further away.
 pub(super) const STOREY: f32 = 1.2;
 /// How far off the mesh a soldier can be, beside a wall or on an edge.
@@ -83,6 +82,7 @@ pub(super) struct Mesh {
     pub polygons: Vec<Polygon>,
     /// In the order of the polygons that they leave.
     pub portals: Vec<Portal>,
+    pub has_low_polygons: bool,
     first_portals: Vec<u32>,
     bins: Bins,
     /// For each region: the regions that its links lead to, and all that can be reached from it.
@@ -91,8 +91,15 @@ pub(super) struct Mesh {
 
 impl Mesh {
     fn new(polygons: Vec<Polygon>, portals: Vec<Portal>) -> Self {
-        let bins = Bins::new(&polygons);
-        let mut mesh = Self { polygons, portals: Vec::new(), first_portals: Vec::new(), bins, regions: Vec::new() };
+        let (bins, has_low_polygons) = (Bins::new(&polygons), polygons.iter().any(|polygon| polygon.is_low));
+        let mut mesh = Self {
+            polygons,
+            has_low_polygons,
+            portals: Vec::new(),
+            first_portals: Vec::new(),
+            bins,
+            regions: Vec::new(),
+        };
         mesh.add_portals(portals);
         for first in 0..mesh.polygons.len() {
             if mesh.polygons[first].region == u32::MAX {
@@ -178,39 +185,5 @@ impl Mesh {
             (last, polygon) = (polygon, next.to);
         }
         None
-    }
-}
-
-/// For each square of the ground: the polygons that may be over it.
-struct Bins {
-    corner: Vec2,
-    side: f32,
-    count: IVec2,
-    lists: Vec<Vec<u32>>,
-}
-
-impl Bins {
-    fn new(polygons: &[Polygon]) -> Self {
-        let widen = |(low, high): (Vec2, Vec2), corner: &Vec3| (low.min(flat(*corner)), high.max(flat(*corner)));
-        let (low, high) = polygons.iter().flat_map(|polygon| &polygon.corners).fold(Default::default(), widen);
-        let side = BIN.max((high - low).max_element() / MAX_BINS_ACROSS);
-        let count = ((high - low) / side).as_ivec2() + 1;
-        let mut bins = Self { corner: low, side, count, lists: vec![Vec::new(); count.element_product() as usize] };
-        for (polygon, number) in polygons.iter().zip(0..) {
-            let (low, high) = polygon.corners.iter().fold((Vec2::MAX, Vec2::MIN), widen);
-            bins.numbers(low, high).for_each(|bin| bins.lists[bin].push(number));
-        }
-        bins
-    }
-
-    fn numbers(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> + use<> {
-        let bin = |place: Vec2| ((place - self.corner) / self.side).as_ivec2().clamp(IVec2::ZERO, self.count - 1);
-        let columns = self.count.x;
-        rectangle(bin(low), bin(high)).map(move |bin| (bin.y * columns + bin.x) as usize)
-    }
-
-    /// With repeats.
-    fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = u32> {
-        self.numbers(low, high).flat_map(|bin| self.lists[bin].iter().copied())
     }
 }
