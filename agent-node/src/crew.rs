@@ -1,12 +1,15 @@
 //! The minds of one node, or of a whole match in one process.
 
-use std::sync::Arc;
+use std::{borrow::Borrow, convert::Infallible, sync::Arc};
 
-use muss_protocol::{AgentId, Brain, Briefing, Commands, Percepts, Setting, Society, wire};
+use muss_protocol::{
+    AgentId, Brain, Briefing, Commands, Invalid, Percept, Percepts, Setting, Society, packed::Packed, wire,
+};
 use rayon::prelude::*;
 
 use crate::{
-    facts::Names,
+    cache::prefetch,
+    facts::{Facts, Names},
     mind::{Mind, Moment},
     navigation::{Map, Navigator},
     radio::{Bulletin, News},
@@ -17,6 +20,8 @@ use crate::{
 const KEPT_BRAINS: usize = 32;
 /// Cores take minds in lots of this many. Minds share nothing that changes, so the number of cores never shows.
 const MINDS_IN_A_SHARE: usize = 64;
+/// So many stay in a core's cache from one tick to the next.
+const MINDS_IN_THE_CACHE: usize = 48;
 
 /// Makes crews, and keeps their compiled brains for the next.
 #[derive(Default)]
@@ -45,7 +50,14 @@ impl Workshop {
             minds.push(mind);
         }
         let agents = briefing.seats.iter().map(|seat| seat.agent).collect();
-        Ok(Crew { setting: setting.clone(), names: Names::new(&setting.society), map, agents, minds })
+        Ok(Crew {
+            setting: setting.clone(),
+            names: Names::new(&setting.society),
+            map,
+            agents,
+            spare_facts: vec![Facts::default(); minds.len().div_ceil(MINDS_IN_A_SHARE)],
+            minds,
+        })
     }
 
     /// Gives every mind of a crew another brain, in the middle of a match.
@@ -87,28 +99,47 @@ pub struct Crew {
     /// In order, each with its mind.
     agents: Vec<AgentId>,
     minds: Vec<Mind>,
+    /// Room to derive facts in, for each share of the minds.
+    spare_facts: Vec<Facts>,
 }
 
 impl Crew {
     /// Answers one tick. Percepts of other crews' agents are ignored.
     pub fn think(&mut self, percepts: &Percepts) -> Commands {
-        let is_shared = self.minds.len() >= 2 * MINDS_IN_A_SHARE && rayon::current_num_threads() > 1;
+        let find = |agent| percepts.percepts.binary_search_by_key(&agent, |percept| percept.agent).ok();
+        let Ok(commands) =
+            self.answer(percepts, |agent| Ok::<_, Infallible>(find(agent).map(|place| &percepts.percepts[place])));
+        commands
+    }
+
+    /// Each percept is unpacked just before it is used, and so never leaves the core's cache.
+    pub(crate) fn think_packed(&mut self, news: &Percepts, packed: &Packed) -> Result<Commands, Invalid> {
+        let setting = self.setting.clone();
+        self.answer(news, |agent| {
+            packed.place_of(agent).map(|place| packed.unpack(place, &setting.society)).transpose()
+        })
+    }
+
+    fn answer<P: Borrow<Percept>, E: Send>(
+        &mut self,
+        news: &Percepts,
+        percept_of: impl Fn(AgentId) -> Result<Option<P>, E> + Sync,
+    ) -> Result<Commands, E> {
+        let is_shared = self.spare_facts.len() > 2 && rayon::current_num_threads() > 1;
         let (setting, names) = (&*self.setting, &self.names);
         let read = |delivery| News::read(delivery, setting);
         let bulletin = Bulletin::new(match is_shared {
-            true => percepts.deliveries.par_iter().with_min_len(MINDS_IN_A_SHARE).map(read).collect(),
-            false => percepts.deliveries.iter().map(read).collect(),
+            true => news.deliveries.par_iter().with_min_len(MINDS_IN_A_SHARE).map(read).collect(),
+            false => news.deliveries.iter().map(read).collect(),
         });
-        let moment = Moment { tick: percepts.tick, names, explain: percepts.explain };
-        let think = |(minds, agents)| think_in_turn(minds, agents, percepts, &bulletin, &moment, &setting.society);
-        let mut commands = if is_shared {
-            let shares = self.minds.par_chunks_mut(MINDS_IN_A_SHARE).zip(self.agents.par_chunks(MINDS_IN_A_SHARE));
-            shares.map(think).collect::<Vec<_>>().into_iter().fold(Commands::default(), Commands::followed_by)
-        } else {
-            think((&mut self.minds, &self.agents))
+        let moment = Moment { tick: news.tick, names, explain: news.explain, society: &setting.society, bulletin };
+        let think = |(minds, spare)| think_in_turn(minds, spare, &moment, &percept_of);
+        let answers: Result<Vec<_>, E> = match is_shared {
+            true => self.minds.par_chunks_mut(MINDS_IN_A_SHARE).zip(&mut self.spare_facts).map(think).collect(),
+            false => self.minds.chunks_mut(MINDS_IN_A_SHARE).zip(&mut self.spare_facts).map(think).collect(),
         };
-        commands.minds = self.details(percepts.watched.iter().copied());
-        commands
+        let commands = answers?.into_iter().reduce(Commands::followed_by).unwrap_or_default();
+        Ok(Commands { minds: self.details(news.watched.iter().copied()), ..commands })
     }
 
     /// A look inside those of these agents that are in this crew.
@@ -122,10 +153,6 @@ impl Crew {
         self.map.as_ref().map(|map| map.chart()).unwrap_or_default()
     }
 
-    pub(crate) fn size(&self) -> usize {
-        self.agents.len()
-    }
-
     pub(crate) fn has(&self, agent: AgentId) -> bool {
         self.agents.binary_search(&agent).is_ok()
     }
@@ -135,27 +162,27 @@ impl Crew {
     }
 }
 
-/// The answers of some minds, which are those of `agents`.
-fn think_in_turn(
-    minds: &mut [Mind],
-    agents: &[AgentId],
-    percepts: &Percepts,
-    bulletin: &Bulletin,
-    moment: &Moment,
-    society: &Society,
-) -> Commands {
+fn think_in_turn<P: Borrow<Percept>, E>(
+    mut minds: &mut [Mind],
+    spare: &mut Facts,
+    moment @ Moment { society, bulletin, .. }: &Moment,
+    percept_of: impl Fn(AgentId) -> Result<Option<P>, E>,
+) -> Result<Commands, E> {
     let mut commands = Commands { commands: Vec::with_capacity(minds.len()), ..Commands::default() };
-    let first = percepts.percepts.partition_point(|percept| Some(&percept.agent) < agents.first());
-    let mut percepts = percepts.percepts[first..].iter().peekable();
     let (mut association, mut heard) = (None, Vec::new());
-    for (mind, &agent) in minds.iter_mut().zip(agents) {
-        while percepts.next_if(|percept| percept.agent < agent).is_some() {}
-        let Some(percept) = percepts.next_if(|percept| percept.agent == agent) else { continue };
+    let is_an_army = society.members().len() > MINDS_IN_THE_CACHE;
+    while let Some(mind) = minds.split_off_first_mut() {
+        let agent = mind.agent();
+        let Some(percept) = percept_of(agent)? else { continue };
+        if let ([next, after, ..], true) = (&*minds, is_an_army) {
+            prefetch(after);
+            next.prefetch(moment.tick);
+        }
         if association.replace(society[agent].association) != Some(society[agent].association) {
             bulletin.heard_in(society[agent].association, society, &mut heard);
         }
         let news = heard.iter().map(|&place| &bulletin[place]).filter(|news| news.delivery.reaches(agent, society));
-        mind.think(percept, news, moment, &mut commands);
+        mind.think(percept.borrow(), news, moment, spare, &mut commands);
     }
-    commands
+    Ok(commands)
 }

@@ -7,6 +7,7 @@ use muss_protocol::{AgentId, Task, Vec2, radio::Datagram};
 
 use crate::{
     behaviour::cover_from,
+    cache::prefetch,
     knowledge::Knowledge,
     memory::{Contact, Errand, Recollection, Shelf},
     navigation::Navigator,
@@ -98,6 +99,11 @@ impl Facts {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Kind, &[Value])> + Clone {
         let starts = std::iter::once(0).chain(self.facts.iter().map(|&(_, end)| end));
         self.facts.iter().zip(starts).map(|(&(kind, end), start)| (kind, &self.values[start..end]))
+    }
+
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.facts[..]);
+        prefetch(&self.values[..]);
     }
 
     pub(crate) fn has(&self, kind: Kind) -> bool {

@@ -1,6 +1,10 @@
 //! A mind's memory, put into words for those who watch it.
 
-use muss_protocol::{AgentId, Vec2, wire::mind_detail::Recollection};
+use muss_protocol::{
+    AgentId, Sighting, Thing, Vec2,
+    geometry::flat,
+    wire::{self, mind_detail::Recollection},
+};
 
 use crate::{
     knowledge::Knowledge,
@@ -65,4 +69,16 @@ impl List {
             }
         }));
     }
+}
+
+/// All of the last look, nearest first.
+pub(crate) fn sightings(knowledge: &Knowledge) -> Vec<wire::Sighting> {
+    let contacts = knowledge.memory.enemies.iter().chain(knowledge.memory.friends.iter());
+    let agents = contacts.filter(|contact| knowledge.is_on_sight(contact)).filter_map(|contact| {
+        let Contact { agent, position, velocity, facing, crouching, .. } = contact.value;
+        Some(Sighting { thing: Thing::Agent { id: agent?, velocity, facing, crouching }, position })
+    });
+    let mut all: Vec<_> = agents.chain(knowledge.sightings.iter().copied()).collect();
+    all.sort_by_key(|sighting| knowledge.distance(flat(sighting.position)).to_bits());
+    all.iter().map(Into::into).collect()
 }

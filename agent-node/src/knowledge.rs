@@ -10,6 +10,7 @@ use muss_protocol::{
 };
 
 use crate::{
+    cache::prefetch,
     memory::{Attack, Contact, KnownItem, Memory, Noise, Recollection, Shelf},
     program::Genome,
 };
@@ -34,7 +35,7 @@ pub(crate) struct Knowledge {
     pub health: f32,
     pub ammo: u32,
     pub crouching: bool,
-    /// From the last look, nearest first.
+    /// From the last look, nearest first. The agents in it are in memory instead.
     pub sightings: Vec<Sighting>,
     pub wall_ahead: Option<f32>,
     pub looked_at: f32,
@@ -93,7 +94,9 @@ impl Knowledge {
         self.touches.extend_from_slice(&percept.touches);
         self.instruments.clone_from(&percept.instruments);
         if let Some(sight) = &percept.sight {
-            self.sightings.clone_from(&sight.sightings);
+            self.sightings.clear();
+            self.sightings
+                .extend(sight.sightings.iter().filter(|sighting| !matches!(sighting.thing, Thing::Agent { .. })));
             (self.wall_ahead, self.looked_at) = (sight.wall_ahead, self.now);
             self.see_agents(&sight.sightings);
             self.see_things(&sight.sightings);
@@ -113,8 +116,8 @@ impl Knowledge {
         let side = society.side(self.me);
         let contacts = |of_friends: bool| {
             sightings.iter().filter_map(move |&Sighting { thing, position }| match thing {
-                Thing::Agent { id, velocity, crouching, .. } if (society.side(id) == side) == of_friends => {
-                    Some(Contact { agent: Some(id), position, velocity, crouching, seen: true })
+                Thing::Agent { id, velocity, facing, crouching } if (society.side(id) == side) == of_friends => {
+                    Some(Contact { agent: Some(id), position, velocity, facing, crouching, seen: true })
                 }
                 _ => None,
             })
@@ -167,6 +170,17 @@ impl Knowledge {
         for sound in step.into_iter().chain(sounds.iter().find(is_fresh_shot)) {
             self.memory.noises.note(Noise { kind: sound.kind, place: sound.place }, now);
         }
+    }
+
+    /// Asks for what a look and a decision read.
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.sightings[..]);
+        prefetch(&self.sounds[..]);
+        self.memory.friends.prefetch();
+        self.memory.items.prefetch();
+        self.memory.noises.prefetch();
+        self.memory.attacks.prefetch();
+        self.memory.notes.prefetch();
     }
 
     pub(crate) fn member(&self) -> &Member {

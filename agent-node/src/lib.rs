@@ -4,6 +4,7 @@
 //! memory. [`Crew`] does no I/O and reads no clock. [`node`] holds the sockets.
 
 mod behaviour;
+mod cache;
 mod crew;
 mod decision;
 mod driving;

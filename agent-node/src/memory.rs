@@ -5,7 +5,7 @@ use std::sync::Arc;
 use muss_clips::Value;
 use muss_protocol::{AgentId, ItemKind, Scent, SoundKind, Vec2, Vec3, geometry::flat, radio::Datagram};
 
-use crate::program::Genome;
+use crate::{cache::prefetch, program::Genome};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Recollection<T> {
@@ -86,6 +86,10 @@ impl<T: Memorable> Shelf<T> {
         self.iter().take_while(move |known| known.time >= time)
     }
 
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.items[..]);
+    }
+
     pub(crate) fn newest(&self) -> Option<&Recollection<T>> {
         self.items.last()
     }
@@ -98,6 +102,7 @@ pub(crate) struct Contact {
     pub agent: Option<AgentId>,
     pub position: Vec3,
     pub velocity: Vec2,
+    pub facing: f32,
     pub crouching: bool,
     /// With its own eyes, and not by radio.
     pub seen: bool,
@@ -303,6 +308,7 @@ mod tests {
                 agent: Some(AgentId(agent)),
                 position: Vec3::ZERO,
                 velocity: Vec2::ZERO,
+                facing: 0.0,
                 crouching: false,
                 seen: true,
             };

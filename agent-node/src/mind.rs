@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use muss_protocol::{Command, Commands, Percept, Seat, Setting, Task, text::printable, wire};
+use muss_protocol::{AgentId, Command, Commands, Percept, Seat, Setting, Society, Task, text::printable, wire};
 
 use crate::{
     behaviour::Pilot,
+    cache::prefetch,
     decision::{Decision, Goal, Utterance},
     facilitator::Facilitator,
     facts::{Facts, Kind, Names},
@@ -14,7 +15,7 @@ use crate::{
     memory::Errand,
     navigation::Navigator,
     program::{Genome, compile},
-    radio::{News, Voice, listen},
+    radio::{Bulletin, News, Voice, listen},
     reasoner::{Blueprint, BrainError, Reasoner},
 };
 
@@ -27,6 +28,8 @@ const STEERED: &str = "sticks";
 pub(crate) struct Moment<'a> {
     pub tick: u32,
     pub names: &'a Names,
+    pub society: &'a Society,
+    pub bulletin: Bulletin<'a>,
     /// Decisions come with their facts and rules.
     pub explain: bool,
 }
@@ -37,9 +40,8 @@ pub(crate) struct Mind {
     decide_every: u32,
     knowledge: Knowledge,
     reasoner: Box<dyn Reasoner>,
-    /// The facts behind `decision`, and room to derive the next.
+    /// The facts behind `decision`.
     facts: Facts,
-    next_facts: Facts,
     /// When the facts were last derived.
     considered_at: Option<f32>,
     thought_at: Option<u32>,
@@ -68,7 +70,6 @@ impl Mind {
             facilitator: reasoner.facilitates().then(Box::default),
             reasoner,
             facts: Facts::default(),
-            next_facts: Facts::default(),
             considered_at: None,
             thought_at: None,
             decision: Decision::default(),
@@ -79,11 +80,33 @@ impl Mind {
         }
     }
 
+    pub(crate) fn agent(&self) -> AgentId {
+        self.knowledge.me
+    }
+
+    /// Asks for what it is about to think with.
+    pub(crate) fn prefetch(&self, tick: u32) {
+        let memory = &self.knowledge.memory;
+        let has_its_turn = self.knowledge.turns.is_due(tick, self.decide_every);
+        memory.enemies.prefetch();
+        memory.engagements.prefetch();
+        self.pilot.prefetch(has_its_turn);
+        if has_its_turn {
+            self.knowledge.prefetch();
+            self.facts.prefetch();
+            self.voice.prefetch();
+            prefetch(&*self.reasoner);
+            prefetch(&self.decision.says[..]);
+            prefetch(&self.decision.remembers[..]);
+        }
+    }
+
     pub(crate) fn think<'a>(
         &mut self,
         percept: &Percept,
         heard: impl Iterator<Item = &'a News<'a>>,
         moment: &Moment,
+        spare: &mut Facts,
         out: &mut Commands,
     ) {
         let was_working = self.fault.is_none();
@@ -97,7 +120,7 @@ impl Mind {
                 self.facilitator.iter_mut().for_each(|facilitator| facilitator.hear(news.delivery, &self.knowledge));
             }
             if self.considered_at.is_none() || self.knowledge.turns.is_due(moment.tick, self.decide_every) {
-                has_decided = self.consider(moment.names);
+                has_decided = self.consider(moment.names, spare);
             }
         }
         if self.fault.is_none() {
@@ -116,16 +139,16 @@ impl Mind {
     }
 
     /// Decides again if the facts have changed, and says what the decision calls for.
-    fn consider(&mut self, names: &Names) -> bool {
+    fn consider(&mut self, names: &Names, spare: &mut Facts) -> bool {
         let knowledge = &mut self.knowledge;
         knowledge.memory.expire(knowledge.now);
         let last_time = self.considered_at.replace(knowledge.now);
         let since = last_time.unwrap_or(f32::NEG_INFINITY);
-        self.next_facts.derive(knowledge, &self.pilot.navigator, names, self.reasoner.interest(), since);
+        spare.derive(knowledge, &self.pilot.navigator, names, self.reasoner.interest(), since);
         let is_due = last_time.is_none() || self.reasoner.is_restless();
-        let is_new = is_due || self.next_facts != self.facts || self.next_facts.has(Kind::Message);
+        let is_new = is_due || *spare != self.facts || spare.has(Kind::Message);
         if is_new {
-            std::mem::swap(&mut self.facts, &mut self.next_facts);
+            std::mem::swap(&mut self.facts, spare);
             if !self.reasoner.decides_alike(&self.facts) {
                 let decision = self.reasoner.decide(&self.facts, knowledge);
                 self.decision = decision.map_err(|fault| self.fault = Some(fault)).unwrap_or_default();
@@ -225,7 +248,7 @@ impl Mind {
             brain: self.brain_name.clone(),
             goal: self.goal_name().into(),
             behaviour: self.fault.as_ref().map_or(self.pilot.step(), |fault| &fault.message).into(),
-            sees: self.knowledge.sightings.iter().map(Into::into).collect(),
+            sees: inspection::sightings(&self.knowledge),
             hears: self.knowledge.sounds.iter().map(Into::into).collect(),
             memory: inspection::recollections(&self.knowledge),
             facts: self.facts.describe(self.reasoner.interest()),

@@ -1,9 +1,13 @@
 //! Percepts as rows of 32-bit words. Between two muss processes this takes a tenth of protobuf's time.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3};
+use prost::Message;
 
 use crate::{
-    Invalid, ItemKind, Percept, Sight, Sighting, Society, Solid, Sound, SoundKind, Thing, Touch, Touched, require, wire,
+    AgentId, Invalid, ItemKind, Percept, Sight, Sighting, Society, Solid, Sound, SoundKind, Thing, Touch, Touched,
+    require, wire,
 };
 
 /// Names this layout. Ends that name different ones fall back on protobuf, so any change needs only a new number.
@@ -13,6 +17,8 @@ const CROUCHING: u32 = 1;
 const HAS_LOOKED: u32 = 2;
 const HAS_WALL_AHEAD: u32 = 4;
 const HAS_LISTENED: u32 = 8;
+/// The rest is protobuf, which carries the rare scents and instruments.
+const IS_PROTOBUF: u32 = 16;
 
 /// What a sighting or a touch is of.
 const AGENT: u32 = 0;
@@ -22,11 +28,85 @@ const SHOT: u32 = 3;
 const WALL: u32 = 4;
 const FIRST_ITEM: u32 = 5;
 
-/// Adds a percept to `out`, or gives `false` for one with scents or instruments, which protobuf must carry.
-pub fn pack(percept: &Percept, out: &mut Vec<u8>) -> bool {
-    if percept.instruments.is_some() || !percept.scents.is_empty() {
-        return false;
+/// Percepts in agent order. Each starts with its agent and its length in bytes.
+#[derive(Default)]
+pub struct Packed {
+    bytes: Vec<u8>,
+    /// Each with where it ends.
+    agents: Vec<(AgentId, usize)>,
+}
+
+impl Packed {
+    pub fn with_room_for(percepts: usize) -> Self {
+        /// A little more than the average in a fight.
+        const USUAL_BYTES: usize = 384;
+        Self { bytes: Vec::with_capacity(percepts * USUAL_BYTES), agents: Vec::with_capacity(percepts) }
     }
+
+    pub fn push(&mut self, percept: &Percept) {
+        put(&mut self.bytes, [percept.agent.0, 0], []);
+        let start = self.bytes.len();
+        if percept.instruments.is_some() || !percept.scents.is_empty() {
+            put(&mut self.bytes, [IS_PROTOBUF], []);
+            self.bytes.extend(wire::Percept::from(percept).encode_to_vec());
+        } else {
+            pack(percept, &mut self.bytes);
+        }
+        let length = (self.bytes.len() - start) as u32;
+        self.bytes[start - size_of::<u32>()..start].copy_from_slice(&length.to_le_bytes());
+        self.agents.push((percept.agent, self.bytes.len()));
+    }
+
+    /// Finds where each percept is. They are checked when they are unpacked.
+    pub fn from_bytes(bytes: Vec<u8>, society: &Society) -> Result<Self, Invalid> {
+        let (mut reader, mut agents) = (Reader { rest: &bytes, society }, Vec::<(AgentId, usize)>::new());
+        while !reader.rest.is_empty() {
+            let ([agent, length], []) = reader.take()?;
+            require(agents.last().is_none_or(|&(last, _)| last.0 < agent), FIELD)?;
+            reader.rest = reader.rest.get(length as usize..).ok_or(Invalid(FIELD))?;
+            agents.push((society.agent(agent)?, bytes.len() - reader.rest.len()));
+        }
+        Ok(Self { bytes, agents })
+    }
+
+    pub fn count(&self) -> usize {
+        self.agents.len()
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        self.agents.iter().map(|&(agent, _)| agent)
+    }
+
+    pub fn place_of(&self, agent: AgentId) -> Option<usize> {
+        self.agents.binary_search_by_key(&agent, |&(agent, _)| agent).ok()
+    }
+
+    /// Those of the percepts at these places. Such runs can be joined, in agent order.
+    pub fn bytes(&self, places: Range<usize>) -> &[u8] {
+        let start_of = |place: usize| place.checked_sub(1).map_or(0, |before| self.agents[before].1);
+        &self.bytes[start_of(places.start)..start_of(places.end)]
+    }
+
+    pub fn unpack(&self, place: usize, society: &Society) -> Result<Percept, Invalid> {
+        let mut reader = Reader { rest: self.bytes(place..place + 1), society };
+        let ([agent, _, flags], []) = reader.take()?;
+        if flags == IS_PROTOBUF {
+            let percept = wire::Percept::decode(reader.rest).map_err(|_| Invalid(FIELD))?;
+            return Percept::from_wire(wire::Percept { agent, ..percept }, society);
+        }
+        reader.percept(AgentId(agent), flags)
+    }
+}
+
+impl<'a> FromIterator<&'a Percept> for Packed {
+    fn from_iter<T: IntoIterator<Item = &'a Percept>>(percepts: T) -> Self {
+        let mut packed = Self::default();
+        percepts.into_iter().for_each(|percept| packed.push(percept));
+        packed
+    }
+}
+
+fn pack(percept: &Percept, out: &mut Vec<u8>) {
     let Percept { position, velocity, sight, sounds, touches, .. } = percept;
     let wall_ahead = sight.as_ref().and_then(|sight| sight.wall_ahead);
     let flags = (u32::from(percept.crouching) * CROUCHING)
@@ -34,7 +114,7 @@ pub fn pack(percept: &Percept, out: &mut Vec<u8>) -> bool {
         | (u32::from(wall_ahead.is_some()) * HAS_WALL_AHEAD)
         | (u32::from(sounds.is_some()) * HAS_LISTENED);
     let state = [position.x, position.y, position.z, velocity.x, velocity.y, percept.facing, percept.health];
-    put(out, [percept.agent.0, flags, percept.ammo, touches.len() as u32], state);
+    put(out, [flags, percept.ammo, touches.len() as u32], state);
     if let Some(Sight { sightings, .. }) = sight {
         put(out, [sightings.len() as u32], [wall_ahead.unwrap_or(0.0)]);
         sightings.iter().for_each(|sighting| pack_sighting(sighting, out));
@@ -44,7 +124,6 @@ pub fn pack(percept: &Percept, out: &mut Vec<u8>) -> bool {
         sounds.iter().for_each(|sound| put(out, [sound.kind as u32], [sound.place.x, sound.place.y, sound.radius]));
     }
     touches.iter().for_each(|touch| pack_touch(touch, out));
-    true
 }
 
 #[inline]
@@ -85,36 +164,25 @@ fn pack_crate(solid @ Solid { base, size, .. }: &Solid, out: &mut Vec<u8>) {
     put(out, [solid.kind as u32], [base.x, base.y, base.z, size.x, size.y, size.z, solid.facing(), solid.health]);
 }
 
-/// Adds the percepts that [`pack`] wrote to `percepts`.
-pub fn unpack(bytes: &[u8], society: &Society, percepts: &mut Vec<Percept>) -> Result<(), Invalid> {
-    let (words, rest) = bytes.as_chunks();
-    require(rest.is_empty(), FIELD)?;
-    let mut reader = Reader { words, society };
-    while !reader.words.is_empty() {
-        percepts.push(reader.percept()?);
-    }
-    Ok(())
-}
-
 const FIELD: &str = "packed percept";
 
 struct Reader<'a> {
-    words: &'a [[u8; 4]],
+    rest: &'a [u8],
     society: &'a Society,
 }
 
 impl Reader<'_> {
     #[inline]
     fn take<const WHOLE: usize, const REAL: usize>(&mut self) -> Result<([u32; WHOLE], [f32; REAL]), Invalid> {
-        let (whole, rest) = self.words.split_first_chunk().ok_or(Invalid(FIELD))?;
-        let (real, rest) = rest.split_first_chunk().ok_or(Invalid(FIELD))?;
-        self.words = rest;
+        let (whole, words) = self.rest.as_chunks().0.split_first_chunk().ok_or(Invalid(FIELD))?;
+        let real = words.first_chunk().ok_or(Invalid(FIELD))?;
+        self.rest = &self.rest[(WHOLE + REAL) * size_of::<u32>()..];
         Ok((whole.map(u32::from_le_bytes), real.map(f32::from_le_bytes)))
     }
 
     #[inline]
     fn list<T>(&mut self, count: u32, read: impl Fn(&mut Self) -> Result<T, Invalid>) -> Result<Vec<T>, Invalid> {
-        require(count as usize <= self.words.len(), FIELD)?;
+        require(count as usize <= self.rest.len() / size_of::<u32>(), FIELD)?;
         let mut list = Vec::with_capacity(count as usize);
         for _ in 0..count {
             list.push(read(self)?);
@@ -122,12 +190,12 @@ impl Reader<'_> {
         Ok(list)
     }
 
-    fn percept(&mut self) -> Result<Percept, Invalid> {
-        let ([agent, flags, ammo, touches], [x, y, z, velocity_x, velocity_z, facing, health]) = self.take()?;
+    fn percept(&mut self, agent: AgentId, flags: u32) -> Result<Percept, Invalid> {
+        let ([ammo, touches], [x, y, z, velocity_x, velocity_z, facing, health]) = self.take()?;
         let position = Vec3::new(x, y, z);
         require(position.is_finite(), "position")?;
         Ok(Percept {
-            agent: self.society.agent(agent)?,
+            agent,
             position,
             velocity: Vec2::new(velocity_x, velocity_z),
             facing,

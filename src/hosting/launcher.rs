@@ -32,6 +32,8 @@ pub(crate) fn follow_launcher() -> bool {
 pub(crate) struct Launcher {
     pub world: SocketAddr,
     pub key: Option<Key>,
+    /// The nodes that think at once, and so share the cores.
+    pub nodes: usize,
 }
 
 pub(crate) struct Launched {
@@ -47,6 +49,7 @@ impl Launcher {
         let mut command = Command::new(env::current_exe().map_err(cannot_start)?);
         command.args([name, "--world", &self.world.to_string()]).args(arguments);
         command.env(LAUNCHED, "1").stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true);
+        command.env("RAYON_NUM_THREADS", rayon::current_num_threads().div_ceil(self.nodes.max(1)).to_string());
         // A key on the command line would show in the list of processes.
         command.envs(self.key.iter().map(|key| ("MUSS_KEY", key.reveal())));
         // Ctrl-C then reaches the launcher alone, which ends the match in good order.

@@ -1,7 +1,7 @@
 //! Large matches, and the short cuts that make them quick without changing them.
 
 use muss::{Arena, Lineup, catalogue};
-use muss_protocol::{Random, packed};
+use muss_protocol::{Random, packed::Packed};
 
 use crate::{
     scene::{Play, Scene},
@@ -109,21 +109,25 @@ fn following_precedents_decides_and_explains_as_running_the_rules_does() {
 
 #[test]
 fn packed_percepts_come_back_whole_and_damaged_ones_never_panic() {
-    let mut play = Play::new(&Lineup::new("melee").unwrap(), 1);
-    let mut bytes = Vec::new();
-    assert!(play.wait(10.0).percepts.iter().all(|percept| packed::pack(percept, &mut bytes)));
-    let society = &play.arena.world().plan().setting().society;
-    let unpack = |bytes: &[u8]| {
-        let mut percepts = Vec::new();
-        packed::unpack(bytes, society, &mut percepts).map(|()| percepts)
-    };
-    assert!(unpack(&bytes).unwrap() == play.percepts);
-    let mut random = Random::new(1);
-    let damaged = std::iter::repeat_with(|| {
-        let mut bytes = bytes[..4 * (1 + random.below(1000))].to_vec();
-        let place = random.below(bytes.len());
-        bytes[place] = random.below(256) as u8;
-        bytes
-    });
-    assert!(damaged.take(3000).filter(|bytes| unpack(bytes).is_err()).count() > 2000);
+    for scenario in ["melee", "tanks"] {
+        let mut play = Play::new(&Lineup::new(scenario).unwrap(), 1);
+        let (mut random, mut refused) = (Random::new(1), 0);
+        for _ in 0..300 {
+            play.percepts.clear();
+            play.tick();
+            let society = &play.arena.world().plan().setting().society;
+            let unpack = |bytes: Vec<u8>| {
+                let packed = Packed::from_bytes(bytes, society)?;
+                (0..packed.count()).map(|place| packed.unpack(place, society)).collect::<Result<Vec<_>, _>>()
+            };
+            let bytes = Packed::from_iter(&play.percepts).bytes(0..play.percepts.len()).to_vec();
+            assert_eq!(unpack(bytes.clone()).unwrap(), play.percepts);
+            for _ in 0..20 {
+                let mut damaged = bytes.clone();
+                damaged[random.below(bytes.len())] = random.below(256) as u8;
+                refused += usize::from(unpack(damaged).is_err());
+            }
+        }
+        assert!(refused > 500, "{scenario}: {refused}");
+    }
 }

@@ -6,19 +6,23 @@ use rayon::prelude::*;
 const LEAST_SHARE: usize = 200;
 
 pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
-    map_with(items, &mut (), |(), item| work(item))
+    if is_worth_sharing(items.len()) {
+        items.into_par_iter().with_min_len(LEAST_SHARE / 2).map(work).collect()
+    } else {
+        items.into_iter().map(work).collect()
+    }
 }
 
-/// `work` gets scratch space to reuse: the given one if the work is too little to share.
-pub(crate) fn map_with<T: Send, S: Default, R: Send>(
-    items: Vec<T>,
+/// Gives what `work` makes of each lot of items. It gets scratch space: the given one if it gets them all in one lot.
+pub(crate) fn in_lots<T: Send, S: Default, R: Send>(
+    items: &mut [T],
     scratch: &mut S,
-    work: impl Fn(&mut S, T) -> R + Sync + Send,
+    work: impl Fn(&mut S, &mut [T]) -> R + Sync + Send,
 ) -> Vec<R> {
     if is_worth_sharing(items.len()) {
-        items.into_par_iter().with_min_len(LEAST_SHARE / 2).map_init(S::default, work).collect()
+        items.par_chunks_mut(LEAST_SHARE / 2).map_init(S::default, work).collect()
     } else {
-        items.into_iter().map(|item| work(scratch, item)).collect()
+        vec![work(scratch, items)]
     }
 }
 

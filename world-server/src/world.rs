@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muss_protocol::{
-    AgentId, AssociationId, Command, Commands, Percepts, Setting,
+    AgentId, AssociationId, Command, Commands, Percept, Percepts, Setting,
     geometry::flat,
     wire::{self, event::Kind},
 };
@@ -18,7 +18,7 @@ use crate::{
     point_grid::PointGrid,
     ruins::Ruins,
     scenario::spots_around,
-    senses::{Senses, View, choose_targets},
+    senses::{Lot, Senses, View, choose_targets},
     sequencer::Sequencer,
     weapons::{Field, Weapons},
 };
@@ -77,7 +77,7 @@ impl World {
             plan,
         };
         world.index_crowd();
-        let percepts = world.sense(&mut |_| {});
+        let percepts = gather(world.sense(&mut |_| {}));
         (world, percepts)
     }
 
@@ -88,10 +88,20 @@ impl World {
 
     /// [`World::step`], for a caller who times it. A spare core drops the `spent` percepts meanwhile.
     pub fn step_in_laps(&mut self, commands: &Commands, spent: Percepts, lap: Lap) -> Percepts {
+        gather(self.step_in_lots(commands, spent, lap))
+    }
+
+    /// Gives the percepts apart from the rest of the news.
+    pub(crate) fn step_in_lots<L: Lot>(
+        &mut self,
+        commands: &Commands,
+        spent: impl Send,
+        lap: Lap,
+    ) -> (Percepts, Vec<L>) {
         cores::both(self.bodies.len(), || self.play_tick(commands, lap), || drop(spent)).0
     }
 
-    fn play_tick(&mut self, commands: &Commands, lap: Lap) -> Percepts {
+    fn play_tick<L: Lot>(&mut self, commands: &Commands, lap: Lap) -> (Percepts, Vec<L>) {
         self.tick += 1;
         self.events.clear();
         self.take_commands(commands);
@@ -178,7 +188,7 @@ impl World {
         }
     }
 
-    fn sense(&mut self, lap: Lap) -> Percepts {
+    fn sense<L: Lot>(&mut self, lap: Lap) -> (Percepts, Vec<L>) {
         let deliveries = self.sequencer.deliver(self.tick, &mut self.bodies, &self.setting.society);
         if self.has_tanks {
             choose_targets(&mut self.bodies, &self.setting.society, self.tick);
@@ -192,9 +202,9 @@ impl World {
         };
         cores::both(view.bodies.len(), || self.senses.follow(&view, &self.events), digest);
         lap("indexes and digest");
-        let percepts = self.senses.perceive(&view);
+        let lots = self.senses.perceive(&view);
         lap("senses");
-        Percepts { tick: self.tick, percepts, deliveries, ..Percepts::default() }
+        (Percepts { tick: self.tick, deliveries, ..Percepts::default() }, lots)
     }
 
     pub fn plan(&self) -> &Plan {
@@ -290,4 +300,12 @@ impl World {
             ..wire::Snapshot::default()
         }
     }
+}
+
+fn gather((news, lots): (Percepts, Vec<Vec<Percept>>)) -> Percepts {
+    let (count, mut lots) = (lots.iter().map(Vec::len).sum::<usize>(), lots.into_iter());
+    let mut percepts = lots.next().unwrap_or_default();
+    percepts.reserve(count - percepts.len());
+    lots.for_each(|lot| percepts.extend(lot));
+    Percepts { percepts, ..news }
 }

@@ -8,6 +8,7 @@ use muss_protocol::{
 
 use super::{Intent, Target};
 use crate::{
+    cache::prefetch,
     decision::{Tactic, Tactics},
     knowledge::Knowledge,
     memory::{Contact, Recollection},
@@ -64,6 +65,10 @@ pub(super) struct Gunner {
 impl Gunner {
     pub(super) fn target(&self) -> Target {
         self.target
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.wear[..]);
     }
 
     fn tally_wear(&mut self, knowledge: &Knowledge) {

@@ -21,6 +21,7 @@ use muss_protocol::{
 
 use self::{explore::Explorer, gunnery::Gunner};
 use crate::{
+    cache::prefetch,
     decision::{Goal, Tactic, Tactics},
     knowledge::Knowledge,
     navigation::{Navigator, Way},
@@ -140,6 +141,14 @@ impl Pilot {
 
     pub(crate) fn unload(&mut self) {
         self.is_code_new |= self.code.take().is_some();
+    }
+
+    pub(crate) fn prefetch(&self, will_look: bool) {
+        prefetch(&*self.behaviour);
+        if will_look {
+            self.gunner.prefetch();
+            prefetch(self.navigator.crates());
+        }
     }
 
     pub(crate) fn goal(&self) -> Goal {

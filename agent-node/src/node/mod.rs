@@ -12,7 +12,7 @@ use std::{
 use muss_protocol::{
     AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
     link::{self, Client, Target},
-    packed,
+    packed::{self, Packed},
     radio::{self, Datagram},
     text::printable,
     wire::{self, from_world, hello::Role, to_world},
@@ -213,12 +213,9 @@ impl Tick {
 
     fn play(self, crew: &mut Crew, tuner: &mut Tuner) -> Result<wire::Commands, Invalid> {
         let (batch, society) = (self.batch, crew.society());
-        let mut percepts = Vec::with_capacity(crew.size());
-        packed::unpack(&batch.packed, society, &mut percepts)?;
-        for percept in batch.percepts {
-            percepts.push(Percept::from_wire(percept, society)?);
-        }
-        percepts.sort_by_key(|percept| percept.agent);
+        let packed = Packed::from_bytes(batch.packed, society)?;
+        let percepts = batch.percepts.into_iter().map(|percept| Percept::from_wire(percept, society));
+        let percepts = percepts.collect::<Result<Vec<_>, _>>()?;
         let (mut deliveries, mut by_multicast) = (Vec::new(), 0);
         for (due, (bytes, was_heard)) in batch.due.into_iter().zip(self.datagrams) {
             let datagram = Arc::new(Datagram::parse(&bytes.unwrap_or_default()).map_err(|_| Invalid("message"))?);
@@ -231,8 +228,8 @@ impl Tick {
             deliveries.push(Delivery { association: society.association(due.association)?, datagram, deaf });
         }
         let watched = batch.watched.into_iter().map(AgentId).collect();
-        let commands =
-            crew.think(&Percepts { tick: batch.tick, percepts, deliveries, watched, explain: batch.explain });
+        let news = Percepts { tick: batch.tick, percepts, deliveries, watched, explain: batch.explain };
+        let commands = if packed.count() == 0 { crew.think(&news) } else { crew.think_packed(&news, &packed)? };
         commands.speeches.iter().for_each(|speech| tuner.transmit(speech));
         Ok(wire::Commands {
             by_multicast,

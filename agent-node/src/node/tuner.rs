@@ -40,7 +40,7 @@ impl Tuner {
         };
         let open = || {
             let groups = groups.iter().map(join).collect::<io::Result<_>>()?;
-            Ok(Self { groups, transmitter: Some(Transmitter::open(interface)?), ..Self::default() })
+            Ok(Self { groups, transmitter: Some(Transmitter::for_the_roster(interface)?), ..Self::default() })
         };
         open().unwrap_or_else(|error: io::Error| {
             tracing::debug!("multicast does not work on {interface}: {error}");

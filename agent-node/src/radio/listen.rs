@@ -87,7 +87,14 @@ fn learn(news_of: Report, place: Vec2, news: &News, knowledge: &mut Knowledge) -
 fn report(shelf: &mut Shelf<Contact>, agent: Option<AgentId>, place: Vec2, now: f32) {
     if !shelf.since(now - OWN_EYES_SECONDS).any(|known| known.value.seen && known.value.agent == agent) {
         shelf.note(
-            Contact { agent, position: lift(place, 0.0), velocity: Vec2::ZERO, crouching: false, seen: false },
+            Contact {
+                agent,
+                position: lift(place, 0.0),
+                velocity: Vec2::ZERO,
+                facing: 0.0,
+                crouching: false,
+                seen: false,
+            },
             now,
         );
     }

@@ -66,8 +66,12 @@ impl Voice {
         Self { is_muted, said: Shelf::default(), outbox: Vec::new(), unsent_parts: Vec::new() }
     }
 
-    pub(crate) fn take_speeches(&mut self) -> impl Iterator<Item = Speech> {
-        self.outbox.drain(..)
+    pub(crate) fn take_speeches(&mut self) -> Vec<Speech> {
+        std::mem::take(&mut self.outbox)
+    }
+
+    pub(crate) fn prefetch(&self) {
+        self.said.prefetch();
     }
 
     pub(super) fn envelope(

@@ -11,7 +11,7 @@ use std::{
 use muss_protocol::{
     Briefing, Commands, Percept, Setting,
     link::{FrameReader, MAX_FRAME_BYTES},
-    packed,
+    packed::Packed,
     recording::Reader,
     wire::{FromWorld, ToWorld, from_world, to_world},
 };
@@ -37,7 +37,8 @@ fn read_as_node(bytes: &[u8]) {
             }
             Some(from_world::Kind::Percepts(batch)) => {
                 let (society, mut percepts) = (&setting.society, Vec::new());
-                packed::unpack(&batch.packed, society, &mut percepts).ok();
+                let packed = Packed::from_bytes(batch.packed, society).unwrap_or_default();
+                percepts.extend((0..packed.count()).flat_map(|place| packed.unpack(place, society)));
                 percepts.extend(batch.percepts.into_iter().flat_map(|percept| Percept::from_wire(percept, society)));
                 assert!(
                     percepts.iter().all(|it| it.agent.index() < society.members().len() && it.position.is_finite())

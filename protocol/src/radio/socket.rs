@@ -15,6 +15,9 @@ pub const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 /// Holds a few thousand messages, where the system allows it. The default holds under two hundred.
 const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
+/// The type of service in an IP header: DSCP 3, which is set aside for local use.
+#[cfg(target_os = "linux")]
+const ROSTER_MARK: u32 = 3 << 2;
 /// One byte more than a message, so that a datagram that is too long shows as such.
 const BUFFER_BYTES: usize = MAX_MESSAGE_BYTES + 1;
 
@@ -48,6 +51,14 @@ impl Transmitter {
         socket.set_multicast_loop_v4(true)?;
         socket.set_nonblocking(true)?;
         Ok(Self(socket.into()))
+    }
+
+    /// For those whose messages the world gets over the link. See [`Receiver::hear_only_guests`].
+    pub fn for_the_roster(interface: Ipv4Addr) -> io::Result<Self> {
+        let transmitter = Self::open(interface)?;
+        #[cfg(target_os = "linux")]
+        SockRef::from(&transmitter.0).set_tos_v4(ROSTER_MARK).ok();
+        Ok(transmitter)
     }
 
     /// The source address of what it sends.
@@ -100,6 +111,26 @@ impl Receiver {
     /// Needs a tokio runtime.
     pub fn join(group: SocketAddrV4, interface: Ipv4Addr) -> io::Result<Self> {
         tokio::net::UdpSocket::from_std(Mailbox::join(group, interface)?.0).map(Self)
+    }
+
+    /// Lets the system drop what [`Transmitter::for_the_roster`] sends, where it can. That only saves being woken.
+    pub fn hear_only_guests(self) -> Self {
+        #[cfg(target_os = "linux")]
+        {
+            use socket2::SockFilter;
+            const LOAD_BYTE: u16 = 0x30;
+            const JUMP_IF_EQUAL: u16 = 0x15;
+            const KEEP_BYTES: u16 = 0x06;
+            const TYPE_OF_SERVICE: u32 = (-0x10_0000_i32 + 1) as u32;
+            let filter = [
+                SockFilter::new(LOAD_BYTE, 0, 0, TYPE_OF_SERVICE),
+                SockFilter::new(JUMP_IF_EQUAL, 0, 1, ROSTER_MARK),
+                SockFilter::new(KEEP_BYTES, 0, 0, 0),
+                SockFilter::new(KEEP_BYTES, 0, 0, u32::MAX),
+            ];
+            SockRef::from(&self.0).attach_filter(&filter).ok();
+        }
+        self
     }
 
     /// Hears the group on one more interface.

@@ -63,14 +63,16 @@ impl Airwaves {
     fn join(interface: Ipv4Addr, society: &Society, hears_guests: bool) -> io::Result<Self> {
         let groups = draw_groups(society.associations().len())?;
         let heard = groups.iter().filter(|_| hears_guests);
-        let receivers = heard.map(|&group| Receiver::join(group, interface).map(Arc::new)).collect::<Result<_, _>>()?;
+        let receivers = heard
+            .map(|&group| Receiver::join(group, interface).map(Receiver::hear_only_guests).map(Arc::new))
+            .collect::<Result<_, _>>()?;
         let mut airwaves = Self { groups, receivers, ..Self::default() };
         airwaves.transmit_on(interface)?;
         Ok(airwaves)
     }
 
     fn transmit_on(&mut self, interface: Ipv4Addr) -> io::Result<()> {
-        let transmitter = Transmitter::open(interface)?;
+        let transmitter = Transmitter::for_the_roster(interface)?;
         self.own_sources.lock().expect("nothing panics with the lock").push(transmitter.address()?);
         self.transmitters.insert(interface, transmitter);
         Ok(())

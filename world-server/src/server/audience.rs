@@ -123,6 +123,10 @@ impl Audience {
         self.viewers.values().any(|viewer| viewer.plays == Some(agent))
     }
 
+    pub(super) fn played(&self) -> Vec<AgentId> {
+        self.viewers.values().filter_map(|viewer| viewer.plays).collect()
+    }
+
     pub(super) fn has_players(&self) -> bool {
         self.viewers.values().any(|viewer| viewer.plays.is_some())
     }

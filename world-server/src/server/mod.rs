@@ -15,7 +15,7 @@ mod seats;
 use std::{io, net::SocketAddr, time::Duration};
 
 pub use keys::{Keys, KeysError};
-use muss_protocol::{AgentId, Commands, Percepts, Speech, wire};
+use muss_protocol::{AgentId, Commands, Percepts, Speech, packed::Packed, wire};
 use tokio::{
     net::TcpListener,
     sync::mpsc,
@@ -23,7 +23,10 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::{airwaves::Airwaves, audience::Audience, nodes::Nodes, pace::Pace, peer::Event, probes::Probes};
+use self::{
+    airwaves::Airwaves, audience::Audience, batches::Batches, nodes::Nodes, pace::Pace, peer::Event, probes::Probes,
+    seats::Holder,
+};
 use crate::{Ending, Plan, Summary, World};
 
 /// Frames that may wait for the main loop. Beyond this, TCP holds their senders back.
@@ -180,16 +183,17 @@ impl Server {
         }
     }
 
-    async fn run_match(&mut self, world: &mut World, mut percepts: Percepts, host: &mut impl Host) {
+    async fn run_match(&mut self, world: &mut World, mut news: Percepts, host: &mut impl Host) {
+        let mut lots = vec![Packed::from_iter(&std::mem::take(&mut news.percepts))];
         self.fill_seats(world, host).await;
         self.state = wire::status::State::Running;
         host.ticked(world, &Commands::default());
         while world.ending().is_none() && self.reset.is_none() {
-            let commands = self.exchange(world, &mut percepts, host).await;
+            let commands = self.exchange(world, &mut news, &lots, host).await;
             if self.reset.is_some() {
                 return;
             }
-            percepts = world.step_in_laps(&commands, percepts, &mut |phase| host.lap(phase));
+            (news, lots) = world.step_in_lots(&commands, (news, lots), &mut |phase| host.lap(phase));
             self.audience.show_tick(world, &self.pace, commands.minds.clone());
             host.lap("snapshots");
             host.ticked(world, &commands);
@@ -220,19 +224,27 @@ impl Server {
     }
 
     /// Sends one tick's percepts, and gathers its commands.
-    async fn exchange(&mut self, world: &World, percepts: &mut Percepts, host: &mut impl Host) -> Commands {
-        if self.audience.has_players() {
-            percepts.percepts.retain(|percept| !self.audience.plays(percept.agent));
-        }
-        percepts.watched = self.audience.watched();
-        percepts.explain = host.wants_explanations();
-        let deadline = self.options.deadline.map(|deadline| Instant::now() + deadline);
-        self.nodes.send(percepts, &world.plan().setting().society, self.match_number, deadline);
+    async fn exchange(
+        &mut self,
+        world: &World,
+        news: &mut Percepts,
+        lots: &[Packed],
+        host: &mut impl Host,
+    ) -> Commands {
+        let society = &world.plan().setting().society;
+        (news.watched, news.explain) = (self.audience.watched(), host.wants_explanations());
+        let (deadline, played) =
+            (self.options.deadline.map(|deadline| Instant::now() + deadline), self.audience.played());
+        let holder = |agent| (!played.contains(&agent)).then(|| self.nodes.seats.holder(agent));
+        let mut batches = Batches::sort(lots, &news.deliveries, society, holder);
+        self.nodes.send(news, &mut batches, society, self.match_number, deadline);
+        news.percepts.extend(batches.take(Holder::Local).iter().flat_map(|batch| batch.unpack(society)));
+        let asked = batches.agents;
         host.lap("writing percepts");
         let mut commands = Commands::default();
         if !self.options.local_seats.is_empty() {
-            commands = host.think(percepts);
-            self.airwaves.echo(&commands.speeches, &world.plan().setting().society);
+            commands = host.think(news);
+            self.airwaves.echo(&commands.speeches, society);
         }
         if !self.nodes.owe_answers() {
             self.serve_what_waits(world).await;
@@ -244,7 +256,7 @@ impl Server {
         if self.reset.is_some() {
             return commands;
         }
-        self.nodes.collect(percepts, world.plan().setting(), &mut commands);
+        self.nodes.collect((news.tick, &asked), world.plan().setting(), &mut commands);
         self.audience.add_players(&mut commands);
         commands.speeches.append(&mut self.speeches);
         commands

@@ -142,13 +142,13 @@ impl Nodes {
     pub(super) fn send(
         &mut self,
         percepts: &Percepts,
+        batches: &mut Batches,
         society: &Society,
         match_number: u32,
         deadline: Option<Instant>,
     ) {
-        let mut batches = Batches::sort(percepts, society, &self.seats);
         let nodes = self.nodes.iter_mut().filter(|(_, node)| node.is_ready && node.outstanding.is_none());
-        let nodes: Vec<_> = nodes.filter_map(|(&id, node)| Some((node, batches.take(id)?))).collect();
+        let nodes: Vec<_> = nodes.filter_map(|(&id, node)| Some((node, batches.take(Holder::Node(id))?))).collect();
         let write = |(node, batch): &(&mut Node, Batch)| {
             let news = wire::Percepts {
                 match_number,
@@ -156,11 +156,11 @@ impl Nodes {
                 due: batch.deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
                 watched: node.own(&percepts.watched),
                 explain: percepts.explain,
-                ..batch.to_wire(node.unpacks)
+                ..batch.to_wire(node.unpacks, society)
             };
             frame(Kind::Percepts(news))
         };
-        let frames: Vec<_> = match cores::is_worth_sharing(percepts.percepts.len()) {
+        let frames: Vec<_> = match cores::is_worth_sharing(batches.agents.len()) {
             true => nodes.par_iter().map(write).collect(),
             false => nodes.iter().map(write).collect(),
         };
@@ -200,7 +200,7 @@ impl Nodes {
     }
 
     /// Adds the answers to `commands`, and stands in for those that did not come.
-    pub(super) fn collect(&mut self, percepts: &Percepts, setting: &Setting, commands: &mut Commands) {
+    pub(super) fn collect(&mut self, (now, asked): (u32, &[AgentId]), setting: &Setting, commands: &mut Commands) {
         let late: BTreeSet<_> =
             self.nodes.iter().filter(|(_, node)| node.answer.is_none()).map(|(&id, _)| id).collect();
         let is_answered = |agent| match self.seats.holder(agent) {
@@ -208,22 +208,21 @@ impl Nodes {
             Holder::Local => true,
             Holder::Node(id) => !late.contains(&id),
         };
-        let silent: Vec<_> =
-            percepts.percepts.iter().map(|percept| percept.agent).filter(|&agent| !is_answered(agent)).collect();
+        let silent: Vec<_> = asked.iter().copied().filter(|&agent| !is_answered(agent)).collect();
         for (&id, node) in &mut self.nodes {
             if let Some(answer) = node.answer.take() {
                 commands.absorb(answer, |agent| self.seats.holder(agent) == Holder::Node(id));
             } else if node.outstanding.is_some() && !std::mem::replace(&mut node.is_lagging, true) {
-                tracing::warn!("the node of {} missed the deadline at tick {}", node.name, percepts.tick);
+                tracing::warn!("the node of {} missed the deadline at tick {now}", node.name);
             }
         }
         for &(agent, Command { forward, right, crouch, .. }) in &commands.commands {
-            self.last_moves[agent.index()] = (Command { forward, right, crouch, ..Command::default() }, percepts.tick);
+            self.last_moves[agent.index()] = (Command { forward, right, crouch, ..Command::default() }, now);
         }
         self.tally.missed_ticks += u32::from(!silent.is_empty());
         for agent in silent {
             let (last_move, tick) = self.last_moves[agent.index()];
-            if percepts.tick - tick <= setting.ticks(COASTING_SECONDS) {
+            if now - tick <= setting.ticks(COASTING_SECONDS) {
                 commands.commands.push((agent, last_move));
             }
         }

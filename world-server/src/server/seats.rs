@@ -8,7 +8,7 @@ use crate::Plan;
 /// Proves that a node is the one that held some seats before.
 pub(super) type Token = [u8; 16];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Holder {
     Nobody,
     /// The server's host.
