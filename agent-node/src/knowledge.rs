@@ -94,12 +94,9 @@ impl Knowledge {
         self.touches.extend_from_slice(&percept.touches);
         self.instruments.clone_from(&percept.instruments);
         if let Some(sight) = &percept.sight {
-            self.sightings.clear();
-            self.sightings
-                .extend(sight.sightings.iter().filter(|sighting| !matches!(sighting.thing, Thing::Agent { .. })));
             (self.wall_ahead, self.looked_at) = (sight.wall_ahead, self.now);
-            self.see_agents(&sight.sightings);
-            self.see_things(&sight.sightings);
+            self.see(&sight.sightings);
+            self.account_for_steps();
         }
         if let Some(sounds) = &percept.sounds {
             self.sounds.clone_from(sounds);
@@ -111,19 +108,41 @@ impl Knowledge {
         }
     }
 
-    fn see_agents(&mut self, sightings: &[Sighting]) {
+    fn see(&mut self, sightings: &[Sighting]) {
         let (memory, society, now) = (&mut self.memory, &self.setting.society, self.now);
-        let side = society.side(self.me);
-        let contacts = |of_friends: bool| {
-            sightings.iter().filter_map(move |&Sighting { thing, position }| match thing {
-                Thing::Agent { id, velocity, facing, crouching } if (society.side(id) == side) == of_friends => {
-                    Some(Contact { agent: Some(id), position, velocity, facing, crouching, seen: true })
+        let (side, mut friends, mut enemies, mut nearest_shot) = (society.side(self.me), 0, 0, None);
+        self.sightings.clear();
+        // Farthest first, which leaves the nearest as the newest.
+        for sighting @ &Sighting { ref thing, position } in sightings.iter().rev() {
+            match *thing {
+                Thing::Agent { id, velocity, facing, crouching } => {
+                    let (shelf, count) = match society.side(id) == side {
+                        true => (&mut memory.friends, &mut friends),
+                        false => (&mut memory.enemies, &mut enemies),
+                    };
+                    shelf.add_seen(Contact { agent: Some(id), position, velocity, facing, crouching, seen: true }, now);
+                    *count += 1;
+                    continue;
                 }
-                _ => None,
-            })
-        };
-        memory.friends.note_all(contacts(true), now);
-        memory.enemies.note_all(contacts(false), now);
+                Thing::Item { kind, .. } => {
+                    memory.items.note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, now);
+                }
+                Thing::Shot { velocity } => nearest_shot = Some(velocity),
+                Thing::Crate { .. } => {}
+            }
+            self.sightings.push(*sighting);
+        }
+        self.sightings.reverse();
+        memory.friends.settle(friends);
+        memory.enemies.settle(enemies);
+        if let Some(velocity) = nearest_shot {
+            memory.attacks.note(Attack { heading: heading(-velocity) }, now);
+        }
+    }
+
+    /// Forgets the steps that it can now see who made.
+    fn account_for_steps(&mut self) {
+        let (memory, now) = (&mut self.memory, self.now);
         let is_step = |noise: &Noise| noise.kind == SoundKind::Step;
         let is_made_by = |noise: &Noise, shelf: &Shelf<Contact>| {
             let is_near = |contact: &Contact| contact.place().distance_squared(noise.place) < STEP_METRES.powi(2);
@@ -134,25 +153,6 @@ impl Knowledge {
             memory.noises.forget(is_step);
         }
         memory.noises.forget(|noise| is_made_by(noise, &memory.enemies));
-    }
-
-    fn see_things(&mut self, sightings: &[Sighting]) {
-        let mut nearest_shot = None;
-        // Farthest first, which leaves the nearest as the newest.
-        for &Sighting { thing, position } in sightings.iter().rev() {
-            match thing {
-                Thing::Item { kind, .. } => {
-                    self.memory
-                        .items
-                        .note(KnownItem { kind, place: flat(position), back_at: 0.0, seen: true }, self.now);
-                }
-                Thing::Shot { velocity } => nearest_shot = Some(velocity),
-                Thing::Agent { .. } | Thing::Crate { .. } => {}
-            }
-        }
-        if let Some(velocity) = nearest_shot {
-            self.memory.attacks.note(Attack { heading: heading(-velocity) }, self.now);
-        }
     }
 
     /// Remembers the nearest sound of each kind that may be an enemy's. A sound does not say whose it is.

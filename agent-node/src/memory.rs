@@ -63,7 +63,7 @@ impl<T: Memorable> Shelf<T> {
 
     /// One that will soon be full anyway. Those of a crew then lie in memory in the order in which they are used.
     pub(crate) fn roomy() -> Self {
-        Self { items: Vec::with_capacity(T::CAPACITY), ..Self::default() }
+        Self { items: Vec::with_capacity(2 * T::CAPACITY), ..Self::default() }
     }
 
     pub(crate) fn forget(&mut self, is_meant: impl Fn(&T) -> bool) {
@@ -115,25 +115,30 @@ impl Contact {
 }
 
 impl Shelf<Contact> {
-    /// Notes all the agents of one look in one pass. The first ends up as the newest.
-    pub(crate) fn note_all(&mut self, seen: impl DoubleEndedIterator<Item = Contact> + Clone, time: f32) {
+    /// For noting all the agents of one look at once: each is added, from the farthest, and then `settle` is called.
+    pub(crate) fn add_seen(&mut self, value: Contact, time: f32) {
+        self.items.push(Recollection { value, time, validity: Contact::VALIDITY });
+    }
+
+    /// Drops what the latest `seen` contacts replace or crowd out.
+    pub(crate) fn settle(&mut self, seen: usize) {
         const NOBODY: u32 = u32::MAX;
-        let (mut agents, mut count) = ([NOBODY; Contact::CAPACITY], 0);
-        for contact in seen.clone() {
-            agents.get_mut(count).zip(contact.agent).into_iter().for_each(|(place, agent)| *place = agent.0);
-            count += 1;
+        let Some(newest) = self.items.last().filter(|_| seen > 0) else { return };
+        self.fresh_until = self.fresh_until.min(newest.fresh_until());
+        let (older, mut agents) = (self.items.len() - seen, [NOBODY; Contact::CAPACITY]);
+        for (agent, contact) in agents.iter_mut().zip(&self.items[older..]) {
+            *agent = contact.value.agent.map_or(NOBODY, |agent| agent.0);
         }
-        if count == 0 {
-            return;
+        let mut first_kept = older;
+        for place in (0..older).rev() {
+            // It has no early way out, so that several are compared at once.
+            let is_seen = |old: AgentId| agents.iter().fold(0, |found, &agent| found | u32::from(agent == old.0)) != 0;
+            if !self.items[place].value.agent.is_some_and(is_seen) {
+                first_kept -= 1;
+                self.items[first_kept] = self.items[place];
+            }
         }
-        // No early way out, so that several are compared at once.
-        let is_seen = |agent: AgentId| agents.iter().fold(false, |found, &seen| found | (seen == agent.0));
-        self.items.retain(|known| !known.value.agent.is_some_and(is_seen));
-        self.items.drain(..(self.items.len() + count.min(Contact::CAPACITY)).saturating_sub(Contact::CAPACITY));
-        for value in seen.rev().skip(count.saturating_sub(Contact::CAPACITY)) {
-            self.items.push(Recollection { value, time, validity: Contact::VALIDITY });
-        }
-        self.fresh_until = self.fresh_until.min(self.items[self.items.len() - 1].fresh_until());
+        self.items.drain(..first_kept.max(self.items.len().saturating_sub(Contact::CAPACITY)));
     }
 }
 
@@ -313,7 +318,8 @@ mod tests {
                 seen: true,
             };
             let seen = (first..first + random.below(30) as u32).map(contact);
-            at_once.note_all(seen.clone(), look as f32);
+            seen.clone().rev().for_each(|contact| at_once.add_seen(contact, look as f32));
+            at_once.settle(seen.len());
             seen.rev().for_each(|contact| one_by_one.note(contact, look as f32));
             let [one, other] = [&at_once, &one_by_one]
                 .map(|shelf| shelf.iter().map(|known| (known.value.agent, known.time)).collect::<Vec<_>>());

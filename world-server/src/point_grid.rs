@@ -1,7 +1,5 @@
 //! Finds the points near a place without looking at them all.
 
-use std::ops::Range;
-
 use muss_protocol::Vec2;
 use wide::f32x4;
 
@@ -11,22 +9,30 @@ const CELLS_PER_POINT: f32 = 2.0;
 /// A row's points are read in one run, so a few deep rows are quicker to search than many shallow ones.
 const CELL_SHAPE: Vec2 = Vec2::new(0.6, 1.7);
 const LANES: usize = 4;
+/// Where the spare lanes at the end of a row are: beyond every search, and still a number when squared.
+const NOWHERE: f32 = 1e18;
 
 /// Points sorted into the cells of a grid that just covers them, each with `EXTRAS` numbers of its user's.
 /// Rebuilding it reuses its memory.
+#[derive(Default)]
 pub(crate) struct PointGrid<const EXTRAS: usize = 0> {
     corner: Vec2,
     cells_per_metre: Vec2,
     columns: usize,
     rows: usize,
-    /// Where each cell's points start in the lists below, which end in a few spare places.
+    /// Where each cell's points start, counted in lanes. Each row starts a new block.
     starts: Vec<u32>,
-    ids: Vec<u32>,
-    xs: Vec<f32>,
-    zs: Vec<f32>,
-    extras: [Vec<f32>; EXTRAS],
+    blocks: Vec<Block<EXTRAS>>,
     /// Each with its cell.
     unsorted: Vec<(u32, Vec2, [f32; EXTRAS], u32)>,
+}
+
+#[derive(Clone, Copy)]
+struct Block<const EXTRAS: usize> {
+    ids: [u32; LANES],
+    xs: [f32; LANES],
+    zs: [f32; LANES],
+    extras: [[f32; LANES]; EXTRAS],
 }
 
 /// Four points, as offsets from the place of a search.
@@ -63,14 +69,6 @@ impl Finds {
     }
 }
 
-impl<const EXTRAS: usize> Default for PointGrid<EXTRAS> {
-    fn default() -> Self {
-        let (corner, cells_per_metre, columns, rows, starts, ids, xs, zs, unsorted) = Default::default();
-        let extras = std::array::from_fn(|_| Vec::new());
-        Self { corner, cells_per_metre, columns, rows, starts, ids, xs, zs, extras, unsorted }
-    }
-}
-
 impl PointGrid {
     pub(crate) fn rebuild(&mut self, points: impl Iterator<Item = (u32, Vec2)>) {
         self.rebuild_with(points.map(|(id, place)| (id, place, [])));
@@ -90,20 +88,22 @@ impl<const EXTRAS: usize> PointGrid<EXTRAS> {
             *cell = (row * self.columns + column) as u32;
             self.starts[*cell as usize] += 1;
         }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
+        let mut total = 0u32;
+        for row in self.starts.chunks_mut(self.columns) {
+            total = total.next_multiple_of(LANES as u32);
+            for start in row {
+                total += *start;
+                *start = total;
+            }
         }
-        self.ids.resize(unsorted.len() + LANES, 0);
-        for list in [&mut self.xs, &mut self.zs].into_iter().chain(&mut self.extras) {
-            list.resize(unsorted.len() + LANES, 0.0);
-        }
+        self.blocks.clear();
+        self.blocks.resize(total as usize / LANES, Block::EMPTY);
         for &(id, place, extras, cell) in unsorted.iter().rev() {
             self.starts[cell as usize] -= 1;
             let at = self.starts[cell as usize] as usize;
-            (self.ids[at], self.xs[at], self.zs[at]) = (id, place.x, place.y);
-            self.extras.iter_mut().zip(extras).for_each(|(list, extra)| list[at] = extra);
+            let (block, lane) = (&mut self.blocks[at / LANES], at % LANES);
+            (block.ids[lane], block.xs[lane], block.zs[lane]) = (id, place.x, place.y);
+            block.extras.iter_mut().zip(extras).for_each(|(lanes, extra)| lanes[lane] = extra);
         }
         self.unsorted = unsorted;
     }
@@ -124,27 +124,26 @@ impl<const EXTRAS: usize> PointGrid<EXTRAS> {
         ((cell.x as u32 as usize).min(self.columns - 1), (cell.y as u32 as usize).min(self.rows - 1))
     }
 
-    /// For each row: where the points of the cells that touch a rectangle are.
+    /// For each row: the blocks with the points of the cells that touch a rectangle.
     #[inline]
-    fn runs(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = Range<usize>> {
-        let (left, right, rows) = if self.unsorted.is_empty() {
+    fn runs(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = &[Block<EXTRAS>]> {
+        let (left, right, rows) = if self.blocks.is_empty() {
             (0, 0, 0..0)
         } else {
             let ((left, near), (right, far)) = (self.locate(low), self.locate(high));
             (left, right, near..far + 1)
         };
         let start = |row: usize, column: usize| self.starts[row * self.columns + column] as usize;
-        rows.map(move |row| start(row, left)..start(row, right + 1))
+        rows.map(move |row| &self.blocks[start(row, left) / LANES..start(row, right + 1).div_ceil(LANES)])
     }
 
     /// Visits each point within `radius`, with its offset from `place`.
     #[inline]
     pub(crate) fn near(&self, place: Vec2, radius: f32, mut visit: impl FnMut(u32, Vec2)) {
         for run in self.runs(place - radius, place + radius) {
-            for at in run.clone().step_by(LANES) {
-                let four = self.four(at, place);
-                for lane in each_lane(lanes(four.distance_squared.simd_le(radius * radius), run.end - at)) {
-                    visit(self.ids[at + lane], Vec2::new(self.xs[at + lane], self.zs[at + lane]) - place);
+            for block in run {
+                for lane in each_lane(block.seen_from(place).distance_squared.simd_le(radius * radius).to_bitmask()) {
+                    visit(block.ids[lane], Vec2::new(block.xs[lane], block.zs[lane]) - place);
                 }
             }
         }
@@ -160,35 +159,37 @@ impl<const EXTRAS: usize> PointGrid<EXTRAS> {
         test: impl Fn(&Four<EXTRAS>) -> f32x4,
     ) {
         for run in self.runs(place + bounds[0], place + bounds[1]) {
-            let mut count = finds.count;
-            if finds.keys.len() < count + run.len() + LANES {
-                finds.keys.resize(2 * (count + run.len() + LANES), 0);
+            let (mut count, most) = (finds.count, finds.count + run.len() * LANES);
+            if finds.keys.len() < most {
+                finds.keys.resize(2 * most, 0);
             }
-            for at in run.clone().step_by(LANES) {
-                let four = self.four(at, place);
-                let (lanes, distances) = (lanes(test(&four), run.end - at), four.distance_squared.to_array());
-                // Every key is written and only some are counted, because a branch here could not be foreseen.
-                for (lane, &id) in self.ids[at..at + LANES].iter().enumerate() {
-                    finds.keys[count] = u64::from(distances[lane].to_bits()) << 32 | u64::from(id);
+            let keys = &mut finds.keys[..];
+            for block in run {
+                let four = block.seen_from(place);
+                let lanes = test(&four).to_bitmask();
+                if lanes == 0 {
+                    continue;
+                }
+                // Every key is written and only some are counted, because a branch for each could not be foreseen.
+                for (lane, distance) in four.distance_squared.to_array().into_iter().enumerate() {
+                    keys[count] = u64::from(distance.to_bits()) << 32 | u64::from(block.ids[lane]);
                     count += (lanes >> lane & 1) as usize;
                 }
             }
             finds.count = count;
         }
     }
-
-    #[inline(always)]
-    fn four(&self, at: usize, place: Vec2) -> Four<EXTRAS> {
-        let load = |list: &[f32]| f32x4::from_array(*list[at..].first_chunk().expect("the lists end in spare places"));
-        let (x, z) = (load(&self.xs) - place.x, load(&self.zs) - place.y);
-        Four { x, z, distance_squared: x * x + z * z, extras: std::array::from_fn(|extra| load(&self.extras[extra])) }
-    }
 }
 
-/// A bit for each lane that holds, among the first `left`.
-#[inline]
-fn lanes(holds: f32x4, left: usize) -> u32 {
-    holds.to_bitmask() & ((1 << left.min(LANES)) - 1)
+impl<const EXTRAS: usize> Block<EXTRAS> {
+    const EMPTY: Self =
+        Self { ids: [0; LANES], xs: [NOWHERE; LANES], zs: [NOWHERE; LANES], extras: [[0.0; LANES]; EXTRAS] };
+
+    #[inline(always)]
+    fn seen_from(&self, place: Vec2) -> Four<EXTRAS> {
+        let (x, z) = (f32x4::from_array(self.xs) - place.x, f32x4::from_array(self.zs) - place.y);
+        Four { x, z, distance_squared: x * x + z * z, extras: self.extras.map(f32x4::from_array) }
+    }
 }
 
 /// The places of the bits that are set.

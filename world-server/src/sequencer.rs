@@ -106,15 +106,14 @@ impl Sequencer {
 /// The message and its group, or why it may not go out. Nobody speaks under another's name or to another side.
 pub(crate) fn vet(speech: &Speech, society: &Society) -> Result<(AssociationId, Datagram), String> {
     let datagram = Datagram::parse(speech.text.as_bytes()).map_err(|error| error.to_string())?;
-    let message = datagram.message();
     let is_honest = match speech.agent {
-        Some(agent) => message.sender() == Some(&society[agent].name),
-        None => message.sender().is_none_or(|name| society.agent_named(name).is_none()),
+        Some(agent) => datagram.sender() == Some(&society[agent].name),
+        None => datagram.sender().is_none_or(|name| society.agent_named(name).is_none()),
     };
     if !is_honest {
         return Err(":sender must be the agent that speaks, or for a guest a name that no agent has".into());
     }
-    let group = match (speech.group, message.text("association"), speech.agent) {
+    let group = match (speech.group, datagram.association(), speech.agent) {
         (Some(group), ..) => society.association(group.0).map_err(|error| error.to_string())?,
         (None, Some(name), _) => society.find_association(name).map_err(|stranger| stranger.to_string())?,
         (None, None, Some(agent)) => society[agent].association,

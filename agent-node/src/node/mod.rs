@@ -219,8 +219,9 @@ impl Tick {
         let (mut deliveries, mut by_multicast) = (Vec::new(), 0);
         for (due, (bytes, was_heard)) in batch.due.into_iter().zip(self.datagrams) {
             let datagram = Arc::new(Datagram::parse(&bytes.unwrap_or_default()).map_err(|_| Invalid("message"))?);
-            let sender = datagram.message().sender().and_then(|name| society.agent_named(name));
-            if !was_heard || sender.is_none_or(|sender| !crew.has(sender)) {
+            let is_own =
+                || datagram.sender().and_then(|name| society.agent_named(name)).is_some_and(|sender| crew.has(sender));
+            if !was_heard || (tuner.has_lost_any() && !is_own()) {
                 tuner.judge(was_heard);
             }
             by_multicast += u32::from(was_heard);

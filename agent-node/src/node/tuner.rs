@@ -52,6 +52,11 @@ impl Tuner {
         self.losses_in_a_row >= DEAD_AFTER_LOSSES
     }
 
+    /// Since the last of another node's messages arrived.
+    pub(super) fn has_lost_any(&self) -> bool {
+        self.losses_in_a_row > 0
+    }
+
     /// A datagram that cannot be sent is repaired like any other that is lost.
     pub(super) fn transmit(&self, speech: &Speech) {
         let group = speech.group.and_then(|group| self.groups.get(&group.0));

@@ -8,7 +8,7 @@ use muss_protocol::{
 
 use super::{
     Voice,
-    news::{News, Report, place_in},
+    news::{News, Report, inside_the_fence},
     parcel,
 };
 use crate::{
@@ -68,7 +68,7 @@ fn learn(news_of: Report, place: Vec2, news: &News, knowledge: &mut Knowledge) -
     let (memory, society, now) = (&mut knowledge.memory, &knowledge.setting.society, knowledge.now);
     match news_of {
         Report::Help => {
-            let caller = news.delivery.datagram.message().sender().unwrap_or("nil").into();
+            let caller = news.delivery.datagram.sender().unwrap_or("nil").into();
             memory.help_calls.note(HelpCall { caller, place }, now);
         }
         Report::Position(friend) => report(&mut memory.friends, Some(friend), place, now),
@@ -106,8 +106,8 @@ fn place_in_line(centre: Vec2, spacing: f32, leader: AgentId, knowledge: &Knowle
     let number = knowledge.me.0.abs_diff(leader.0) - 1;
     let steps = (number / 2 % PLACES_EACH_SIDE + 1) as f32 * if number.is_multiple_of(2) { 1.0 } else { -1.0 };
     let across = right_of((centre - knowledge.place()).normalize_or(Vec2::Y));
-    let room = knowledge.setting.level.size / 2.0;
-    (centre + across * steps * spacing.clamp(0.0, room.max_element())).clamp(-room, room)
+    let spacing = spacing.clamp(0.0, knowledge.setting.level.size.max_element() / 2.0);
+    inside_the_fence(centre + across * steps * spacing, &knowledge.setting)
 }
 
 /// Whether the order is one of the vocabulary's, or what is wrong with it.
@@ -115,7 +115,8 @@ fn obey(content: &Element, from: AgentId, knowledge: &mut Knowledge) -> Result<b
     let society = &knowledge.setting.society;
     let errand = match content.name.as_str() {
         "go-to" => {
-            let place = place_in(content, &knowledge.setting).ok_or("go-to needs the numbers pos_x and pos_z")?;
+            let place =
+                inside_the_fence(content.place().ok_or("go-to needs the numbers pos_x and pos_z")?, &knowledge.setting);
             Errand::GoTo(
                 content.number("spacing").map_or(place, |spacing| place_in_line(place, spacing, from, knowledge)),
             )

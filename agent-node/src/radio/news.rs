@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use muss_protocol::{AgentId, AssociationId, Delivery, ItemKind, Setting, Society, Vec2, kqml::Element};
+use muss_protocol::{AgentId, AssociationId, Delivery, ItemKind, Setting, Society, Vec2};
 
 pub(crate) struct News<'a> {
     pub delivery: &'a Delivery,
@@ -22,29 +22,25 @@ pub(super) enum Report {
 
 impl<'a> News<'a> {
     pub(crate) fn read(delivery: &'a Delivery, setting: &Setting) -> Self {
-        let (message, society) = (delivery.datagram.message(), &setting.society);
-        let sender = message.sender().and_then(|name| society.agent_named(name));
-        let report = |content: &Element| {
-            let report = match content.name.as_str() {
+        let (datagram, society) = (&delivery.datagram, &setting.society);
+        let sender = datagram.sender().and_then(|name| society.agent_named(name));
+        let told = datagram.tells(|element| if element == "item" { "kind" } else { "name" });
+        let report = told.and_then(|(element, detail, place)| {
+            let report = match element {
                 "help" => Report::Help,
                 "position" => Report::Position(sender?),
-                "enemy" => Report::Enemy(content.attribute("name").and_then(|name| society.agent_named(name))),
-                "item" => {
-                    Report::Item(ItemKind::ALL.into_iter().find(|kind| content.attribute("kind") == Some(kind.name()))?)
-                }
+                "enemy" => Report::Enemy(detail.and_then(|name| society.agent_named(name))),
+                "item" => Report::Item(ItemKind::ALL.into_iter().find(|kind| detail == Some(kind.name()))?),
                 _ => return None,
             };
-            Some((report, place_in(content, setting)?))
-        };
-        let report = delivery.datagram.content().filter(|_| message.performative() == "tell").and_then(report);
+            Some((report, inside_the_fence(place, setting)))
+        });
         Self { delivery, sender, report }
     }
 }
 
-/// A place, brought inside the fence.
-pub(super) fn place_in(content: &Element, setting: &Setting) -> Option<Vec2> {
-    let room = setting.level.size / 2.0;
-    Some(content.place()?.clamp(-room, room))
+pub(super) fn inside_the_fence(place: Vec2, setting: &Setting) -> Vec2 {
+    place.clamp(-setting.level.size / 2.0, setting.level.size / 2.0)
 }
 
 /// The news in the world's order, and by group.

@@ -1,12 +1,12 @@
 //! Putting decisions into messages, without repeating the same news every tick.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
 use muss_protocol::{
     AgentId, AssociationId, ItemKind, Speech, Thing, Vec2,
     geometry::flat,
     kqml::{ALL, Element, Message, Value},
-    radio::MAX_MESSAGE_BYTES,
+    radio::{Located, MAX_MESSAGE_BYTES},
 };
 
 use super::parcel;
@@ -23,8 +23,6 @@ const ORDER_INTERVAL: f32 = 4.0;
 const RALLY_SPACING_METRES: f32 = 4.0;
 /// News for a whole army would cost the square of its size, and call soldiers from kilometres away.
 const MAX_ALLIES: usize = 64;
-/// Holds most messages without growing.
-const USUAL_MESSAGE_BYTES: usize = 192;
 
 /// What the agent's behaviour is about, for news that tells of it.
 #[derive(Clone, Copy, Default)]
@@ -33,10 +31,18 @@ pub(crate) struct Whereabouts {
     pub destination: Option<Vec2>,
 }
 
+/// News, ready to be put in a message for all.
+enum Words<'a> {
+    Where(Located<'a>),
+    Question(Element),
+    /// With its performative.
+    Other(&'static str, Element),
+}
+
 /// Something that has been said lately.
 #[derive(PartialEq)]
 enum Said {
-    Enemy(Option<AgentId>),
+    Enemy(AgentId),
     Item(ItemKind, Vec2),
     /// With its destination to the nearest few metres.
     Rally(Vec2),
@@ -85,14 +91,13 @@ impl Voice {
         Message::new(performative, &knowledge.member().name, receiver, association, content.to_string())
     }
 
-    /// What goes beyond the radio's limits is dropped.
     pub(super) fn send(&mut self, message: &Message, group: AssociationId, knowledge: &Knowledge) {
-        let mut text = String::with_capacity(USUAL_MESSAGE_BYTES);
-        if !self.is_muted
-            && write!(text, "{message}").is_ok()
-            && text.len() <= MAX_MESSAGE_BYTES
-            && self.outbox.len() < Speech::MAX_PER_TICK
-        {
+        self.post(message.to_string(), group, knowledge);
+    }
+
+    /// What goes beyond the radio's limits is dropped.
+    fn post(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
+        if !self.is_muted && text.len() <= MAX_MESSAGE_BYTES && self.outbox.len() < Speech::MAX_PER_TICK {
             self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
         }
     }
@@ -107,14 +112,8 @@ impl Voice {
         for utterance in utterances {
             match utterance {
                 &Utterance::News { topic, reach } => {
-                    if let Some((performative, content)) = self.news(topic, reach, whereabouts, knowledge) {
-                        let group = group_for(reach, knowledge);
-                        let mut message = Self::envelope(performative, ALL, group, &content, knowledge);
-                        if topic == Topic::AskPosition {
-                            message = message
-                                .with("reply-with", Value::name(&format!("q{}-{}", knowledge.me.0, knowledge.tick)));
-                        }
-                        self.send(&message, group, knowledge);
+                    if let Some(words) = self.news(topic, reach, whereabouts, knowledge) {
+                        self.announce(words, group_for(reach, knowledge), knowledge);
                     }
                 }
                 Utterance::Own { performative, receiver, content, parameters } => {
@@ -126,6 +125,20 @@ impl Voice {
         }
     }
 
+    fn announce(&mut self, words: Words, group: AssociationId, knowledge: &Knowledge) {
+        let text = match words {
+            Words::Where(located) => located.tell(&knowledge.member().name, &knowledge.setting.society[group].name),
+            Words::Other(performative, content) => {
+                Self::envelope(performative, ALL, group, &content, knowledge).to_string()
+            }
+            Words::Question(content) => {
+                let label = Value::name(&format!("q{}-{}", knowledge.me.0, knowledge.tick));
+                Self::envelope("ask-all", ALL, group, &content, knowledge).with("reply-with", label).to_string()
+            }
+        };
+        self.post(text, group, knowledge);
+    }
+
     /// Whether this has gone unsaid for `interval`. If so, it counts as said now.
     fn is_news(&mut self, said: Said, interval: f32, knowledge: &Knowledge) -> bool {
         let is_news = !self.said.iter().any(|earlier| earlier.value == said);
@@ -135,44 +148,45 @@ impl Voice {
         is_news
     }
 
-    fn news(
+    fn news<'a>(
         &mut self,
         topic: Topic,
         reach: Reach,
         whereabouts: Whereabouts,
-        knowledge: &Knowledge,
-    ) -> Option<(&'static str, Element)> {
+        knowledge: &'a Knowledge,
+    ) -> Option<Words<'a>> {
         let mut every = |seconds| self.is_news(Said::Topic(topic, reach), seconds, knowledge);
+        let located = |element, detail, place| Words::Where(Located { element, detail, place });
         match topic {
-            Topic::Help => every(3.0).then(|| ("tell", Element::new("help").at(knowledge.place()))),
-            Topic::Position => every(2.0).then(|| ("tell", Element::new("position").at(knowledge.place()))),
-            Topic::AskPosition => every(5.0).then(|| ("ask-all", Element::new("position"))),
-            Topic::Order(errand) => every(ORDER_INTERVAL).then(|| order(errand, knowledge)),
+            Topic::Help => every(3.0).then(|| located("help", None, knowledge.place())),
+            Topic::Position => every(2.0).then(|| located("position", None, knowledge.place())),
+            Topic::AskPosition => every(5.0).then(|| Words::Question(Element::new("position"))),
+            Topic::Order(errand) => every(ORDER_INTERVAL).then(|| Words::Other("achieve", order(errand, knowledge))),
             Topic::Program => {
                 let program = knowledge.program.as_ref()?;
                 if every(30.0) {
                     self.unsent_parts = parcel::parts(program);
                 }
-                self.unsent_parts.pop().map(|part| ("tell", part))
+                self.unsent_parts.pop().map(|part| Words::Other("tell", part))
             }
             Topic::Rally => {
                 let place = whereabouts.destination.unwrap_or(knowledge.place());
-                self.is_news(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge)
-                    .then(|| order(Errand::GoTo(place), knowledge))
-                    .map(|(performative, content)| (performative, content.with("spacing", RALLY_SPACING_METRES)))
+                self.is_news(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge).then(|| {
+                    Words::Other("achieve", order(Errand::GoTo(place), knowledge).with("spacing", RALLY_SPACING_METRES))
+                })
             }
             Topic::Enemy => {
-                let mut on_sight = knowledge.enemies_on_sight().map(|enemy| enemy.value);
+                let mut on_sight = knowledge.enemies_on_sight().map(|enemy| &enemy.value);
                 let enemy =
                     on_sight.clone().find(|enemy| enemy.agent == whereabouts.target).or_else(|| on_sight.next())?;
-                let name = &knowledge.setting.society[enemy.agent?].name;
-                self.is_news(Said::Enemy(enemy.agent), 0.5, knowledge)
-                    .then(|| ("tell", Element::new("enemy").with("name", name).at(enemy.place())))
+                let agent = enemy.agent?;
+                self.is_news(Said::Enemy(agent), 0.5, knowledge)
+                    .then(|| located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
             }
             Topic::Item => knowledge.sightings.iter().find_map(|sighting| {
                 let (Thing::Item { kind, .. }, place) = (sighting.thing, flat(sighting.position)) else { return None };
                 self.is_news(Said::Item(kind, place), 60.0, knowledge)
-                    .then(|| ("tell", Element::new("item").with("kind", kind.name()).at(place)))
+                    .then(|| located("item", Some(("kind", kind.name())), place))
             }),
         }
     }
@@ -210,11 +224,11 @@ fn group_for(reach: Reach, knowledge: &Knowledge) -> AssociationId {
     }
 }
 
-fn order(errand: Errand, knowledge: &Knowledge) -> (&'static str, Element) {
+fn order(errand: Errand, knowledge: &Knowledge) -> Element {
     let content = match errand {
         Errand::GoTo(place) => Element::new("go-to").at(place),
         Errand::Attack(target) => Element::new("attack").with("name", &knowledge.setting.society[target].name),
         Errand::Hold => Element::new("hold"),
     };
-    ("achieve", content.with("seconds", ORDER_SECONDS))
+    content.with("seconds", ORDER_SECONDS)
 }

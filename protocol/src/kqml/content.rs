@@ -111,7 +111,7 @@ impl Display for Element {
 }
 
 /// Leaves nothing for KQML to escape, because libraries disagree about backslashes.
-struct Escaped<'a>(&'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

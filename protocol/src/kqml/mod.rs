@@ -8,6 +8,8 @@ mod write;
 use std::borrow::Cow;
 
 pub use content::Element;
+pub(crate) use content::Escaped;
+pub(crate) use write::is_plain;
 
 /// How deep lists, quotations and XML elements may nest.
 pub const MAX_DEPTH: usize = 32;
