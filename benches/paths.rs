@@ -1,4 +1,6 @@
 //! The three path finders and the `pathfinding` crate's A*, on the same problems: `cargo bench --bench paths -- MAP…`
+//!
+//! The dev profile would not do: it leaves this file unoptimised, and with it the crate's generic search.
 
 use std::{error::Error, path::Path, time::Instant};
 

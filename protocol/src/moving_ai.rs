@@ -88,9 +88,8 @@ impl Map {
     pub fn rectangles(&self, open: bool, longest: i32) -> Vec<(IVec2, IVec2)> {
         let (mut left, mut found) = (self.open.iter().map(|&cell| cell == open).collect::<Vec<_>>(), Vec::new());
         // Large ones go first, or a slanting edge would cut all the ground beside it into strips.
-        for side in [16, 8, 4, 1].into_iter().filter(|&side| side <= longest) {
-            let rows = (0..self.size.y).step_by(side as usize);
-            for low in rows.flat_map(|y| (0..self.size.x).step_by(side as usize).map(move |x| IVec2::new(x, y))) {
+        for side in [12, 4, 1].into_iter().filter(|&side| side <= longest) {
+            for low in (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| IVec2::new(x, y))) {
                 let Some(high) = self.grow(low, side, longest, &left) else { continue };
                 self.rows(low, high).for_each(|row| left[row].fill(false));
                 found.push((low, high));
@@ -99,7 +98,7 @@ impl Map {
         found
     }
 
-    /// The high corner of a rectangle of cells that are `left`, which grows by squares of that side.
+    /// The high corner of a rectangle of cells that are `left`, if it has room for a square of that side.
     fn grow(&self, low: IVec2, side: i32, longest: i32, left: &[bool]) -> Option<IVec2> {
         let most = low.saturating_add(IVec2::splat(longest)).min(self.size);
         let is_left =
@@ -107,8 +106,8 @@ impl Map {
         let mut high = Some(low + side).filter(|&high| is_left(low, high))?;
         loop {
             let before = high;
-            high.x += side * i32::from(is_left(low.with_x(high.x), high + IVec2::X * side));
-            high.y += side * i32::from(is_left(low.with_y(high.y), high + IVec2::Y * side));
+            high.x += i32::from(is_left(low.with_x(high.x), high + IVec2::X));
+            high.y += i32::from(is_left(low.with_y(high.y), high + IVec2::Y));
             if high == before {
                 return Some(high);
             }

@@ -21,6 +21,11 @@ params = {}
 ---@class muss.Level
 ---@field size? [number, number]
 ---@field cell? number The side of a cell of the agents' map
+---@field map? string|{ file: string, scale: number?, height: number? } A Moving AI map
+---@field model? string|{ file: string, at: muss.Place?, facing: number?, elevation: number?, scale: number? }
+---@field navigation? { finder: "astar"|"hpa"|"navmesh"|nil, neighbours: 4|8|nil, levels: integer? }
+---@field ladders? { at: muss.Place, height: number, facing: number?, elevation: number? }[]
+---@field areas? { at: muss.Place, size: [number, number], cost: integer, facing: number?, elevation: number? }[]
 ---@field walls? muss.Solid[]
 ---@field crates? muss.Solid[]
 ---@field statues? muss.Solid[]
@@ -52,7 +57,7 @@ params = {}
 ---@field facing? number
 ---@field elevation? number
 ---@field brain? string A built-in brain, or a file
----@field task? { go_to: muss.Place?, patrol: muss.Place[]?, hold: boolean? }
+---@field task? { go_to: muss.Place?, elevation: number?, patrol: muss.Place[]?, hold: boolean? }
 ---@field health? number
 ---@field ammo? integer
 ---@field sight? { range: number?, fov: number?, memory: integer?, every: integer? }

@@ -1,5 +1,6 @@
--- Six defend a fort against eight. From the rampart they see and shoot over the cover outside.
+-- Six defend a fort against six. From the rampart they see and shoot over the cover outside.
 -- The ways in are the gate under the bridge, a ladder on each flank, and a culvert at the back.
+-- With --set rampart=false the defenders wait in the yard, and mostly lose.
 
 -- A block from one corner to the other, and from one height to another.
 local function block(x1, z1, x2, z2, bottom, top)
@@ -7,6 +8,10 @@ local function block(x1, z1, x2, z2, bottom, top)
 end
 
 local rampart = 3.5
+
+local function post(x)
+  return params.rampart == false and { go_to = { x / 2, 11 } } or { go_to = { x, 5 }, elevation = rampart }
+end
 
 return {
   name = "fort",
@@ -48,12 +53,12 @@ return {
   society = { { name = "blue" }, { name = "red" } },
   agents = {
     { name = "west", count = 2, association = "blue", brain = "sentry", at = { -9, 22 }, facing = 180,
-      task = { go_to = { -9, 5 }, elevation = rampart } },
+      task = post(-9) },
     { name = "east", count = 2, association = "blue", brain = "sentry", at = { 9, 19 }, facing = 180,
-      task = { go_to = { 9, 5 }, elevation = rampart } },
+      task = post(9) },
     { name = "bridge", count = 2, association = "blue", brain = "sentry", at = { 0, 25 }, facing = 180,
-      task = { go_to = { 0, 5 }, elevation = rampart } },
-    { name = "ram", count = 4, association = "red", at = { 0, -36 }, task = { go_to = { 0, 14 } } },
+      task = post(0) },
+    { name = "ram", count = 2, association = "red", at = { 0, -36 }, task = { go_to = { 0, 14 } } },
     { name = "left", count = 2, association = "red", at = { -28, -36 },
       task = { go_to = { -16.5, 22 }, elevation = rampart } },
     { name = "right", count = 2, association = "red", at = { 28, -36 },

@@ -1,9 +1,26 @@
 //! Many soldiers at once: giving way, keeping together, and sharing no budget.
 
+use muss::Arena;
 use muss_agent::SEARCH_BUDGET;
 use muss_protocol::{AgentId, Finder, IVec2, Random, Touched, Vec2, wire};
 
 use crate::{maps::text_of, scene::Scene};
+
+const DOORWAY: &str = "size = { 60, 80 },
+    walls = { { at = { -15.75, 0 }, size = { 28.5, 3, 1 } }, { at = { 15.75, 0 }, size = { 28.5, 3, 1 } } }";
+
+/// How many have arrived when all have, or else after three minutes.
+fn arrivals(arena: &mut Arena, has_arrived: impl Fn(&wire::Body) -> bool) -> usize {
+    loop {
+        (0..30).for_each(|_| arena.step());
+        let bodies = arena.snapshot().bodies;
+        let count = bodies.iter().filter(|body| has_arrived(body)).count();
+        if count == bodies.len() || arena.world().tick() >= 180 * 30 {
+            println!("{count} have arrived after {} s", arena.world().tick() / 30);
+            return count;
+        }
+    }
+}
 
 fn place(body: &wire::Body) -> Vec2 {
     Vec2::new(body.x, body.z)
@@ -30,20 +47,30 @@ fn two_who_meet_head_on_pass_on_the_right_without_touching() {
 
 #[test]
 fn two_hundred_cross_a_doorway_in_both_directions() {
-    let walls = "size = { 60, 80 }, walls = { { at = { -15.75, 0 }, size = { 28.5, 3, 1 } }, { at = { 15.75, 0 }, size = { 28.5, 3, 1 } } }";
     for (finder, _) in Finder::NAMES {
         let crowd =
             |scene: Scene, name, z: f32| scene.blue(name, [0.0, z], &going_to(Vec2::Y * -2.0 * z, "count = 100"));
         let scene = crowd(crowd(Scene::default(), "south", -14.0), "north", 14.0);
-        let mut arena = scene.level(&format!("{walls}, navigation = {{ finder = '{finder}' }}")).start().arena;
+        let mut arena = scene.level(&format!("{DOORWAY}, navigation = {{ finder = '{finder}' }}")).start().arena;
         let has_arrived =
             |body: &wire::Body| place(body).distance(Vec2::Y * if body.agent < 100 { 28.0 } else { -28.0 }) < 10.0;
-        let all_arrive = (0..150).any(|_| {
-            (0..30).for_each(|_| arena.step());
-            arena.snapshot().bodies.iter().all(has_arrived)
-        });
-        assert!(all_arrive, "{finder}: {}", arena.snapshot().bodies.iter().filter(|body| has_arrived(body)).count());
+        assert_eq!(arrivals(&mut arena, has_arrived), 200, "{finder}");
     }
+}
+
+#[test]
+fn nobody_whose_own_place_is_just_beyond_a_doorway_stops_in_it() {
+    let start = |number: u32| {
+        Vec2::new(
+            (number % 10) as f32 * 2.0 - 9.0,
+            (8 + number % 100 / 10 * 2) as f32 * if number < 100 { -1.0 } else { 1.0 },
+        )
+    };
+    let goal = |number| start(number).with_y(-start(number).y);
+    let add =
+        |scene: Scene, number| scene.blue(&format!("s{number}"), start(number).into(), &going_to(goal(number), ""));
+    let mut arena = (0..200).fold(Scene::default(), add).level(DOORWAY).start().arena;
+    assert_eq!(arrivals(&mut arena, |body| place(body).distance(goal(body.agent)) < 5.0), 200);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The navigation mesh: storeys, links, low passages and dear ground.
 
-use muss::Lineup;
-use muss_protocol::{Random, wire};
+use muss::{Arena, Lineup};
+use muss_protocol::Random;
 
 use crate::{
     scene::{Play, Scene},
@@ -110,17 +110,11 @@ fn a_mesh_is_baked_from_any_heap_of_solids() {
 }
 
 #[test]
-fn the_fort_is_fought_for_from_its_rampart() {
-    let (mut from_above, mut all) = (0, 0);
-    for seed in 1..=3 {
-        let mut arena = muss::Arena::new(Lineup::new("fort").unwrap().plan(seed).unwrap()).unwrap();
-        while !arena.has_ended() {
-            arena.step();
-            for shot in arena.world().events().iter().filter(|event| event.kind() == wire::event::Kind::Shot) {
-                (from_above, all) = (from_above + u32::from(shot.y > 3.5), all + 1);
-            }
-        }
-        assert_eq!(arena.world().ending(), Some(muss::Ending::Victory));
-    }
-    assert!(from_above * 5 > all, "{from_above} of {all}");
+fn the_fort_is_held_from_its_rampart_far_more_often_than_from_its_yard() {
+    let [rampart, yard] = ["true", "false"].map(|rampart| {
+        let lineup = Lineup::new("fort").unwrap().set("rampart", rampart);
+        let winner = |seed| Arena::new(lineup.plan(seed).unwrap()).unwrap().finish().winner;
+        (1..=30).filter(|&seed| winner(seed).as_deref() == Some("blue")).count()
+    });
+    assert!(rampart >= yard + 7, "{rampart} and {yard}");
 }

@@ -31,7 +31,7 @@ const KEEP_RIGHT: f32 = 0.3;
 /// It is in a crowd when this many hold it to this share of its speed, and then moves up by gaps of this length.
 const CROWD: usize = 3;
 const CROWD_PACE: f32 = 0.6;
-const GAP: f32 = 0.5;
+const GAP: f32 = 0.6;
 /// The cosine and sine of every 25 degrees up to 150. Outside a crowd it takes only the first few, to either side.
 const TURNS: [Vec2; 6] = [
     Vec2::new(0.906, 0.423),
@@ -68,7 +68,7 @@ impl Avoidance {
     /// The stick for one who means to go so many `metres` this way. It chooses again only when it has news.
     pub(super) fn steer(&mut self, ahead: Vec2, metres: f32, map: &OwnMap, knowledge: &Knowledge) -> Vec2 {
         let has_bumped = self.swerve == STRAIGHT_ON && bumps(knowledge).next().is_some();
-        if has_bumped || knowledge.looked_at == knowledge.now || knowledge.now - self.chosen_at > STALE_SECONDS {
+        if has_bumped || knowledge.has_just_looked() || knowledge.now - self.chosen_at > STALE_SECONDS {
             let mut nearest = [Neighbour::default(); MAX_NEIGHBOURS];
             let count = gather(knowledge, &mut nearest);
             let choice = Choice { ahead, horizon: metres.min(HORIZON), neighbours: &nearest[..count], map, knowledge };

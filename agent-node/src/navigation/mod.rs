@@ -12,6 +12,7 @@ mod own_map;
 mod pages;
 mod patched;
 mod planner;
+mod progress;
 mod route;
 mod solver;
 mod trip;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muss_protocol::{
-    Command, Random, Solid, Task, Thing, Touched, Vec2, Vec3,
+    Command, Random, Solid, Task, Thing, Touched, Vec2,
     geometry::{direction, flat, heading, lift},
 };
 
@@ -12,17 +12,11 @@ use super::{
     avoidance::Avoidance,
     own_map::OwnMap,
     planner::Destination,
-    route::Waypoint,
+    progress::{Progress, has_cleared},
     trip::{Trip, WAYPOINT_RADIUS},
 };
 use crate::knowledge::Knowledge;
 
-/// An agent is held up when it has not gone this far in this time.
-const PROGRESS_METRES: f32 = 1.0;
-const PROGRESS_SECONDS: f32 = 1.0;
-/// How far out from its destination an agent stops, for each time that other bodies have held it up.
-const CROWD_METRES: f32 = 0.6;
-const MAX_CROWD_METRES: f32 = 9.0;
 /// How far ahead of a low ceiling it crouches.
 const DUCK_METRES: f32 = 0.5;
 
@@ -37,30 +31,30 @@ pub(crate) enum Way {
 pub(crate) struct Navigator {
     map: OwnMap,
     trip: Trip,
-    walk: Option<Walk>,
+    walk: Option<Progress>,
     avoidance: Avoidance,
-    /// These are for this tick: the height of the feet, the work left, and the buttons that the way calls for.
+    /// These are for this tick: the height of the feet, the work left, and what else the way calls for.
     height: f32,
     budget: Budget,
     jumps: bool,
     crouches: bool,
-}
-
-struct Walk {
-    destination: Vec2,
-    /// Where and when it last made progress.
-    progress: (Vec3, f32),
-    /// A direction to shake loose in, and until when.
-    detour: (Vec2, f32),
-    times_jostled: u32,
-    /// Where it stopped, once it has.
-    rest: Option<Vec2>,
+    looks: Option<f32>,
 }
 
 impl Navigator {
     pub(crate) fn new(map: Arc<Map>) -> Self {
-        let (trip, walk, avoidance, height, jumps, crouches) = Default::default();
-        Self { map: OwnMap::new(map), trip, walk, avoidance, height, budget: Budget(SEARCH_BUDGET), jumps, crouches }
+        let (trip, walk, avoidance, height, jumps, crouches, looks) = Default::default();
+        Self {
+            map: OwnMap::new(map),
+            trip,
+            walk,
+            avoidance,
+            height,
+            budget: Budget(SEARCH_BUDGET),
+            jumps,
+            crouches,
+            looks,
+        }
     }
 
     pub(crate) fn crates(&self) -> &[Solid] {
@@ -88,7 +82,7 @@ impl Navigator {
     /// Begins a tick, and notes what the agent has just found to be other than the map says.
     pub(crate) fn discover(&mut self, knowledge: &Knowledge) {
         (self.height, self.budget) = (knowledge.position.y, Budget(SEARCH_BUDGET));
-        (self.jumps, self.crouches) = (false, false);
+        (self.jumps, self.crouches, self.looks) = (false, false, None);
         for sighting in knowledge.fresh_sightings() {
             if let Thing::Crate { id, solid } = &sighting.thing {
                 self.trip.is_leg_checked &= !self.map.crates.note(*id, solid);
@@ -104,9 +98,10 @@ impl Navigator {
         }
     }
 
-    /// Adds the jump or the crouch that this tick's way calls for.
+    /// Adds the jump, the crouch or the look that this tick's way calls for.
     pub(crate) fn assist(&self, command: Command) -> Command {
-        Command { jump: command.jump || self.jumps, crouch: command.crouch || self.crouches, ..command }
+        let (jump, crouch) = (command.jump || self.jumps, command.crouch || self.crouches);
+        Command { jump, crouch, look: command.look.or(self.looks), ..command }
     }
 
     /// On the storey that the agent is on.
@@ -122,17 +117,16 @@ impl Navigator {
         knowledge: &Knowledge,
         random: &mut Random,
     ) -> Way {
-        let mut walk =
-            self.walk.take().filter(|walk| walk.serves(destination, knowledge.place())).unwrap_or_else(|| {
-                self.trip.reset();
-                let progress = (knowledge.position, knowledge.now);
-                Walk { destination, progress, detour: (Vec2::ZERO, 0.0), times_jostled: 0, rest: None }
-            });
+        let current = self.walk.take().filter(|walk| walk.serves(destination, knowledge.place()));
+        let mut walk = current.unwrap_or_else(|| {
+            self.trip.reset();
+            Progress::new(destination, knowledge)
+        });
         let to = || Destination { place: walk.destination, height: height_of(walk.destination, knowledge) };
         let way = if self.trip.prepare(&mut self.map, knowledge, to, &mut self.budget) {
-            self.follow(&mut walk, within, knowledge, random)
+            self.follow(&mut walk, within.max(WAYPOINT_RADIUS), knowledge, random)
         } else {
-            walk.progress = (knowledge.position, knowledge.now);
+            walk.excuse(knowledge);
             Way::Go(Vec2::ZERO)
         };
         // A walk that ends where the destination was a while ago has not arrived.
@@ -141,61 +135,47 @@ impl Navigator {
         if is_stale { Way::Go(Vec2::ZERO) } else { way }
     }
 
-    fn follow(&mut self, walk: &mut Walk, within: f32, knowledge: &Knowledge, random: &mut Random) -> Way {
-        let (place, now) = (knowledge.place(), knowledge.now);
-        let within = within.max(WAYPOINT_RADIUS) + (walk.times_jostled as f32 * CROWD_METRES).min(MAX_CROWD_METRES);
+    fn follow(&mut self, walk: &mut Progress, within: f32, knowledge: &Knowledge, random: &mut Random) -> Way {
+        let (feet, now) = (knowledge.position, knowledge.now);
         let next = match self.trip.route[..] {
-            [last] if flat(last.point).distance(place) <= within && last.gait == Gait::Walk => None,
+            [last] if last.gait == Gait::Walk && walk.is_near_enough(feet, flat(last.point), within, &self.map) => None,
             _ => self.trip.route.last().copied(),
         };
-        let Some(next) = next else {
-            self.trip.route.clear();
-            walk.rest.get_or_insert(place);
-            return Way::Arrived;
-        };
-        let (ahead, metres) = (flat(next.point) - place).normalize_and_length();
-        self.check_progress(walk, next, knowledge, random);
-        self.jumps = next.gait == Gait::Jump && self.trip.leg_began == now;
-        let movement = match next.gait {
-            Gait::Walk if now < walk.detour.1 => walk.detour.0,
-            Gait::Walk => self.avoidance.steer(ahead, metres, &self.map, knowledge),
-            _ => ahead,
-        };
-        self.crouches =
-            next.gait == Gait::Walk && self.map.ground().is_low(knowledge.position + lift(movement * DUCK_METRES, 0.0));
+        let Some(next) = next else { return self.rest(walk, within, knowledge) };
+        if walk.stalls(&self.trip.route, self.avoidance.last_hindered, knowledge, random) {
+            self.trip.reset();
+        }
+        let (ahead, metres) = flat(next.point - feet).normalize_and_length();
+        if next.gait != Gait::Walk {
+            self.jumps = next.gait == Gait::Jump && self.trip.leg_began == now;
+            return Way::Go(ahead);
+        }
+        let movement = walk.detour(now).unwrap_or_else(|| self.avoidance.steer(ahead, metres, &self.map, knowledge));
+        self.crouches = self.map.ground().is_low(feet + lift(movement * DUCK_METRES, 0.0));
+        // A mesh measures heights in voxels, and so may take a low ledge for a step.
+        self.jumps = self.map.ground().grid().is_none() && movement == ahead && is_stopped_by_a_wall(ahead, knowledge);
         Way::Go(movement)
     }
 
-    fn check_progress(&mut self, walk: &mut Walk, next: Waypoint, knowledge: &Knowledge, random: &mut Random) {
-        let (feet, now, rules) = (knowledge.position, knowledge.now, &knowledge.setting.rules);
-        if now - walk.progress.1 < PROGRESS_SECONDS {
-            return;
+    /// One whom a crowd has stopped short watches for it to clear.
+    fn rest(&mut self, walk: &mut Progress, within: f32, knowledge: &Knowledge) -> Way {
+        self.trip.route.clear();
+        let way = walk.rest(within, knowledge.place());
+        self.looks = way.map(heading);
+        if way.is_some_and(|way| has_cleared(way, knowledge)) {
+            *walk = Progress::new(walk.destination, knowledge);
+            self.trip.reset();
         }
-        let (before, _) = std::mem::replace(&mut walk.progress, (feet, now));
-        let gain = match self.trip.route[..] {
-            [last] => flat(last.point - before).length() - flat(last.point - feet).length(),
-            _ => before.distance(feet),
-        };
-        let speed = if knowledge.crouching { rules.crouch_speed } else { rules.run_speed };
-        if gain >= PROGRESS_METRES.min(0.4 * speed * PROGRESS_SECONDS) {
-            return;
-        }
-        let is_jostled = now - self.avoidance.last_hindered < PROGRESS_SECONDS;
-        walk.times_jostled += u32::from(is_jostled && knowledge.distance(walk.destination) < MAX_CROWD_METRES);
-        let side = if is_jostled { -1.0 } else { random.sign() };
-        let aside = heading(flat(next.point - feet)) + side * random.between(60.0, 150.0);
-        walk.detour = (direction(aside), now + random.between(0.2, 0.5));
-        self.trip.reset();
+        Way::Arrived
     }
 }
 
-impl Walk {
-    /// Whether it goes near enough to a destination that has moved.
-    fn serves(&self, destination: Vec2, place: Vec2) -> bool {
-        let moved = self.destination.distance(destination);
-        moved <= (0.2 * place.distance(destination)).max(0.5)
-            && self.rest.is_none_or(|rest| rest.distance(place) < 1.0 && moved <= 1.0)
-    }
+fn is_stopped_by_a_wall(ahead: Vec2, knowledge: &Knowledge) -> bool {
+    knowledge.velocity.dot(ahead) < 0.2 * knowledge.setting.rules.run_speed
+        && knowledge
+            .touches
+            .iter()
+            .any(|touch| touch.touched == Touched::Wall && direction(touch.heading).dot(ahead) > 0.5)
 }
 
 /// The storey of a destination, if the agent's task gives it or the agent has seen something there.

@@ -93,7 +93,7 @@ impl OwnMap {
 
     /// Takes off the map a solid that the agent has just seen straight through. Whether there was one.
     pub(super) fn notice_a_ruin(&mut self, knowledge: &Knowledge) -> bool {
-        if self.shared.fragile.is_empty() || knowledge.looked_at != knowledge.now {
+        if self.shared.fragile.is_empty() || !knowledge.has_just_looked() {
             return false;
         }
         let (level, eye) = (&knowledge.setting.level, knowledge.position.y + soldier::eye(knowledge.crouching));

@@ -117,7 +117,7 @@ fn mark_areas(open: &mut CompactHeightfield, level: &Level) {
         paint(open, solid, |place| top(place) - STEP, |_| AreaType::NOT_WALKABLE.0);
     }
     let radius = (RADIUS / open.cell_size).round().max(1.0) as u16;
-    let is_high = |span: &rerecast::CompactSpan| u16::from(span.height()) >= voxels_high(soldier::height(false)) - 1;
+    let is_high = |span: &rerecast::CompactSpan| u16::from(span.height()) >= voxels_high(soldier::height(false));
     let areas = open.areas.clone();
     open.areas.iter_mut().zip(&open.spans).filter(|(_, span)| !is_high(span)).for_each(|(area, _)| area.0 = 0);
     open.erode_walkable_area(radius);
