@@ -12,12 +12,16 @@ use crate::{facts::RECENT_SECONDS, knowledge::Knowledge};
 const LOOKAHEAD_METRES: f32 = 3.0;
 /// One who must turn this far from straight away gains no ground, and shoots back as it runs.
 const CORNERED_DEGREES: f32 = 75.0;
+/// It keeps to a way out of a corner for this long, or the first step would turn it back in.
+const ESCAPE_SECONDS: f32 = 0.5;
 const TURNS: [f32; 7] = [0.0, 25.0, 50.0, 75.0, 100.0, 130.0, 160.0];
 
 #[derive(Default)]
 pub(super) struct Flee {
     /// It keeps turning the way it last turned, so that it follows a wall instead of dithering at it.
     turns_left: bool,
+    /// The heading by which it is leaving a corner, and until when.
+    escape: (f32, f32),
 }
 
 impl Behaviour for Flee {
@@ -36,7 +40,11 @@ impl Behaviour for Flee {
         if turn != 0.0 {
             self.turns_left = turn > 0.0;
         }
-        let intent = Intent::moving(direction(away + turn), "running away");
+        let now = means.knowledge.now;
+        if now >= self.escape.1 {
+            self.escape = (away + turn, if turn.abs() >= CORNERED_DEGREES { now + ESCAPE_SECONDS } else { now });
+        }
+        let intent = Intent::moving(direction(self.escape.0), "running away");
         match means.gunner.choose(None, means.tactics, means.knowledge).filter(|_| turn.abs() >= CORNERED_DEGREES) {
             Some(quarry) => {
                 engage(Intent { step: "fighting back, cornered", ..intent }, quarry, means.tactics, means.knowledge)
