@@ -16,7 +16,9 @@ use crate::decision::Tactic;
 /// The distances that each attack tries to keep.
 const NEAR_METRES: f32 = 2.5;
 const FAR_METRES: f32 = 8.0;
-const DODGER_METRES: f32 = 13.0;
+const DODGER_METRES: f32 = 15.0;
+/// It keeps up to this much more from a target that is behind another enemy, so as not to walk into that one's fire.
+const MAX_RESERVE_METRES: f32 = 2.0;
 /// One whose feet are this far above its enemy's chest does not leave its storey to get nearer.
 const HIGH_GROUND_METRES: f32 = 1.0;
 /// The share of full speed at which a soldier without [`Tactic::Dodge`] side-steps.
@@ -51,18 +53,18 @@ impl Attack {
         Self { is_near: false, ..Self::near(target) }
     }
 
-    fn distance_to_keep(&self, means: &Means) -> f32 {
+    fn distance_to_keep(&self, quarry: Quarry, means: &Means) -> f32 {
         match (means.knowledge.ammo, self.is_near) {
             (0, _) => 0.0,
             (_, true) => NEAR_METRES,
-            _ if means.tactics.has(Tactic::Dodge) => DODGER_METRES,
+            _ if means.tactics.has(Tactic::Dodge) => DODGER_METRES + quarry.metres_behind.min(MAX_RESERVE_METRES),
             _ => FAR_METRES,
         }
     }
 
     pub(super) fn fight(&mut self, quarry: Quarry, means: &mut Means) -> Intent {
         let (towards, distance) = (quarry.place - means.knowledge.place()).normalize_and_length();
-        let keep = self.distance_to_keep(means);
+        let keep = self.distance_to_keep(quarry, means);
         let excess = if quarry.is_on_sight { distance - keep } else { distance };
         let looked_at = means.knowledge.looked_at;
         self.footing.take_if(|footing| footing.looked_at != looked_at);

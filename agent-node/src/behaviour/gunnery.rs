@@ -16,19 +16,19 @@ use crate::{
 
 /// A target that has left sight is still faced for this long.
 const TRACKING_SECONDS: f32 = 1.5;
-/// In choosing a target, the present one counts as this much nearer, and so does one for each friend that fights it.
+/// In choosing a target, the present one counts as nearer. So does one for each friend that fights it, and for its wear.
 const LOYALTY_METRES: f32 = 3.0;
-const FOCUS_METRES: f32 = 3.0;
-const WEAR_METRES_PER_SECOND: f32 = 1.5;
-/// With more than this, it would pass over an enemy that it can hit for one that it cannot.
-const MAX_FOCUS_METRES: f32 = 12.0;
+const FOCUS_METRES: f32 = 6.0;
+const WEAR_METRES_PER_SECOND: f32 = 4.0;
+/// Enemies who are all well worn are chosen by their distance again.
+const MAX_FOCUS_METRES: f32 = 30.0;
 /// A longer gap between two looks at an enemy was a lull, and wore nobody down.
 const MAX_TALLY_SECONDS: f32 = 0.2;
 /// Wear is forgotten after this long, and that of enemies who are not under fire when there is more than this.
 const WEAR_SECONDS: f32 = 30.0;
 const MAX_WORN: usize = 24;
 /// A shot that takes longer than this is mostly dodged.
-const WORTHWHILE_FLIGHT_SECONDS: f32 = 0.36;
+const WORTHWHILE_FLIGHT_SECONDS: f32 = 0.5;
 
 /// An enemy, as it probably is by now.
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ pub(super) struct Quarry {
     pub is_on_sight: bool,
     /// The share of its motion to aim ahead by, where the tactics are not to decide that.
     pub lead: Option<f32>,
+    /// How much further it is than the nearest enemy on sight.
+    pub metres_behind: f32,
 }
 
 /// How long an enemy has been under its side's fire, summed over guns. Nobody sees another's health, so this is
@@ -58,6 +60,7 @@ pub(super) struct Gunner {
     chosen_for: Option<(f32, Target)>,
     /// What was known of the target then.
     contact: Option<Recollection<Contact>>,
+    metres_behind: f32,
     wear: Vec<Wear>,
     tallied_at: f32,
 }
@@ -107,6 +110,9 @@ impl Gunner {
         if std::mem::replace(&mut self.chosen_for, occasion) != occasion {
             self.target = self.best_on_sight(named, tactics.has(Tactic::FocusFire), knowledge).or(self.target);
             self.contact = knowledge.memory.enemies.iter().find(|enemy| enemy.value.agent == self.target).copied();
+            let distance = |enemy: &Recollection<Contact>| knowledge.distance(enemy.value.place());
+            let both = self.contact.as_ref().zip(knowledge.enemies_on_sight().next());
+            self.metres_behind = both.map_or(0.0, |(target, nearest)| (distance(target) - distance(nearest)).max(0.0));
         }
         let since = knowledge.looked_at.min(knowledge.now - TRACKING_SECONDS);
         let enemy = self.contact.as_ref().filter(|enemy| enemy.time >= since)?;
@@ -116,6 +122,7 @@ impl Gunner {
             chest: enemy.value.position.y + soldier::chest(enemy.value.crouching),
             is_on_sight: knowledge.is_on_sight(enemy),
             lead: None,
+            metres_behind: self.metres_behind,
         })
     }
 

@@ -2,10 +2,13 @@
 
 use muss_protocol::Random;
 
-use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
+use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, Operator, Sensor, subtree_end};
 
 /// The most that one mutation adds.
 const MAX_GROWTH: usize = 16;
+/// The share of mutations that bring in a threshold. Acting only at the right moment takes one, and single genes
+/// seldom fall together into it.
+const THRESHOLDS: f32 = 0.5;
 /// The most genes in a new program's main, and in each of its functions.
 const FIRST_SIZES: [usize; 4] = [32, 12, 12, 12];
 /// Main is varied as often as the functions together, because it alone is sure to run.
@@ -26,7 +29,7 @@ impl Genome {
         self.grafted(body, random.below(self.bodies[body].len()), graft)
     }
 
-    /// This program with a constant nudged, a subtree replaced, or a subtree put under a new gene.
+    /// This program with a constant nudged, a subtree replaced, or a subtree put under a new gene or a threshold.
     pub fn mutated(&self, random: &mut Random) -> Self {
         let body = VARIED_BODIES[random.below(VARIED_BODIES.len())];
         let (genes, start) = (&self.bodies[body], random.below(self.bodies[body].len()));
@@ -34,6 +37,13 @@ impl Genome {
         match genes[start] {
             Gene::Constant(tenths) if random.chance(0.7) => {
                 graft = vec![Gene::Constant((tenths + random.below(21) as i8 - 10).clamp(-MAX_TENTHS, MAX_TENTHS))];
+            }
+            _ if random.chance(THRESHOLDS) => {
+                graft = random_threshold(random).into();
+                if random.chance(0.5) {
+                    graft = [&[Gene::If], &graft[..], &genes[start..subtree_end(genes, start)], &[Gene::Constant(0)]]
+                        .concat();
+                }
             }
             _ if graft.len() > 1 && random.chance(0.5) => {
                 graft.splice(1..subtree_end(&graft, 1), genes[start..subtree_end(genes, start)].iter().copied());
@@ -71,6 +81,19 @@ fn random_tree(is_main: bool, size: usize, random: &mut Random) -> Vec<Gene> {
         genes.push(gene);
     }
     genes
+}
+
+/// Whether a sensor reads more, or less, than a constant.
+fn random_threshold(random: &mut Random) -> [Gene; 3] {
+    let comparison = [Operator::Greater, Operator::Less][random.below(2)];
+    let sensor = Sensor::ALL[random.below(Sensor::ALL.len())];
+    let limit = match sensor {
+        Sensor::EnemyDistance | Sensor::Health | Sensor::Ammo => {
+            Gene::Constant(random.below(MAX_TENTHS as usize + 1) as i8)
+        }
+        _ => random_constant(random),
+    };
+    [Gene::Operate(comparison), Gene::Sense(sensor), limit]
 }
 
 /// Half are within 1, where the sticks and the lead are not yet at their limits.
