@@ -1,7 +1,8 @@
 //! What an agent costs from 22 to 10,000 of them, beside OpenArena's bots and SPADE's messages in the same run.
 //!
 //! `cargo bench --bench scale -- [--peers FOLDER] [--plot FILE.svg] [PART…]`, where `install-peers.sh` has filled
-//! FOLDER, and a PART is one of those in `main`. It reads /proc, so it needs Linux.
+//! FOLDER, and a PART is one of those in `main`. `MUSS_BINARY` names another muss to measure. It reads /proc, so
+//! it needs Linux.
 
 mod exchange;
 mod peers;
@@ -14,8 +15,8 @@ use clap::Parser;
 use run::{Run, best_of};
 
 const ARMIES: [u32; 4] = [100, 1000, 5000, 10_000];
-/// Thirty seconds, in which the armies meet and fight.
-const TICKS: &str = "--ticks=900";
+/// Twenty seconds, in which the armies meet, everyone fires, and over a third fall.
+const TICKS: &str = "--ticks=600";
 
 #[derive(Parser)]
 struct Arguments {

@@ -37,10 +37,10 @@ pub(crate) struct Played {
     pub viewed_each_second: (f64, f64),
 }
 
-/// The quickest of three, because whatever else the machine does can only slow a run down.
+/// The quicker of two, because whatever else the machine does can only slow a run down.
 pub(crate) fn best_of(play: impl Fn() -> Played) -> Played {
     let speed = |played: &Played| played.figure("times real time");
-    (0..3).map(|_| play()).max_by(|one, other| speed(one).total_cmp(&speed(other))).unwrap()
+    (0..2).map(|_| play()).max_by(|one, other| speed(one).total_cmp(&speed(other))).unwrap()
 }
 
 impl Run {
@@ -85,9 +85,9 @@ impl Run {
     }
 
     fn command(&self) -> Command {
-        const MUSS: &str = env!("CARGO_BIN_EXE_muss");
-        let mut command = Command::new(if self.cores.is_some() { "taskset" } else { MUSS });
-        command.args(self.cores.iter().flat_map(|cores| ["--cpu-list", cores, MUSS]));
+        let muss = std::env::var("MUSS_BINARY").unwrap_or(env!("CARGO_BIN_EXE_muss").into());
+        let mut command = Command::new(if self.cores.is_some() { "taskset" } else { &muss });
+        command.args(self.cores.iter().flat_map(|cores| ["--cpu-list", cores, &muss]));
         command.args(["run", "--headless", "--json", "--profile"]).args(&self.arguments);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command

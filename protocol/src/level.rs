@@ -15,7 +15,12 @@ pub mod soldier {
     /// The highest ledge that it walks onto.
     pub const STEP: f32 = 0.4;
     /// The upward part of the normal of the steepest slope that it climbs, which is 45 degrees.
-    pub const STEEPEST_SLOPE: f32 = 0.7;
+    const STEEPEST_SLOPE: f32 = 0.7;
+
+    /// Whether it can walk on a triangle, whichever way round the corners go.
+    pub fn can_walk_on([a, b, c]: [glam::Vec3; 3]) -> bool {
+        (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_SLOPE
+    }
 
     pub const fn height(crouching: bool) -> f32 {
         if crouching { 1.1 } else { 1.8 }

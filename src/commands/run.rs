@@ -177,12 +177,13 @@ impl Run {
         let usual = if associations.len() > MAX_USUAL_PROCESSES { Processes::Side } else { Processes::Association };
         let mut crews = BTreeMap::<u32, Vec<_>>::new();
         for &agent in seats {
-            let crew = match self.processes.unwrap_or(usual) {
-                Processes::Side => society.side(agent).0,
-                Processes::Association => society[agent].association.0,
-                Processes::Agent => agent.0,
-            };
-            crews.entry(crew).or_default().push(format!("--name={}", society[agent].name));
+            let (side, name) = (society.side(agent), format!("--name={}", society[agent].name));
+            match self.processes.unwrap_or(usual) {
+                // An army's names would not fit in a command line on every system.
+                Processes::Side => _ = crews.insert(side.0, vec![format!("--association={}", society[side].name)]),
+                Processes::Association => crews.entry(society[agent].association.0).or_default().push(name),
+                Processes::Agent => crews.entry(agent.0).or_default().push(name),
+            }
         }
         let crews: Vec<_> = crews.into_values().collect();
         match self.processes {

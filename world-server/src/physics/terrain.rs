@@ -6,7 +6,7 @@
 use muss_protocol::{
     Level, Solid, SolidKind, Touched, Vec2, Vec3,
     geometry::{flat, lift},
-    soldier::{self, RADIUS, STEEPEST_SLOPE, STEP},
+    soldier::{self, RADIUS, STEP},
     tank,
 };
 use rapier3d::{
@@ -81,7 +81,7 @@ impl Piece {
     }
 
     fn face([a, b, c]: [Vec3; 3]) -> Self {
-        let walkable = (b - a).cross(c - a).normalize().y.abs() >= STEEPEST_SLOPE;
+        let walkable = soldier::can_walk_on([a, b, c]);
         Self::new(Form::Face { walkable }, ColliderBuilder::triangle(a, b, c))
     }
 

@@ -4,7 +4,7 @@ use muss_protocol::{
     Level, Solid, SolidKind, Vec2, Vec3,
     geometry::{flat, lift},
     moving_ai::Map,
-    soldier::STEEPEST_SLOPE,
+    soldier::can_walk_on,
     text::read_script,
     wire,
 };
@@ -87,8 +87,7 @@ fn read_model(field: &Field, script: &Script) -> Result<Level, Error> {
 
 fn floor_area(level: &Level) -> f32 {
     let above_ground = level.triangles().filter(|corners| corners.iter().any(|corner| corner.y > -0.1));
-    let normals = above_ground.map(|[a, b, c]| (b - a).cross(c - a));
-    normals.filter(|normal| normal.y.abs() >= STEEPEST_SLOPE * normal.length()).map(|normal| normal.y.abs() / 2.0).sum()
+    above_ground.filter(|&corners| can_walk_on(corners)).map(|[a, b, c]| (b - a).cross(c - a).y.abs() / 2.0).sum()
 }
 
 fn bounds(meshes: &[wire::Mesh]) -> (Vec3, Vec3) {

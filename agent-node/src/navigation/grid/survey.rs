@@ -3,7 +3,7 @@
 use muss_protocol::{
     IVec2, Level, Solid, SolidKind, Vec2, Vec3,
     geometry::flat,
-    soldier::{self, STEEPEST_SLOPE, STEP},
+    soldier::{self, STEP},
 };
 
 use super::{
@@ -33,10 +33,7 @@ impl Survey {
     /// Of the level's faces, and of these of its solids.
     pub(super) fn new<'a>(level: &Level, solids: impl Iterator<Item = &'a Solid>, frame: Frame) -> Self {
         let upright = solids.filter(|solid| solid.kind != SolidKind::Ramp).copied().map(Piece::Upright);
-        let faces = level.triangles().map(|corners @ [a, b, c]| Piece::Face {
-            corners,
-            walkable: (b - a).cross(c - a).normalize().y.abs() >= STEEPEST_SLOPE,
-        });
+        let faces = level.triangles().map(|corners| Piece::Face { corners, walkable: soldier::can_walk_on(corners) });
         let mut pieces: Vec<_> = upright.chain(faces).collect();
         pieces.sort_by(|one, other| one.bottom().total_cmp(&other.bottom()));
         let mut pairs = Vec::new();

@@ -5,7 +5,7 @@ use std::error::Error;
 use muss_protocol::{
     IVec2, Level, Rules, Solid, SolidKind, Vec2, Vec3,
     geometry::{flat, lift},
-    soldier::{self, RADIUS, STEEPEST_SLOPE, STEP},
+    soldier::{self, RADIUS, STEP},
 };
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder, PolygonNavmesh};
 
@@ -75,9 +75,8 @@ fn rasterise(level: &Level) -> Result<Heightfield, Failure> {
     let mut field = HeightfieldBuilder { aabb, cell_size: voxel_side(level), cell_height: VOXEL_HEIGHT }.build()?;
     let floor = Solid::new(SolidKind::Wall, Vec3::ZERO, lift(level.size, 0.0), 0.0);
     let uprights = level.solids.iter().filter(|solid| solid.kind != SolidKind::Ramp);
-    for corners @ [a, b, c] in fan(&outline(&floor), 0.0).chain(uprights.flat_map(faces)).chain(level.triangles()) {
-        let is_walkable = (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_SLOPE;
-        let area = if is_walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
+    for corners in fan(&outline(&floor), 0.0).chain(uprights.flat_map(faces)).chain(level.triangles()) {
+        let area = if soldier::can_walk_on(corners) { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
         // Sinking all a little keeps a floor at a round height from falling on either side of a voxel's top.
         field.rasterize_triangle(corners.map(|corner| (corner - Vec3::Y * 0.01).into()), area, 2)?;
     }
