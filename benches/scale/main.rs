@@ -12,11 +12,13 @@ mod run;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use run::{Run, best_of};
+use run::Run;
 
 const ARMIES: [u32; 4] = [100, 1000, 5000, 10_000];
 /// Twenty seconds, in which the armies meet, everyone fires, and over a third fall.
 const TICKS: &str = "--ticks=600";
+/// For the largest armies, where one is only compared with another.
+const FEWER_TICKS: &str = "--ticks=300";
 
 #[derive(Parser)]
 struct Arguments {
@@ -56,6 +58,10 @@ fn crowd(agents: u32, options: &[&str]) -> Run {
     Run::new(&["crowd", TICKS, &format!("--set=agents={agents}")]).with(options)
 }
 
+fn short_crowd(agents: u32, options: &[&str]) -> Run {
+    Run::new(&["crowd", FEWER_TICKS, &format!("--set=agents={agents}")]).with(options)
+}
+
 fn cost(peers: Option<&Path>, plot: Option<&Path>) {
     let bot = peers.map(peers::openarena_bot_micros);
     match bot {
@@ -72,7 +78,7 @@ fn cost(peers: Option<&Path>, plot: Option<&Path>) {
         .map(|(name, options)| (name, options, Vec::new()));
     for (name, options, points) in &mut curves {
         for agents in ARMIES {
-            let played = best_of(|| crowd(agents, options).play());
+            let played = crowd(agents, options).play();
             let (micros, fired) =
                 (played.micros(), played.summary.agents.iter().filter(|agent| agent.shots > 0).count());
             println!(
@@ -95,7 +101,7 @@ fn cost(peers: Option<&Path>, plot: Option<&Path>) {
 fn crush() {
     let [spread, pressed] =
         [("spread out", &[][..]), ("in a 30 m square", &["--set=square=30"])].map(|(name, options)| {
-            let played = best_of(|| crowd(1000, options).with(&["--set=health=100000"]).play());
+            let played = crowd(1000, options).with(&["--set=health=100000"]).play();
             let tail = played.figure("slowest 1% of ticks") / played.figure("median tick");
             println!(
                 "1,000 {name}: {:.0} µs an agent-second; the slowest 1% of ticks take {tail:.2} times the median",
@@ -108,7 +114,7 @@ fn crush() {
 
 fn cores() {
     for options in [&[][..], &["--in-process"]] {
-        let [one, two] = ["0", "0,1"].map(|cores| best_of(|| crowd(10_000, options).on_cores(cores).play()));
+        let [one, two] = ["0", "0,1"].map(|cores| short_crowd(10_000, options).on_cores(cores).play());
         assert_eq!(one.summary.digest, two.summary.digest);
         let [one, two] = [one, two].map(|played| played.figure("times real time"));
         println!(
@@ -120,9 +126,8 @@ fn cores() {
 
 /// All the CPU time of the world and both nodes is put down to the messages.
 fn radio(peers: Option<&Path>) {
-    let played = best_of(|| {
-        Run::new(&[concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scale/chatter.lua"), "--processes=agent"]).play()
-    });
+    let played =
+        Run::new(&[concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scale/chatter.lua"), "--processes=agent"]).play();
     let received: u32 = played.summary.agents.iter().map(|agent| agent.messages_received).sum();
     let micros = 1e6 * played.cpu_seconds / f64::from(received);
     println!("{received} messages between two processes: {micros:.1} µs each");
@@ -133,13 +138,12 @@ fn radio(peers: Option<&Path>) {
 }
 
 fn ticks() {
-    let battles: Vec<_> =
-        (1..=5).map(|seed| best_of(|| Run::new(&["battle", &format!("--seed={seed}")]).play())).collect();
+    let battles: Vec<_> = (1..=5).map(|seed| Run::new(&["battle", &format!("--seed={seed}")]).play()).collect();
     let seconds: f64 = battles.iter().map(|battle| battle.summary.seconds / battle.figure("times real time")).sum();
     let ours = battles.iter().map(|battle| f64::from(battle.summary.ticks)).sum::<f64>() / seconds;
     let nodes: std::collections::BTreeSet<_> =
         battles[0].summary.agents.iter().map(|agent| &agent.association).collect();
-    let bare = (0..3).map(|_| exchange::rounds_a_second(nodes.len())).fold(0.0, f64::max);
+    let bare = exchange::rounds_a_second(nodes.len());
     println!(
         "battle with {} nodes: {ours:.0} ticks a second; bare TCP: {bare:.0} rounds; ratio {:.2}",
         nodes.len(),
@@ -149,7 +153,7 @@ fn ticks() {
 
 fn processes() {
     for (agents, processes) in [(100, "--processes=agent"), (8000, "--processes=association")] {
-        let [apart, together] = [processes, "--in-process"].map(|option| crowd(agents, &[option]).play());
+        let [apart, together] = [processes, "--in-process"].map(|option| short_crowd(agents, &[option]).play());
         assert_eq!(apart.summary.digest, together.summary.digest);
         let (speed, radio) = (apart.figure("times real time"), &apart.summary.radio);
         let repaired = 100.0 * radio.repaired as f64 / (radio.repaired + radio.by_multicast) as f64;
@@ -161,8 +165,8 @@ fn processes() {
 
 /// The viewer's drawing is left out, as if it were on another machine.
 fn viewer() {
-    let alone = best_of(|| crowd(10_000, &[]).play());
-    let watched = best_of(|| crowd(10_000, &[]).watched().play());
+    let alone = short_crowd(10_000, &[]).play();
+    let watched = short_crowd(10_000, &[]).watched().play();
     let [without, with] = [&alone, &watched].map(|played| played.figure("times real time"));
     let (bytes, snapshots) = watched.viewed_each_second;
     println!(

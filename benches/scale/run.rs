@@ -37,12 +37,6 @@ pub(crate) struct Played {
     pub viewed_each_second: (f64, f64),
 }
 
-/// The quicker of two, because whatever else the machine does can only slow a run down.
-pub(crate) fn best_of(play: impl Fn() -> Played) -> Played {
-    let speed = |played: &Played| played.figure("times real time");
-    (0..2).map(|_| play()).max_by(|one, other| speed(one).total_cmp(&speed(other))).unwrap()
-}
-
 impl Run {
     pub(crate) fn new(arguments: &[&str]) -> Self {
         Self { arguments: Vec::new(), cores: None, is_watched: false }.with(arguments)

@@ -58,15 +58,20 @@ fn a_world_that_does_not_answer_is_a_failure() {
 #[test]
 #[cfg(target_os = "linux")]
 fn long_work_shows_a_bar_on_a_terminal() {
-    use crate::support::{MUSS, can_run, wait_for};
+    use crate::support::{MUSS, can_run, send_signal, wait_for};
     if !can_run(&["script", "--version"]) {
         return;
     }
-    let line = format!("stty cols 100; TERM=xterm exec '{MUSS}' batch duel --seeds 1..1000000 --jobs 1 --out r.csv");
+    let line = format!(
+        "echo $$ > batch.pid; stty cols 100; TERM=xterm exec '{MUSS}' batch duel --seeds 1..1000000 --jobs 1 --out r.csv"
+    );
     let folder = Folder::default();
     let terminal = folder.spawn("script", &["--quiet", "--command", &line, "/dev/null"]);
     let has_bar = |shown: &str| shown.contains('░') && shown.contains("of 1000000 matches, about");
     wait_for("a bar", || has_bar(&terminal.output()).then_some(()));
+    // Killing `script` would leave the batch running in a session of its own.
+    send_signal(folder.read("batch.pid").trim().parse().unwrap(), "KILL");
+    terminal.finish();
 }
 
 #[test]

@@ -19,6 +19,9 @@ use crate::{
 /// An order that a brain gives lapses this long after it was last repeated, so that it dies with its giver.
 const ORDER_SECONDS: f32 = 6.0;
 const ORDER_INTERVAL: f32 = 4.0;
+/// An enemy is reported less often while friends report it too.
+const ENEMY_INTERVAL: f32 = 0.5;
+const SHARED_ENEMY_INTERVAL: f32 = 1.5;
 /// Between neighbours in the line that a rally forms.
 const RALLY_SPACING_METRES: f32 = 4.0;
 /// News for a whole army would cost the square of its size, and call soldiers from kilometres away.
@@ -180,8 +183,13 @@ impl Voice {
                 let enemy =
                     on_sight.clone().find(|enemy| enemy.agent == whereabouts.target).or_else(|| on_sight.next())?;
                 let agent = enemy.agent?;
-                self.is_news(Said::Enemy(agent), 0.5, knowledge)
-                    .then(|| located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
+                let is_shared = knowledge.memory.engagements.iter().any(|fight| fight.value.enemy == agent);
+                self.is_news(
+                    Said::Enemy(agent),
+                    if is_shared { SHARED_ENEMY_INTERVAL } else { ENEMY_INTERVAL },
+                    knowledge,
+                )
+                .then(|| located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
             }
             Topic::Item => knowledge.sightings.iter().find_map(|sighting| {
                 let (Thing::Item { kind, .. }, place) = (sighting.thing, flat(sighting.position)) else { return None };

@@ -25,7 +25,7 @@ pub(super) struct Trails {
 impl Trails {
     /// Lays the scents that are due, and drops those that have faded or whose agent is dead.
     pub(super) fn advance(&mut self, tick: u32, bodies: &[Body], setting: &Setting) {
-        if !tick.is_multiple_of(setting.ticks(SECONDS_BETWEEN_SCENTS).max(1)) {
+        if tick == 0 || !tick.is_multiple_of(setting.ticks(SECONDS_BETWEEN_SCENTS).max(1)) {
             return;
         }
         self.marks.extend(bodies.iter().map(|body| Mark { agent: body.agent, place: body.place(), tick }));
