@@ -169,6 +169,8 @@ def check_mentions(page: Path) -> None:
 
 
 def run_page(page: Path) -> None:
+    # A job in the background ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     check_mentions(page)
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     for folder in ["clients", "deploy", "scripts"]:

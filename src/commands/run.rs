@@ -129,7 +129,12 @@ impl Run {
         let own_seats: Vec<_> = society.agent_ids().filter(|&agent| !plan.brain(agent).is_external()).collect();
         let crews = if self.in_process { Vec::new() } else { self.crews(&plan, &own_seats)? };
         let mut venue = Venue::open(&self.options, society, true).await?;
-        let launcher = Launcher { world: venue.local_address(), key: venue.key_for_children()?, nodes: crews.len() };
+        let launcher = Launcher {
+            world: venue.local_address(),
+            key: venue.key_for_children()?,
+            nodes: crews.len(),
+            seats: own_seats.len(),
+        };
         invite(&venue, &plan, player);
         let mut referee = self.referee(&plan)?;
         let mut settings = server::Options::default();

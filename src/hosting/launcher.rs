@@ -14,6 +14,8 @@ use muss_protocol::link::Key;
 use tokio::process::{Child, ChildStdin, Command};
 
 const LAUNCHED: &str = "MUSS_LAUNCHED";
+/// Huge pages cost a node about 5 MiB, which one with fewer seats than this gains nothing by.
+const SEATS_WORTH_HUGE_PAGES: usize = 100;
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -34,6 +36,7 @@ pub(crate) struct Launcher {
     pub key: Option<Key>,
     /// The nodes that think at once, and so share the cores.
     pub nodes: usize,
+    pub seats: usize,
 }
 
 pub(crate) struct Launched {
@@ -50,6 +53,9 @@ impl Launcher {
         command.args([name, "--world", &self.world.to_string()]).args(arguments);
         command.env(LAUNCHED, "1").stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true);
         command.env("RAYON_NUM_THREADS", rayon::current_num_threads().div_ceil(self.nodes.max(1)).to_string());
+        if self.seats < SEATS_WORTH_HUGE_PAGES * self.nodes {
+            command.env("MIMALLOC_ALLOW_THP", "0");
+        }
         // A key on the command line would show in the list of processes.
         command.envs(self.key.iter().map(|key| ("MUSS_KEY", key.reveal())));
         // Ctrl-C then reaches the launcher alone, which ends the match in good order.
