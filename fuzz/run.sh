@@ -22,7 +22,7 @@ case $parser in
   *) source=protocol/src seeds=("fuzz/seeds/$parser"/*) ;;
 esac
 mkdir -p "$work/corpus"
-cp "${seeds[@]}" "$work/corpus"
+for seed in "${seeds[@]}"; do cp "$seed" "$work/corpus/${seed//\//-}"; done
 grep -rhoE '"[-+*/<>=$?:_A-Za-z0-9.]{1,40}"' "$source" | sort -u > "$work/words"
 
 # Naming the target keeps these flags off build scripts.
