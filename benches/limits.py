@@ -16,6 +16,8 @@ from pathlib import Path
 
 MEMORY_CAP = 1 << 30
 CPU_CAP_SECONDS = 120
+# Growth is judged by the quickest of so many runs, since these take only milliseconds.
+TRIES = 5
 Maker = Callable[[], str | bytes]
 
 
@@ -41,6 +43,10 @@ def rules(count: int) -> str:
     return "".join(
         f"(defrule r{n} (danger) (f{n} ?x&:(> ?x 1)) => (assert (f{(n + 1) % count} 2)))\n" for n in range(count)
     )
+
+
+def thresholds(count: int) -> str:
+    return "".join(f"(defrule r{n} (f {n}) => )(defrule s{n} (g ?x) (test (> ?x {n})) =>)\n" for n in range(count // 2))
 
 
 def tree(nodes: str) -> str:
@@ -146,6 +152,7 @@ GROWTH: list[tuple[str, int, str, Callable[[int], dict[str, Maker]]]] = [
     ("walls", 5000, CHECK_LUA, lambda n: {"s.lua": lambda: walls(n)}),
     ("triangles", 20_000, CHECK_LUA, lambda n: {"s.lua": lambda: WITH_MODEL, "m.obj": lambda: triangles(n)}),
     ("rules", 700, CHECK_CLP, lambda n: {"b.clp": lambda: rules(n)}),
+    ("thresholds", 700, CHECK_CLP, lambda n: {"b.clp": lambda: thresholds(n)}),
     ("tree nodes", 400, CHECK_XML, lambda n: {"b.xml": lambda: leaves(n)}),
     ("map rows", 100, PATH, lambda n: {"m.map": lambda: grid(1000, n), "p.scen": lambda: problems(1, 1000, n)}),
     ("problems", 10_000, PATH, lambda n: {"m.map": lambda: grid(8, 8), "p.scen": lambda: problems(n)}),
@@ -194,7 +201,8 @@ def refusals() -> int:
 def growth() -> int:
     failures = 0
     for what, amount, command, files in GROWTH:
-        runs = [measure(command, files(size)) for size in (amount, 10 * amount)]
+        tries = [[measure(command, files(size)) for _ in range(TRIES)] for size in (amount, 10 * amount)]
+        runs = [min(same, key=lambda run: run[2]) for same in tries]
         (_, _, time, memory), (_, _, more_time, more_memory) = runs
         times = f"{time:.3f} to {more_time:.3f} s (x{more_time / time:.1f})"
         memories = f"{memory:.0f} to {more_memory:.0f} MiB (x{more_memory / memory:.1f})"

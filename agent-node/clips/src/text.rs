@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -32,7 +33,7 @@ impl Text {
         Text(Storage::Inline { length: text.len() as u8, bytes })
     }
 
-    pub(crate) fn hash(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         match &self.0 {
             Storage::Inline { bytes, .. } => mix(word(&bytes[..8]), word(&bytes[INLINE_BYTES - 8..])),
             Storage::Shared(shared) => shared.hash,
@@ -82,6 +83,12 @@ impl Deref for Text {
             }
             Storage::Shared(shared) => &shared.text,
         }
+    }
+}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.fingerprint());
     }
 }
 

@@ -4,6 +4,7 @@ use crate::functions::format::general;
 use crate::text::{Text, mix};
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A CLIPS value. It displays as CLIPS prints it in a fact, and compares as `eq` does.
@@ -109,12 +110,12 @@ impl Value {
         values.iter().map(Value::size).sum()
     }
 
-    pub(crate) fn hash(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         match self {
-            Value::Symbol(text) | Value::String(text) => text.hash(),
+            Value::Symbol(text) | Value::String(text) => text.fingerprint(),
             Value::Integer(integer) => *integer as u64,
             Value::Float(float) => float_bits(*float),
-            Value::Multifield(fields) => fields.iter().map(Value::hash).fold(0, mix),
+            Value::Multifield(fields) => fields.iter().map(Value::fingerprint).fold(0, mix),
             Value::Fact(address) => address.index,
             Value::Void => 0,
         }
@@ -138,6 +139,12 @@ impl PartialEq for Value {
             (Value::Void, Value::Void) => true,
             _ => false,
         }
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.fingerprint());
     }
 }
 

@@ -5,6 +5,7 @@
 //! walks the newest branch first. We build such a tree while compiling, and keep only the order.
 
 use super::Compiler;
+use super::lookalikes::Lookalikes;
 use crate::program::Relation;
 use crate::program::network::{Alpha, Field, Origin, Pattern};
 use crate::value::Value;
@@ -13,7 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 /// A field of a pattern for which CLIPS would have a node in its tree.
-#[derive(Clone, PartialEq, Default)]
+#[derive(Clone, PartialEq, Hash, Default)]
 pub(super) struct Check {
     pub(super) slot: usize,
     pub(super) position: usize,
@@ -25,7 +26,7 @@ pub(super) struct Check {
     pub(super) tests: Range<usize>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 enum Label {
     /// A check without its literal. The last of a pattern has the pattern's keys.
     Check(Check, Vec<Field>),
@@ -33,38 +34,36 @@ enum Label {
 }
 
 #[derive(Default)]
-struct Fork {
-    /// Each way on: its label, the alpha node whose pattern holds the label's tests, and where it leads.
-    branches: Vec<(Label, usize, usize)>,
-    alphas: Vec<usize>,
-}
-
-#[derive(Default)]
 pub(super) struct AlphaTree {
     roots: BTreeMap<usize, usize>,
-    forks: Vec<Fork>,
+    forks: usize,
+    /// Each way on from a fork: its label, the alpha node whose pattern holds the label's tests, and where it leads.
+    branches: Lookalikes<usize, (Label, usize, usize)>,
+    /// The alpha nodes that end at a fork.
+    leaves: Lookalikes<usize, usize>,
     /// The forks on the way to each alpha node.
     paths: Vec<Vec<Reverse<usize>>>,
 }
 
-impl AlphaTree {
-    fn new_fork(&mut self) -> usize {
-        self.forks.push(Fork::default());
-        self.forks.len() - 1
-    }
+fn new_fork(forks: &mut usize) -> usize {
+    *forks += 1;
+    *forks
+}
 
+impl AlphaTree {
     /// A pattern that needs a new branch is new itself, so it will be the next of `alphas`.
     fn follow(&mut self, fork: usize, label: Label, pattern: &Pattern, alphas: &[Alpha]) -> usize {
         let tests = match &label {
             Label::Check(check, _) => check.tests.clone(),
             Label::Literal(_) => 0..0,
         };
-        let same = self.forks[fork].branches.iter().find(|(other, owner, _)| {
+        let branches = self.branches.of(fork, (&label, &pattern.tests[tests.clone()]));
+        let same = branches.iter().find(|(other, owner, _)| {
             *other == label && alphas[*owner].pattern.tests[tests.clone()] == pattern.tests[tests.clone()]
         });
         same.map(|&(_, _, next)| next).unwrap_or_else(|| {
-            let next = self.new_fork();
-            self.forks[fork].branches.push((label, alphas.len(), next));
+            let next = new_fork(&mut self.forks);
+            branches.push((label, alphas.len(), next));
             next
         })
     }
@@ -88,19 +87,19 @@ fn labels(mut checks: Vec<Check>, keys: &[Field]) -> Vec<Label> {
 impl Compiler {
     pub(super) fn add_alpha(&mut self, relation: Relation, pattern: Pattern, checks: Vec<Check>, line: u32) -> u32 {
         let (tree, alphas) = (&mut self.alpha_tree, &mut self.program.network.alphas);
-        let mut fork = tree.roots.get(&relation.0).copied().unwrap_or_else(|| tree.new_fork());
-        tree.roots.insert(relation.0, fork);
+        let mut fork = *tree.roots.entry(relation.0).or_insert_with(|| new_fork(&mut tree.forks));
         let mut path = Vec::new();
         for label in labels(checks, &pattern.keys) {
             fork = tree.follow(fork, label, &pattern, alphas);
             path.push(Reverse(fork));
         }
-        if let Some(&same) = tree.forks[fork].alphas.iter().find(|&&alpha| alphas[alpha].pattern == pattern) {
+        let leaves = tree.leaves.of(fork, &pattern);
+        if let Some(&same) = leaves.iter().find(|&&alpha| alphas[alpha].pattern == pattern) {
             return same as u32;
         }
         let alpha = alphas.len();
         alphas.push(Alpha { pattern, joins: Vec::new(), origin: Origin { rule: self.program.rules.len(), line } });
-        tree.forks[fork].alphas.push(alpha);
+        leaves.push(alpha);
         tree.paths.push(path);
         self.program.templates[relation.0].alphas.push(alpha as u32);
         alpha as u32

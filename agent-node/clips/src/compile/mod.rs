@@ -8,6 +8,7 @@ mod definitions;
 mod expression;
 pub(crate) mod fact;
 mod field;
+mod lookalikes;
 mod modules;
 mod nodes;
 mod pattern;
@@ -41,6 +42,8 @@ struct Compiler {
     /// The assertions of each `deffacts`, with their module.
     initial_facts: Vec<(usize, Expr)>,
     alpha_tree: alphas::AlphaTree,
+    /// The nodes that later rules may share.
+    siblings: lookalikes::Lookalikes<nodes::Tip, u32>,
     expressions: usize,
     sandbox: Sandbox,
 }

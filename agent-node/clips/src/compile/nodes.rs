@@ -21,8 +21,8 @@ pub(super) struct Branch {
     pub(super) line: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Tip {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tip {
     Root,
     /// The next node is the first of a group, and only the group's own node leads to it.
     GroupStart,
@@ -98,17 +98,16 @@ impl Compiler {
     }
 
     pub(super) fn add_node(&mut self, branch: &mut Branch, kind: NodeKind, tests: Vec<Expr>) -> Result<(), Fault> {
-        let network = &self.program.network;
-        let siblings = match branch.tip {
-            _ if matches!(kind, NodeKind::Terminal(_)) => &[][..],
-            Tip::Root => &network.roots,
-            Tip::GroupStart => &[][..],
-            Tip::Node(parent) => &network.nodes[parent as usize].successors,
-        };
-        let same = siblings.iter().copied().find(|&sibling| {
-            let node = &network.nodes[sibling as usize];
-            node.kind == kind && node.tests == tests
-        });
+        let nodes = &self.program.network.nodes;
+        let mut same = None;
+        if branch.tip != Tip::GroupStart && !matches!(kind, NodeKind::Terminal(_)) {
+            let siblings = self.siblings.of(branch.tip, (&kind, &tests));
+            same = siblings.iter().copied().find(|&sibling| {
+                let node = &nodes[sibling as usize];
+                node.kind == kind && node.tests == tests
+            });
+            siblings.extend(same.is_none().then_some(nodes.len() as u32));
+        }
         let node = same.map_or_else(|| self.new_node(branch, kind, tests), Ok)?;
         branch.tip = Tip::Node(node);
         branch.level += 1;

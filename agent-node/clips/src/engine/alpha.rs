@@ -85,7 +85,8 @@ impl Machine<'_> {
 /// The hash of the values that a join compares, and their size.
 #[inline]
 pub(super) fn key_of<'v>(values: impl Iterator<Item = &'v Value>) -> (u32, usize) {
-    let (hash, bytes) = values.fold((0, 0), |(hash, bytes), value| (mix(hash, value.hash()), bytes + value.size()));
+    let (hash, bytes) =
+        values.fold((0, 0), |(hash, bytes), value| (mix(hash, value.fingerprint()), bytes + value.size()));
     (hash as u32, bytes)
 }
 

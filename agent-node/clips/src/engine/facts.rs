@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
 
     /// Gives an empty fact its values and matches it, unless an equal one exists.
     fn publish(&mut self, fact: Id, values: Vec<Value>) -> Result<Value, Fault> {
-        let hash = values.iter().map(Value::hash).fold(self.state.facts[fact].relation.into(), mix) as u32;
+        let hash = values.iter().map(Value::fingerprint).fold(self.state.facts[fact].relation.into(), mix) as u32;
         let stored = self.store(&values).and_then(|()| self.check_constraints(fact, &values));
         (self.state.facts[fact].values, self.state.facts[fact].hash) = (values, hash);
         let twin = stored.and_then(|()| self.find_twin(fact)).inspect_err(|_| self.discard(fact))?;

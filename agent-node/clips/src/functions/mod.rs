@@ -12,6 +12,7 @@ use crate::limits::MAX_VALUE_BYTES;
 use crate::program::Program;
 use crate::program::expression::Callee;
 use crate::value::Value;
+use std::hash::{Hash, Hasher};
 
 /// No upper bound on the number of arguments.
 pub(crate) const ANY: usize = usize::MAX;
@@ -71,6 +72,12 @@ pub(crate) const fn command(name: &'static str, fewest: usize, most: usize, code
 impl PartialEq for Builtin {
     fn eq(&self, other: &Builtin) -> bool {
         self.name == other.name
+    }
+}
+
+impl Hash for Builtin {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 

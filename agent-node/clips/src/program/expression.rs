@@ -5,8 +5,9 @@ use super::network::{Field, Place};
 use crate::functions::Builtin;
 use crate::text::Text;
 use crate::value::Value;
+use std::hash::{Hash, Hasher};
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) enum Expr {
     Constant(Value),
     Local(usize, Text),
@@ -30,7 +31,13 @@ impl PartialEq for Call {
     }
 }
 
-#[derive(PartialEq)]
+impl Hash for Call {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.operation.hash(state);
+    }
+}
+
+#[derive(PartialEq, Hash)]
 pub(crate) enum Operation {
     Apply(Callee, Vec<Expr>),
     /// `expand$`: an argument whose fields are passed one by one.
@@ -90,33 +97,33 @@ pub(crate) enum Operation {
     Query(Query),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum Callee {
     Builtin(&'static Builtin),
     Function(usize),
 }
 
 /// An expression, and how many variables it needs.
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Body {
     pub(crate) variables: usize,
     pub(crate) expression: Expr,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct NewFact {
     pub(crate) relation: Relation,
     pub(crate) contents: Contents,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) enum Contents {
     Fields(Vec<Expr>),
     /// The slots that are given, by position, in rising order.
     Slots(Vec<(usize, Vec<Expr>)>),
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Query {
     pub(crate) kind: QueryKind,
     /// Each variable, and the relations whose facts it goes through.
@@ -125,7 +132,7 @@ pub(crate) struct Query {
     pub(crate) action: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum QueryKind {
     Any,
     FindFirst,

@@ -23,7 +23,7 @@ pub struct Source<'a> {
 }
 
 /// A template or an ordered relation. It is meaningful only to the program that gave it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Relation(pub(crate) usize);
 
 /// An immutable rule file, compiled once for any number of engines.

@@ -30,7 +30,7 @@ pub(crate) struct Alpha {
 }
 
 /// What a pattern asks of one fact.
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Pattern {
     /// How many values the fact may have.
     pub(crate) length: RangeInclusive<usize>,
@@ -43,7 +43,7 @@ pub(crate) struct Pattern {
 }
 
 /// A field of a multislot, or of an ordered fact from its first `$?` on.
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Part {
     /// `None` in an ordered fact.
     pub(crate) slot: Option<usize>,
@@ -56,7 +56,7 @@ pub(crate) struct Part {
     pub(crate) leaves: RangeInclusive<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum Field {
     /// A slot, or a field of an ordered fact.
     Value(usize),
@@ -65,7 +65,7 @@ pub(crate) enum Field {
 }
 
 /// A field of the fact that was matched so many conditions back.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) struct Place {
     pub(crate) back: usize,
     pub(crate) field: Field,
@@ -80,7 +80,7 @@ pub(crate) struct Node {
     pub(crate) origin: Origin,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) enum NodeKind {
     /// Passes a partial match on once for each fact that fits it.
     Join(Join),
@@ -105,7 +105,7 @@ pub(crate) enum NodeKind {
     Terminal(Terminal),
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Join {
     pub(crate) alpha: u32,
     /// What each of the pattern's keys must equal.
@@ -113,7 +113,7 @@ pub(crate) struct Join {
     pub(crate) tests: Vec<Expr>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Terminal {
     pub(crate) rule: usize,
     /// The variables that the actions read, and their values in this alternative of the rule.
