@@ -10,6 +10,7 @@ mod level;
 pub mod link;
 pub mod moving_ai;
 pub mod packed;
+mod parts;
 mod percept;
 pub mod radio;
 mod random;

@@ -10,9 +10,12 @@ use tokio::{
 };
 
 use super::Error;
+use crate::parts;
 
 const PREFIX_BYTES: usize = 4;
 const READ_BYTES: usize = 4096;
+/// A frame may hold one message or string for each so many bytes of its limit. Real ones are larger than this.
+const BYTES_PER_PART: usize = 8;
 
 /// Sends small frames at once, and notices a dead host within half a minute even without heartbeats.
 pub fn tune(stream: &TcpStream) -> io::Result<()> {
@@ -57,7 +60,7 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
                 }
                 if let Some(frame) = rest.get(..length) {
                     self.taken += PREFIX_BYTES + length;
-                    return Ok(M::decode(frame)?);
+                    return decode(frame, limit / BYTES_PER_PART);
                 }
             }
             self.buffer.drain(..std::mem::take(&mut self.taken));
@@ -66,5 +69,31 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
                 return Err(Error::Closed);
             }
         }
+    }
+}
+
+fn decode<M: Message + Default>(frame: &[u8], most_parts: usize) -> Result<M, Error> {
+    // A part takes two bytes or more, so most frames need no counting.
+    if frame.len() / 2 > most_parts && parts::count(frame, most_parts) > most_parts {
+        return Err(Error::TooManyParts { limit: most_parts });
+    }
+    Ok(M::decode(frame)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire;
+
+    #[tokio::test]
+    async fn a_frame_may_be_full_of_real_parts_but_not_of_empty_ones() {
+        let body = wire::Body { agent: 7, x: 1.0, z: 2.0, ..<_>::default() };
+        let real = encode(&wire::Snapshot { bodies: vec![body; 1000], ..<_>::default() });
+        let read = FrameReader::new(&real[..]).next::<wire::Snapshot>(real.len()).await;
+        assert_eq!(read.unwrap().bodies.len(), 1000);
+
+        let hollow = encode(&wire::Snapshot { bodies: vec![<_>::default(); 1000], ..<_>::default() });
+        let read = FrameReader::new(&hollow[..]).next::<wire::Snapshot>(4000).await;
+        assert!(matches!(read, Err(Error::TooManyParts { limit: 500 })), "{read:?}");
     }
 }

@@ -42,6 +42,8 @@ pub enum Error {
     Broken(#[from] io::Error),
     #[error("the link carried a frame of {length} bytes, and the limit is {limit}: is the other end muss?")]
     TooLarge { length: usize, limit: usize },
+    #[error("the link carried a frame of more than {limit} messages and strings")]
+    TooManyParts { limit: usize },
     #[error("the link carried something that is not a muss frame: {0}")]
     Garbled(#[from] prost::DecodeError),
     #[error(transparent)]

@@ -1,9 +1,8 @@
-//! A bound on the memory that decoding takes. Two bytes of protobuf can decode to a structure of a hundred, and a
-//! megabyte of LZ4 unpacks to hundreds, so a small file could otherwise fill any machine.
-
-use prost::encoding::{WireType, decode_key, decode_varint};
+//! A bound on the memory that decoding takes. A megabyte of LZ4 unpacks to hundreds, and those decode to far more, so
+//! a small file could otherwise fill any machine.
 
 use super::{Flaw, container::damaged};
+use crate::parts;
 
 /// Of one tick, or of the plan: several times what the largest crowd needs.
 const MAX_BYTES: usize = 256 << 20;
@@ -11,8 +10,6 @@ const MAX_BYTES: usize = 256 << 20;
 const MAX_PARTS: usize = 8_000_000;
 /// So few bytes can do no harm, and are not looked into.
 const TRUSTED_BYTES: usize = 1 << 20;
-/// As deep as our messages nest.
-const LEVELS: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Allowance {
@@ -25,32 +22,12 @@ impl Allowance {
     pub(super) fn spend(&mut self, message: &[u8]) -> Result<(), Flaw> {
         self.bytes += message.len();
         if self.bytes > TRUSTED_BYTES {
-            self.count_parts(message, LEVELS);
+            self.parts += parts::count(message, MAX_PARTS);
         }
         if self.bytes > MAX_BYTES || self.parts > MAX_PARTS {
             return Err(damaged(format!("it has more than {} MiB or {MAX_PARTS} parts at once", MAX_BYTES >> 20)));
         }
         Ok(())
-    }
-
-    /// It knows no schema, so it tries every part as a message. Text and pictures soon prove not to be one.
-    fn count_parts(&mut self, mut bytes: &[u8], levels: usize) -> Option<()> {
-        while levels > 0 && !bytes.is_empty() && self.parts <= MAX_PARTS {
-            let wire_type = decode_key(&mut bytes).ok()?.1;
-            let length = match wire_type {
-                WireType::Varint => decode_varint(&mut bytes).ok().map(|_| 0)?,
-                WireType::StartGroup | WireType::EndGroup => 0,
-                WireType::ThirtyTwoBit => 4,
-                WireType::SixtyFourBit => 8,
-                WireType::LengthDelimited => decode_varint(&mut bytes).ok()?.try_into().ok()?,
-            };
-            let part = bytes.split_off(..length)?;
-            if wire_type == WireType::LengthDelimited {
-                self.parts += 1;
-                self.count_parts(part, levels - 1);
-            }
-        }
-        Some(())
     }
 }
 
