@@ -1,11 +1,13 @@
-//! Runs untrusted Lua (Luau) with no files, processes, network or clock, within limits of steps and memory.
+//! Runs untrusted Lua (Luau) with no files, processes, network or clock, within limits of steps, time and memory.
 
 mod field;
+mod meter;
 mod sandbox;
 
 pub use field::{Field, Table};
+pub use meter::Limits;
 pub use mlua;
-pub use sandbox::{Limits, Sandbox};
+pub use sandbox::Sandbox;
 
 /// What is wrong with a user's script: where, what, and what to do.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc, Mutex, PoisonError,
-    atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
@@ -11,28 +11,18 @@ use muss_protocol::{
     text::{printable, typography_advice},
 };
 
-use crate::Error;
+use crate::{Error, Limits, meter::Meter};
 
 /// Each of these reads the host's state, or compiles code that no file holds.
 const WITHHELD: [&str; 6] = ["loadstring", "require", "getfenv", "setfenv", "collectgarbage", "gcinfo"];
 const MAX_REQUIRE_DEPTH: usize = 16;
-/// One call can fill megabytes, so new memory counts as steps too.
-const BYTES_PER_STEP: usize = 256;
 const MAX_PRINTS: u64 = 1000;
 const MAX_SHOWN_CHARS: usize = 1000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Calls, turns of a loop and new memory, from one refill to the next.
-    pub steps: u64,
-    pub memory_bytes: usize,
-}
 
 pub struct Sandbox {
     lua: Lua,
     file: String,
-    limits: Limits,
-    steps_taken: Arc<AtomicU64>,
+    meter: Arc<Meter>,
 }
 
 impl Sandbox {
@@ -41,7 +31,7 @@ impl Sandbox {
         let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT | StdLib::COROUTINE;
         let lua =
             Lua::new_with(libraries, LuaOptions::new()).map_err(|error| Error::new(format!("{file}: {error}")))?;
-        let sandbox = Self { lua, file: file.into(), limits, steps_taken: Arc::default() };
+        let sandbox = Self { lua, file: file.into(), meter: Arc::new(Meter::new(limits)) };
         sandbox.confine(seed).map_err(|error| sandbox.explain(&error))?;
         Ok(sandbox)
     }
@@ -51,16 +41,12 @@ impl Sandbox {
         WITHHELD.iter().try_for_each(|name| globals.set(*name, Value::Nil))?;
         self.seed_random(seed)?;
         self.log_prints()?;
-        self.lua.set_memory_limit(self.limits.memory_bytes)?;
-        let (taken, limit) = (self.steps_taken.clone(), self.limits.steps);
-        let memory_before = AtomicUsize::new(self.lua.used_memory());
-        self.lua.set_interrupt(move |lua| {
-            let memory = lua.used_memory();
-            let for_memory = memory.saturating_sub(memory_before.swap(memory, Relaxed)) / BYTES_PER_STEP;
-            if taken.fetch_add(1 + for_memory as u64, Relaxed) < limit {
-                return Ok(VmState::Continue);
-            }
-            Err(failure_here(lua, &format!("the script ran for more than {limit} steps; is a loop endless?")))
+        self.lua.set_memory_limit(self.meter.limits().memory_bytes)?;
+        let meter = self.meter.clone();
+        meter.note_memory(self.lua.used_memory());
+        self.lua.set_interrupt(move |lua| match meter.step(lua.used_memory()) {
+            Ok(()) => Ok(VmState::Continue),
+            Err(reason) => Err(failure_here(lua, &reason)),
         });
         Ok(())
     }
@@ -139,9 +125,9 @@ impl Sandbox {
         &self.lua
     }
 
-    /// Starts a new budget of steps.
+    /// Starts a new budget of steps and time.
     pub fn refill(&self) {
-        self.steps_taken.store(0, Relaxed);
+        self.meter.refill();
     }
 
     /// Runs the script, and gives what it returns.
@@ -155,7 +141,7 @@ impl Sandbox {
             mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
             mlua::Error::WithContext { context, cause } => return self.explain(cause).help(context),
             mlua::Error::MemoryError(_) => {
-                (format!("the script needs more than {} MiB of memory", self.limits.memory_bytes >> 20), "")
+                (format!("the script needs more than {} MiB of memory", self.meter.limits().memory_bytes >> 20), "")
             }
             mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
                 let (message, traceback) = message.split_once("\nstack traceback:").unwrap_or((message, ""));

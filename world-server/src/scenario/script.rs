@@ -12,7 +12,7 @@ use muss_sandbox::{
 };
 
 /// Enough to lay out the largest match, and spent in about a second by an endless loop.
-const LIMITS: Limits = Limits { steps: 5_000_000, memory_bytes: 256 << 20 };
+const LIMITS: Limits = Limits { steps: 5_000_000, seconds: 30.0, memory_bytes: 256 << 20 };
 
 /// The built-in modules, by name, which any scenario may require.
 type Library = &'static [(&'static str, &'static str)];
@@ -48,7 +48,7 @@ impl Script {
         find_file(self.folder.as_deref().unwrap_or(Path::new("")), path)
     }
 
-    pub(super) fn source(&self) -> &str {
+    pub fn source(&self) -> &str {
         &self.source
     }
 

@@ -12,7 +12,7 @@ use super::{Answer, view::view};
 use crate::{decision::Decision, facts::Facts, knowledge::Knowledge, reasoner::BrainError};
 
 /// The steps are for one decision: hundreds of times what the starters need.
-const LIMITS: Limits = Limits { steps: 100_000, memory_bytes: 8 << 20 };
+const LIMITS: Limits = Limits { steps: 100_000, seconds: 3.0, memory_bytes: 8 << 20 };
 /// How far up the stack to look for a line of the brain's own.
 const MAX_BLAMED_LEVELS: u32 = 8;
 

@@ -23,7 +23,7 @@ pub(super) const KIND: &str = "lua";
 /// The newest form of script, GOAP file and matrix that this release reads.
 const VERSION: u32 = 1;
 /// More than a brain gets, so that one which needs too much is still known for a brain.
-const TRIAL_LIMITS: Limits = Limits { steps: 2_000_000, memory_bytes: 64 << 20 };
+const TRIAL_LIMITS: Limits = Limits { steps: 2_000_000, seconds: 10.0, memory_bytes: 64 << 20 };
 
 impl From<Error> for BrainError {
     fn from(error: Error) -> Self {

@@ -1,0 +1,108 @@
+//! What a script has spent since its last refill.
+
+use std::{
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+/// One call can fill megabytes, so new memory counts as steps too.
+const BYTES_PER_STEP: usize = 256;
+/// The clock is read once in so many calls and turns of a loop.
+const LAP: u64 = 32;
+/// A longer lap counts as this, so that a script is not blamed for a process that was stopped or a machine that slept.
+const LONGEST_LAP: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Calls, turns of a loop and new memory, from one refill to the next.
+    pub steps: u64,
+    /// For a loop of steps that each read megabytes, which no count can see. It alone differs from run to run, so it
+    /// should be far more than `steps` ordinary ones take.
+    pub seconds: f32,
+    pub memory_bytes: usize,
+}
+
+pub(crate) struct Meter {
+    limits: Limits,
+    steps: AtomicU64,
+    /// The steps, but for those of new memory.
+    turns: AtomicU64,
+    memory: AtomicUsize,
+    lap_began: Mutex<Option<Instant>>,
+    microseconds: AtomicU64,
+}
+
+impl Meter {
+    pub(crate) fn new(limits: Limits) -> Self {
+        let (steps, turns, memory, lap_began, microseconds) = Default::default();
+        Self { limits, steps, turns, memory, lap_began, microseconds }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The bytes in use that are new since the last time.
+    pub(crate) fn note_memory(&self, used: usize) -> usize {
+        used.saturating_sub(self.memory.swap(used, Relaxed))
+    }
+
+    pub(crate) fn refill(&self) {
+        [&self.steps, &self.turns, &self.microseconds].iter().for_each(|count| count.store(0, Relaxed));
+        self.lap_began.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+
+    /// Once it has failed it fails until the refill, so catching the error gains a script nothing.
+    pub(crate) fn step(&self, used_memory: usize) -> Result<(), String> {
+        let Limits { steps, seconds, .. } = self.limits;
+        let for_memory = (self.note_memory(used_memory) / BYTES_PER_STEP) as u64;
+        if self.steps.fetch_add(1 + for_memory, Relaxed) >= steps {
+            return Err(format!("the script ran for more than {steps} steps; is a loop endless?"));
+        }
+        if self.turns.fetch_add(1, Relaxed).is_multiple_of(LAP) {
+            self.end_lap(Instant::now());
+        }
+        if self.microseconds.load(Relaxed) as f32 > seconds * 1e6 {
+            return Err(format!("the script ran for more than {seconds} s; is a loop endless?"));
+        }
+        Ok(())
+    }
+
+    fn end_lap(&self, now: Instant) {
+        let began = self.lap_began.lock().unwrap_or_else(PoisonError::into_inner).replace(now);
+        let lap = began.map_or(Duration::ZERO, |began| (now - began).min(LONGEST_LAP));
+        self.microseconds.fetch_add(lap.as_micros() as u64, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Sandbox;
+
+    #[test]
+    fn a_loop_that_only_reads_megabytes_runs_out_of_time_and_cannot_catch_that() {
+        let limits = Limits { steps: u64::MAX, seconds: 0.01, memory_bytes: 8 << 20 };
+        for read in ["text:find('y', 1, true)", "utf8.len(text)", "text < other", "pcall(utf8.len, text)"] {
+            let source = format!("text = ('x'):rep(1e6) other = text .. 'x'\nwhile true do _ = {read} end");
+            let error = Sandbox::new("slow.lua", 1, limits).unwrap().run(&source).unwrap_err();
+            assert_eq!(error.message, "slow.lua:2: the script ran for more than 0.01 s; is a loop endless?");
+        }
+    }
+
+    #[test]
+    fn an_hour_asleep_is_forgiven_but_many_slow_laps_are_not_until_the_refill() {
+        let meter = Meter::new(Limits { steps: 100, seconds: 1.0, memory_bytes: 0 });
+        assert!(meter.step(0).is_ok());
+        let (start, hour) = (Instant::now(), Duration::from_secs(3600));
+        meter.end_lap(start + hour);
+        assert!(meter.step(0).is_ok());
+        (2..6).for_each(|hours| meter.end_lap(start + hour * hours));
+        assert!(meter.step(0).is_err());
+        meter.refill();
+        assert!(meter.step(0).is_ok());
+    }
+}
