@@ -71,7 +71,7 @@ impl List {
     }
 }
 
-/// All of the last look, nearest first.
+/// The last look, nearest first. Of the agents in it, those that memory had room for.
 pub(crate) fn sightings(knowledge: &Knowledge) -> Vec<wire::Sighting> {
     let contacts = knowledge.memory.enemies.iter().chain(knowledge.memory.friends.iter());
     let agents = contacts.filter(|contact| knowledge.is_on_sight(contact)).filter_map(|contact| {

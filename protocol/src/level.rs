@@ -14,6 +14,8 @@ pub mod soldier {
     pub const RADIUS: f32 = 0.4;
     /// The highest ledge that it walks onto.
     pub const STEP: f32 = 0.4;
+    /// What pulls it down from a jump, in metres per second squared.
+    pub const GRAVITY: f32 = 15.0;
     /// The upward part of the normal of the steepest slope that it climbs, which is 45 degrees.
     const STEEPEST_SLOPE: f32 = 0.7;
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 /// A scenario or brain larger than this is refused.
-pub const MAX_SCRIPT_BYTES: u64 = 4 << 20;
+const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 
 /// Reads a scenario or brain in UTF-8, UTF-16 or Windows-1252, with any line ending.
 pub fn read_script(path: &Path) -> io::Result<String> {

@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     fs,
-    io::{self, BufWriter, Seek, Write},
+    io::{self, BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
@@ -13,7 +13,7 @@ use muss_protocol::{AgentId, recording::Moment, wire};
 
 use crate::{
     inspection::{Heard, Recording},
-    terminal::{csv_row, print},
+    terminal::{copy_to_file, csv_row, print},
 };
 
 const TRACKS: &str = "tick,time,agent,association,x,y,z,facing,health,ammo,crouching,goal";
@@ -163,15 +163,10 @@ impl Table {
     /// Puts the whole file in place, and gives a line that says so.
     fn finish(self) -> io::Result<String> {
         let (mut rows, path) = (self.rows.into_inner()?, self.folder.join(self.name));
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(&self.folder)?;
         // Without this mark, Excel takes UTF-8 for its own code page.
-        file.write_all(if self.is_ascii { "" } else { "\u{feff}" }.as_bytes())?;
+        let mark = if self.is_ascii { "" } else { "\u{feff}" };
         rows.rewind()?;
-        io::copy(&mut rows, file.as_file_mut())?;
-        file.persist(&path)?;
+        copy_to_file(&path, mark.as_bytes().chain(rows))?;
         Ok(muss_protocol::text::printable(&format!("{}: {} rows", path.display(), self.count)).into())
     }
 }

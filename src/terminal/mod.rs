@@ -10,7 +10,7 @@ mod usage;
 
 pub(crate) use self::csv::csv_row;
 pub(crate) use log::{show_error, start_logging, tell};
-pub(crate) use output::{json_line, output_error, print, print_json, write_file};
+pub(crate) use output::{copy_to_file, json_line, output_error, print, print_json, write_file};
 pub(crate) use progress::Progress;
 pub(crate) use scoreboard::print_summary;
 pub(crate) use table::Table;

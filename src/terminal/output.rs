@@ -1,7 +1,8 @@
 //! Standard output, and output files.
 
 use std::{
-    io::{self, Write},
+    fs::File,
+    io::{self, Read, Write},
     path::Path,
 };
 
@@ -38,18 +39,20 @@ pub(crate) fn json_line(document: &impl Serialize) -> Result<String, Error> {
 
 /// Writes a file whole or not at all.
 pub(crate) fn write_file(path: &Path, contents: &[u8]) -> Result<(), Error> {
-    let write = || {
-        // Renaming over a device or a pipe would replace it.
-        if path.metadata().is_ok_and(|file| !file.is_file()) {
-            return std::fs::write(path, contents);
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(|error| error.kind())?;
-        file.write_all(contents)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| Error::bad_input(format!("{}: cannot write it: {error}", path.display())))
+    copy_to_file(path, contents)
+        .map_err(|error| Error::bad_input(format!("{}: cannot write it: {error}", path.display())))
+}
+
+/// The same, for contents that need not fit in memory.
+pub(crate) fn copy_to_file(path: &Path, mut contents: impl Read) -> io::Result<()> {
+    // Renaming over a device or a pipe would replace it.
+    if path.metadata().is_ok_and(|file| !file.is_file()) {
+        return io::copy(&mut contents, &mut File::create(path)?).map(drop);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    // Unlike other temporary files, it gets the permissions of any new file.
+    let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| File::create_new(name));
+    let mut draft = draft.map_err(|error| error.kind())?;
+    io::copy(&mut contents, draft.as_file_mut())?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
 }

@@ -3,13 +3,12 @@
 use muss_protocol::{
     AgentId, Command, Rules, Touch, Touched, Vec2, Vec3,
     geometry::{direction, flat, heading, lift, right_of, wrap},
-    soldier::{self, RADIUS, STEP},
+    soldier::{self, GRAVITY, RADIUS, STEP},
 };
 
 use super::terrain::{Overlap, SKIN, Terrain};
 use crate::{body::Body, point_grid::PointGrid};
 
-const GRAVITY: f32 = 15.0;
 const LADDER_SPEED: f32 = 2.0;
 /// Being pushed out from a corner lengthens a stride by up to this much.
 const ROUNDING: f32 = 1.15;

@@ -3,7 +3,7 @@
 use muss_protocol::{
     Level, Rules, Solid, Vec2, Vec3,
     geometry::{flat, lift},
-    soldier::{self, RADIUS, STEP},
+    soldier::{self, GRAVITY, RADIUS, STEP},
 };
 use rerecast::Heightfield;
 
@@ -18,8 +18,6 @@ const INSET: f32 = 0.15;
 /// The lengths that are tried.
 const LENGTHS: [f32; 5] = [1.4, 1.8, 2.2, 2.6, 3.0];
 const DEEPEST_DROP: f32 = 6.0;
-/// The world's, by which a jump's time in the air is known.
-const GRAVITY: f32 = 15.0;
 /// A jump is planned for this share of what a soldier can do.
 const CAUTION: f32 = 0.9;
 const MAX_LINKS: usize = 50_000;
