@@ -143,14 +143,17 @@ enum Found {
 }
 
 fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) -> Result<Found, Error> {
+    let missing = || Error::bad_input(format!("there is no {what} \"{name}\""));
     if let Some(built_in) = built_ins.iter().find(|built_in| built_in.name == name) {
         Ok(Found::BuiltIn(built_in))
+    } else if path.is_dir() && !name.is_empty() {
+        let files = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let usual = files.filter(|file| file.file_stem() == Some(what.as_ref()) && kind_of_file(file).is_some()).min();
+        let example = usual.map(|file| format!(", as in {}", file.display())).unwrap_or_default();
+        Err(missing().help(format!("it is a folder: name a file in it{example}")))
     } else if name.contains(['/', '\\', '.']) || path.is_file() {
         Ok(Found::File(path))
     } else {
-        let nearest = || suggest(name, built_ins.iter().map(|built_in| built_in.name));
-        let advice =
-            if path.is_dir() && !name.is_empty() { "it is a folder: name a file in it".into() } else { nearest() };
-        Err(Error::bad_input(format!("there is no {what} \"{name}\"")).help(advice))
+        Err(missing().help(suggest(name, built_ins.iter().map(|built_in| built_in.name))))
     }
 }

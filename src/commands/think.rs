@@ -37,10 +37,10 @@ impl Think {
         let brain = catalogue::any_rules(&self.rules)?;
         let facts: Vec<_> =
             self.facts.iter().map(|fact| fact.trim().to_owned()).filter(|fact| !fact.is_empty()).collect();
+        catalogue::log_warnings(&brain, &facts)?;
         if self.all {
             return print_table(&brain, &facts);
         }
-        catalogue::log_warnings(&brain, &facts)?;
         let Thought { goal, say, printed, trace, .. } = think_once(&brain, &[facts], self.trace)?.remove(0);
         if self.json {
             trace.iter().for_each(|line| tell(line));

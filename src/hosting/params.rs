@@ -1,17 +1,13 @@
 //! Settings that a scenario would ignore in silence, which spoils an experiment.
 
-use std::path::Path;
-
-use muss::catalogue::SCENARIOS;
-use muss_protocol::text::{read_script, suggest};
+use muss::catalogue;
+use muss_protocol::text::suggest;
 
 /// `option` is where the key was given.
 pub(crate) fn warn_if_unread(option: &str, key: &str, scenario: &str) {
-    let source = match SCENARIOS.iter().find(|built_in| built_in.name == scenario) {
-        Some(built_in) => built_in.source.into(),
-        None => read_script(Path::new(scenario)).unwrap_or_default(),
-    };
-    if source.is_empty() || mentions(&source, key) || may_read_any_key(&source) {
+    let Ok(script) = catalogue::scenario(scenario) else { return };
+    let source = script.source();
+    if mentions(source, key) || may_read_any_key(source) {
         return;
     }
     let names = source.split("params.").skip(1).filter_map(|rest| rest.split(|c| !is_in_name(c)).next());

@@ -85,9 +85,11 @@ fn a_slip_on_the_command_line_is_named() {
 fn a_setting_that_the_scenario_ignores_gets_a_warning() {
     let by_side = format!("local _ = params['bl' .. 'ue']\nreturn {{ {REST} }}");
     let folder = Folder::default().with("s.lua", by_side);
+    folder.run("new team").ok();
     for (line, warning) in [
         ("run squads --in-process --set los=0.5", Some("did you mean \"loss\"?")),
         ("batch duel --seeds 1 --sweep loss=0,1", Some("--sweep loss: duel never mentions this")),
+        ("batch team --seeds 1 --sweep los=0,1", Some("did you mean \"loss\"?")),
         ("run tanks --in-process --set tnaks=3", Some("never mentions")),
         ("run tanks --in-process --set tanks=3", None),
         ("batch squads --seeds 1 --sweep loss=0,1 --set delay=1", None),
@@ -114,5 +116,17 @@ fn a_teams_folder_plays_and_a_brain_in_the_wrong_place_is_pointed_to_the_right_o
     assert_eq!(folder.run("run team --in-process --ticks 1 --set loss=0.5 --json").json()["scenario"], "practice");
     folder.run("run team/brain.clp").fails(2, &["--brain blue=team/brain.clp"]);
     folder.run("run squads --brain team/brain.clp").fails(2, &["blue=team/brain.clp"]);
-    folder.run("run squads --brain blue=team").fails(2, &["name a file in it"]);
+    for team in ["team", "team/"] {
+        folder.run(&format!("run squads --brain blue={team}")).fails(2, &["name a file in it, as in team/brain.clp"]);
+    }
+}
+
+#[test]
+fn a_misspelt_fact_for_think_is_named_and_one_that_the_rules_or_the_mind_know_is_not() {
+    let folder = Folder::default().with("b.clp", "(defrule r (raining) => (assert (goal flee)))");
+    for all in ["", "--all"] {
+        let warnings = folder.run(&format!("think b.clp --facts helpcall,raining,danger {all}")).ok().err;
+        assert_eq!(warnings.lines().count(), 1, "{warnings}");
+        assert!(warnings.contains("fact \"helpcall\"") && warnings.contains("did you mean \"help-call\"?"));
+    }
 }

@@ -5,7 +5,7 @@ use std::{cell::Cell, sync::Arc};
 use muss_clips::{Engine, Program, Relation, Source, Value};
 use muss_protocol::{
     AgentId, Brain,
-    text::{printable, refuse_newer},
+    text::{printable, refuse_newer, suggest},
 };
 
 use super::{
@@ -105,9 +105,15 @@ impl Blueprint for RuleBook {
     }
 
     fn warnings(&self, given: &[&str]) -> Vec<BrainError> {
-        let provided: Vec<_> = Kind::ALL.iter().map(|&(_, name, _)| name).chain(given.iter().copied()).collect();
+        let own = || Kind::ALL.iter().map(|&(_, name, _)| name);
+        let provided: Vec<_> = own().chain(given.iter().copied()).collect();
+        let is_unknown = |fact: &&&str| self.program.relation(fact).is_none() && own().all(|name| name != **fact);
+        let unknown = given.iter().filter(is_unknown).map(|fact| BrainError {
+            message: format!("{}: no rule mentions the fact \"{fact}\", so it changes nothing", self.brain.name),
+            help: Some(suggest(fact, own())),
+        });
         let of_clips = self.program.warnings(&provided).into_iter().map(Into::into);
-        of_clips.chain(super::misspelt::warnings(&self.brain)).collect()
+        of_clips.chain(super::misspelt::warnings(&self.brain)).chain(unknown).collect()
     }
 }
 

@@ -61,8 +61,9 @@ impl Ledger {
     }
 
     pub(super) fn foreign(&self) -> Error {
-        Error::bad_input(format!("{}: it holds something other than this batch's rows", self.path.display()))
-            .help("resume with the same scenario, brains and options, or choose another --out")
+        Error::bad_input(format!("{}: it holds something other than this batch's rows", self.path.display())).help(
+            "resume with the same scenario, brains and options, or choose another --out, as for more seeds of a sweep",
+        )
     }
 
     /// Leaves only the whole lines, in our own encoding, and is ready to append to them.

@@ -70,9 +70,11 @@ fn judge(trial: &Trial) -> Finding {
         pings = Probe::PINGS
     );
     match trial.there.other.min(trial.here.other) {
-        _ if trial.radio_by_link => {
-            Finding::new("multicast", Verdict::Ok, format!("this world's radio travels by the link; {found}"))
-        }
+        _ if trial.radio_by_link => Finding::new(
+            "multicast",
+            Verdict::Ok,
+            format!("not needed, as this world's radio travels by the link; {found}"),
+        ),
         Probe::PINGS => Finding::new("multicast", Verdict::Ok, found),
         0 => because(Finding::new("multicast", Verdict::Failed, found), trial.cause()),
         _ => Finding::new("multicast", Verdict::Note, found)
