@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::support::{Folder, wait_for};
+use crate::support::Folder;
 
 #[test]
 fn one_seed_gives_one_match_however_it_is_spread_and_another_seed_another() {
@@ -68,6 +68,8 @@ fn an_external_seat_waits_for_a_node_that_names_it() {
 #[test]
 #[cfg(target_os = "linux")]
 fn however_the_launcher_ends_no_child_is_left() {
+    use crate::support::wait_for;
+
     let folder = Folder::default();
     let is_running = |child: &str| {
         std::fs::read_to_string(format!("/proc/{child}/status")).is_ok_and(|status| !status.contains("State:\tZ"))
