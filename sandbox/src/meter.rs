@@ -86,7 +86,8 @@ mod tests {
     #[test]
     fn a_loop_that_only_reads_megabytes_runs_out_of_time_and_cannot_catch_that() {
         let limits = Limits { steps: u64::MAX, seconds: 0.01, memory_bytes: 8 << 20 };
-        for read in ["text:find('y', 1, true)", "utf8.len(text)", "text < other", "pcall(utf8.len, text)"] {
+        let caught = "pcall(function() while true do utf8.len(text) end end)";
+        for read in ["text:find('y', 1, true)", "utf8.len(text)", "text < other", "pcall(utf8.len, text)", caught] {
             let source = format!("text = ('x'):rep(1e6) other = text .. 'x'\nwhile true do _ = {read} end");
             let error = Sandbox::new("slow.lua", 1, limits).unwrap().run(&source).unwrap_err();
             assert_eq!(error.message, "slow.lua:2: the script ran for more than 0.01 s; is a loop endless?");
