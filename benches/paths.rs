@@ -5,10 +5,10 @@
 use std::{error::Error, path::Path, time::Instant};
 
 use muss_agent::Solver;
+use muss_files::read_script;
 use muss_protocol::{
     Finder, IVec2, Navigation,
     moving_ai::{Map, Problem},
-    text::read_script,
 };
 
 /// The finders take turns by this many problems, so that whatever else the machine does slows all alike.

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use muss_agent::{check_brain, kind_of_file, kind_of_lua};
-use muss_protocol::{
-    Brain,
-    text::{read_script, suggest},
-};
+use muss_files::{read_script, suggest};
+use muss_protocol::Brain;
 use muss_world::{Scenario, Script};
 
 use crate::Error;

@@ -1,7 +1,8 @@
 //! What a reasoner may choose, and how its words are read.
 
 use muss_clips::Value;
-use muss_protocol::{AgentId, Command, Society, Vec2, text::suggest};
+use muss_files::suggest;
+use muss_protocol::{AgentId, Command, Society, Vec2};
 
 use crate::memory::{Errand, Memorable, Note};
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use muss_protocol::{AgentId, Command, Commands, Percept, Seat, Setting, Society, Task, text::printable, wire};
+use muss_files::printable;
+use muss_protocol::{AgentId, Command, Commands, Percept, Seat, Setting, Society, Task, wire};
 
 use crate::{
     behaviour::Pilot,

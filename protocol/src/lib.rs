@@ -4,6 +4,7 @@
 //! from its wire type once, by a conversion that validates it. What is only displayed stays a wire type.
 
 mod command;
+mod deprecated;
 pub mod geometry;
 pub mod kqml;
 mod level;
@@ -19,9 +20,9 @@ mod rules;
 mod setting;
 mod society;
 pub mod tank;
-pub mod text;
 
 pub use command::{Command, Commands, Speech};
+pub use deprecated::text;
 pub use glam::{IVec2, Vec2, Vec3};
 pub use level::{Finder, Level, Navigation, Solid, SolidKind, soldier};
 pub use percept::{Delivery, Percept, Percepts, Scent, Sight, Sighting, Sound, Thing, Touch, Touched};

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use crate::{Level, text::decimal_comma_advice};
+use crate::Level;
+use muss_files::decimal_comma_advice;
 
 /// Keeps a map that is one row long within a level's side.
 const MAX_SIDE: usize = 10_000;

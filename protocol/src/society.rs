@@ -2,7 +2,8 @@
 
 use std::{collections::HashMap, iter, ops::Index};
 
-use crate::{BodyKind, Invalid, require, text::suggest, wire};
+use crate::{BodyKind, Invalid, require, wire};
+use muss_files::suggest;
 
 /// An agent's place in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

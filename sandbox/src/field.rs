@@ -3,7 +3,7 @@
 use std::{fmt::Display, ops::RangeInclusive};
 
 use mlua::Value;
-use muss_protocol::text::{decimal_comma_advice, suggest};
+use muss_files::{decimal_comma_advice, suggest};
 
 use crate::Error;
 

@@ -6,10 +6,8 @@ use std::sync::{
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
-use muss_protocol::{
-    Random,
-    text::{printable, typography_advice},
-};
+use muss_files::{printable, typography_advice};
+use muss_protocol::Random;
 
 use crate::{Error, Limits, meter::Meter};
 

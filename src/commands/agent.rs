@@ -10,10 +10,8 @@ use std::{
 use clap::Args;
 use muss::{Error, catalogue};
 use muss_agent::node;
-use muss_protocol::{
-    Brain,
-    text::{printable, read_script, suggest},
-};
+use muss_files::{printable, read_script, suggest};
+use muss_protocol::Brain;
 
 use super::WorldOptions;
 use crate::hosting::{Interruption, block_on};

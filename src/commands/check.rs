@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 use muss::{Error, Lineup, catalogue};
 use muss_agent::kind_of_lua;
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 use crate::terminal::{print, show_error};
 

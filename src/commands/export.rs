@@ -167,6 +167,6 @@ impl Table {
         let mark = if self.is_ascii { "" } else { "\u{feff}" };
         rows.rewind()?;
         copy_to_file(&path, mark.as_bytes().chain(rows))?;
-        Ok(muss_protocol::text::printable(&format!("{}: {} rows", path.display(), self.count)).into())
+        Ok(muss_files::printable(&format!("{}: {} rows", path.display(), self.count)).into())
     }
 }

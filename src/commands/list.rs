@@ -5,7 +5,7 @@ use muss::{
     Error,
     catalogue::{BRAINS, BuiltIn, SCENARIOS},
 };
-use muss_protocol::text::suggest;
+use muss_files::suggest;
 
 use crate::terminal::{Table, print};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use muss::Error;
 use muss_agent::tree_node_models;
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 use super::shell_word;
 use crate::terminal::{print, write_file};

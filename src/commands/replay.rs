@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use muss::{Error, Plan, Summary};
+use muss_files::printable;
 use muss_protocol::{
     AgentId,
     recording::{Difference, Flaw, RELEASE},
-    text::printable,
     wire::{Decision, event::Kind},
 };
 use muss_world::World;

@@ -7,12 +7,12 @@ use std::{
 
 use clap::Args;
 use muss::Error;
+use muss_files::{suggest, typography_advice};
 use muss_protocol::{
     AgentId, Briefing, Setting, Society,
     kqml::{ALL, Element, Message, Value},
     link::{Client, HANDSHAKE_LIMIT, Key},
     radio::{Datagram, MAX_MESSAGE_BYTES},
-    text::{suggest, typography_advice},
     wire::{self, from_world::Kind, hello::Role, to_world},
 };
 use tokio::time::{Instant, timeout, timeout_at};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use clap::Args;
 use muss::Error;
+use muss_files::printable;
 use muss_protocol::{
     link::Client,
-    text::printable,
     wire::{self, from_world, hello::Role},
 };
 use serde_json::json;

@@ -3,7 +3,8 @@
 use clap::Args;
 use muss::{Error, catalogue};
 use muss_agent::{CLASSIC_FACTS, Thought, think_once};
-use muss_protocol::{Brain, text::printable};
+use muss_files::printable;
+use muss_protocol::Brain;
 use serde_json::json;
 
 use crate::terminal::{csv_row, print, print_json, tell};

@@ -8,10 +8,10 @@ use std::{
 };
 
 use muss::{Error, Plan};
+use muss_files::{Format, read_script, version_in_comment};
 use muss_protocol::{
     Society,
     link::{DEFAULT_ADDRESS, Key},
-    text::{read_script, refuse_newer},
 };
 use muss_world::server::{self, Keys, Server};
 use tokio::net::TcpListener;
@@ -160,7 +160,8 @@ fn read_or_make_keys(path: &Path, society: &Society) -> Result<Keys, Error> {
         tell(&format!("made new keys in {}: give each side its own", path.display()));
     }
     let text = read_script(path).map_err(unusable)?;
-    refuse_newer(&text, "keys", KEYS_VERSION)
+    Format { subject: "these keys have", newest: KEYS_VERSION }
+        .check(version_in_comment(&text, "keys"))
         .map_err(|reason| Error::bad_input(format!("{}:1: {reason}", path.display())).help("use a newer muss"))?;
     Keys::parse(&text, society).map_err(|error| Error::bad_input(format!("{}:{error}", path.display())))
 }

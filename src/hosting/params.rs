@@ -1,7 +1,7 @@
 //! Settings that a scenario would ignore in silence, which spoils an experiment.
 
 use muss::catalogue;
-use muss_protocol::text::suggest;
+use muss_files::suggest;
 
 /// `option` is where the key was given.
 pub(crate) fn warn_if_unread(option: &str, key: &str, scenario: &str) {

@@ -1,6 +1,6 @@
 //! Users' text inside HTML and SVG.
 
-use muss_protocol::text::printable;
+use muss_files::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Okabe and Ito's colours, which the colour-blind tell apart too, less the yellow that white hides.

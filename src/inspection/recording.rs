@@ -3,10 +3,10 @@
 use std::{fmt::Display, path::Path, sync::Arc};
 
 use muss::{Error, Summary};
+use muss_files::suggest;
 use muss_protocol::{
     AgentId, Setting,
     recording::{self, Flaw, Moment, Reader},
-    text::suggest,
 };
 
 use crate::terminal::Progress;

@@ -1,7 +1,8 @@
 //! Messages as aligned lines for a terminal.
 
 use clap::builder::styling::{AnsiColor, Style};
-use muss_protocol::{Society, text::printable};
+use muss_files::printable;
+use muss_protocol::Society;
 use unicode_width::UnicodeWidthStr;
 
 use super::Heard;

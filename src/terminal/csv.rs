@@ -1,6 +1,6 @@
 //! CSV in which users' text stays text.
 
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 /// One row, without its line ending. Text that a spreadsheet would take for a formula gets a `'` before it.
 pub(crate) fn csv_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {

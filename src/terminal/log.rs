@@ -8,7 +8,7 @@ use std::{
 
 use indicatif::MultiProgress;
 use muss::Error;
-use muss_protocol::text::printable;
+use muss_files::printable;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::{
     EnvFilter,

@@ -7,7 +7,7 @@ use std::{
 };
 
 use muss::{Error, Failure};
-use muss_protocol::text::printable;
+use muss_files::printable;
 use serde::Serialize;
 
 use super::log::BARS;

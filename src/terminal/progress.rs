@@ -6,7 +6,7 @@ use std::{
 };
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 use super::log::BARS;
 

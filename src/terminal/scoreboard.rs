@@ -1,7 +1,7 @@
 //! A match's summary, for people or as JSON.
 
 use muss::{Ending, Error, Summary};
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 use super::{Table, print, print_json};
 

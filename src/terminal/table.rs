@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use muss::Error;
-use muss_protocol::text::printable;
+use muss_files::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::print;

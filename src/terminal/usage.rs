@@ -2,7 +2,7 @@
 
 use clap::error::{ContextKind, ErrorKind};
 use muss::Error;
-use muss_protocol::text::{decimal_comma_advice, typography_advice};
+use muss_files::{decimal_comma_advice, typography_advice};
 
 /// Clap's paragraphs become a message, and one line of help.
 pub(crate) fn usage_error(error: &clap::Error, command: &str) -> Error {

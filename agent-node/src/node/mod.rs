@@ -9,12 +9,12 @@ use std::{
     time::Duration,
 };
 
+use muss_files::printable;
 use muss_protocol::{
     AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
     link::{self, Client, Target},
     packed::{self, Packed},
     radio::{self, Datagram},
-    text::printable,
     wire::{self, from_world, hello::Role, to_world},
 };
 

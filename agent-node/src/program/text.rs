@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use muss_protocol::text::suggest;
+use muss_files::suggest;
 
 use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
 use crate::BrainError;

@@ -14,10 +14,8 @@ mod tree;
 use std::{path::Path, sync::Arc};
 
 pub use lua::kind_of_lua;
-use muss_protocol::{
-    Brain,
-    text::{decimal_comma_advice, typography_advice},
-};
+use muss_files::{decimal_comma_advice, typography_advice};
+use muss_protocol::Brain;
 pub use rules::{Thought, think_once};
 pub use tree::tree_node_models;
 

@@ -3,10 +3,8 @@
 use std::{cell::Cell, sync::Arc};
 
 use muss_clips::{Engine, Program, Relation, Source, Value};
-use muss_protocol::{
-    AgentId, Brain,
-    text::{printable, refuse_newer, suggest},
-};
+use muss_files::{Format, printable, suggest, version_in_comment};
+use muss_protocol::{AgentId, Brain};
 
 use super::{
     Blueprint, BrainError, Reasoner,
@@ -57,7 +55,8 @@ struct Outputs {
 
 impl RuleBook {
     pub(super) fn compile(brain: &Brain) -> Result<Self, BrainError> {
-        refuse_newer(&brain.source, "rules", VERSION).map_err(|reason| BrainError {
+        let format = Format { subject: "these rules have", newest: VERSION };
+        format.check(version_in_comment(&brain.source, "rules")).map_err(|reason| BrainError {
             message: format!("{}:1: {reason}", brain.name),
             help: Some("use a newer muss".into()),
         })?;

@@ -4,7 +4,7 @@
 use muss_protocol::moving_ai::Map;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(map) = Map::parse(&muss_protocol::text::decode(bytes)) else { return };
+    let Ok(map) = Map::parse(&muss_files::decode(bytes)) else { return };
     let rectangles = [true, false].into_iter().flat_map(|open| map.rectangles(open, 8));
     assert_eq!(rectangles.map(|(low, high)| (high - low).element_product()).sum::<i32>(), map.size().element_product());
 });

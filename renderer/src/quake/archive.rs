@@ -45,7 +45,7 @@ impl Archive {
     }
 
     pub(super) fn text(&mut self, name: &str) -> Result<String, String> {
-        self.read(name, |bytes| Ok(muss_protocol::text::decode(bytes)))
+        self.read(name, |bytes| Ok(muss_files::decode(bytes)))
     }
 
     fn bytes(&mut self, name: &str) -> Result<Vec<u8>, String> {

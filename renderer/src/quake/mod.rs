@@ -10,7 +10,7 @@ use std::{path::Path, sync::Arc};
 use archive::Archive;
 use clips::{Blend, Clips};
 use glam::{Affine3A, Vec3};
-use muss_protocol::text::{decode, suggest};
+use muss_files::{decode, suggest};
 use skin::Wardrobe;
 
 use crate::{

@@ -1,7 +1,7 @@
 //! The panels' look.
 
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, TextStyle, Vec2, vec2};
-use muss_protocol::text::printable;
+use muss_files::printable;
 
 use crate::stage::{Badge, Rgb, Team};
 

@@ -4,9 +4,9 @@ mod actions;
 
 use std::sync::Arc;
 
+use muss_files::{printable, suggest};
 use muss_protocol::{
     AgentId, Setting, link,
-    text::{printable, suggest},
     wire::{self, control, to_world},
 };
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use muss::Error;
-use muss_protocol::text::decode;
+use muss_files::decode;
 
 use crate::terminal::write_file;
 

@@ -8,7 +8,7 @@ use std::net::Ipv4Addr;
 
 use clap::Args;
 use muss::Error;
-use muss_protocol::text::printable;
+use muss_files::printable;
 use serde::Serialize;
 
 use super::{WorldOptions, agent::interface};

@@ -4,7 +4,7 @@ use std::{fmt::Display, fs, path::Path};
 
 use muss::Error;
 use muss_agent::Genome;
-use muss_protocol::text::decode;
+use muss_files::decode;
 use serde::{Deserialize, Serialize};
 
 use super::population::{Generation, Run, Settings};

@@ -14,7 +14,7 @@ use std::{
 use clap::{Args, ValueEnum, value_parser};
 use muss::Error;
 use muss_agent::Genome;
-use muss_protocol::text::{printable, read_script};
+use muss_files::{printable, read_script};
 use serde::Serialize;
 use serde_json::json;
 

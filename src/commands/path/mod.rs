@@ -10,10 +10,10 @@ use std::{
 use clap::{Args, ValueEnum};
 use muss::Error;
 use muss_agent::Solver;
+use muss_files::read_script;
 use muss_protocol::{
     Finder, Navigation,
     moving_ai::{self, Map, Problem},
-    text::read_script,
 };
 use serde_json::json;
 

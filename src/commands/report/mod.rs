@@ -43,7 +43,7 @@ impl Report {
         let story = Story::read(&mut recording);
         let summary = recording.summary()?;
         write_file(&out, page(&story, &summary, &recording).as_bytes())?;
-        print(&muss_protocol::text::printable(&out.display().to_string()))
+        print(&muss_files::printable(&out.display().to_string()))
     }
 }
 

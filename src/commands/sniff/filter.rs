@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use clap::Args;
 use muss::Error;
-use muss_protocol::{Society, text::suggest};
+use muss_files::suggest;
+use muss_protocol::Society;
 
 use crate::inspection::Heard;
 

@@ -8,7 +8,8 @@ use std::{
 };
 
 use muss::{Error, Failure};
-use muss_protocol::{Society, text::printable};
+use muss_files::printable;
+use muss_protocol::Society;
 
 use super::{Sniff, diagram::Diagram, filter::Filter, pcap::Capture};
 use crate::{

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::Args;
 use muss::{Error, Lineup, Summary, catalogue};
-use muss_protocol::text::printable;
+use muss_files::printable;
 use serde::Serialize;
 use serde_json::json;
 

@@ -1,11 +1,11 @@
 //! A whole level from one file: `level.map` or `level.model`.
 
+use muss_files::read_script;
 use muss_protocol::{
     Level, Solid, SolidKind, Vec2, Vec3,
     geometry::{flat, lift},
     moving_ai::Map,
     soldier::can_walk_on,
-    text::read_script,
     wire,
 };
 use muss_sandbox::{Error, Field, Table};

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use muss_protocol::{
-    Random,
-    text::{find_file, read_script, suggest},
-};
+use muss_files::{find_file, read_script, suggest};
+use muss_protocol::Random;
 use muss_sandbox::{
     Error, Limits, Sandbox,
     mlua::{self, IntoLua, Lua},

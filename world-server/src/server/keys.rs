@@ -2,7 +2,8 @@
 
 use std::io;
 
-use muss_protocol::{AssociationId, Society, link::Key, text::suggest};
+use muss_files::suggest;
+use muss_protocol::{AssociationId, Society, link::Key};
 
 const OPERATOR: &str = "operator";
 const SPECTATORS: &str = "spectators";

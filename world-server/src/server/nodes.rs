@@ -5,10 +5,10 @@ use std::{
     sync::Arc,
 };
 
+use muss_files::printable;
 use muss_protocol::{
     AgentId, Command, Commands, Delivery, Percepts, Setting, Society,
     radio::Datagram,
-    text::printable,
     wire::{self, from_world::Kind},
 };
 use rayon::prelude::*;

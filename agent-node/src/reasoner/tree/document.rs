@@ -37,7 +37,7 @@ impl Tag {
 
     /// The flaw of a name that is none of the `known`.
     pub(super) fn unknown<'a>(&self, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Flaw {
-        let help = Some(muss_protocol::text::suggest(name, known));
+        let help = Some(muss_files::suggest(name, known));
         Flaw { help, ..self.flaw(format!("there is no {what} \"{name}\"")) }
     }
 }

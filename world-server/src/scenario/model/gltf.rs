@@ -9,7 +9,8 @@ use gltf::json::{
     mesh::{Mode, Semantic},
     validation::Checked::Valid,
 };
-use muss_protocol::{Vec3, text::decode};
+use muss_files::decode;
+use muss_protocol::Vec3;
 use rapier3d::glamx::{Affine3A, Mat4, Quat};
 
 use super::{MAX_BYTES, Model, Part, read_beside, read_picture};

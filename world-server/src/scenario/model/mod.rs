@@ -9,7 +9,8 @@ use std::{
     path::{Component, Path},
 };
 
-use muss_protocol::{Vec3, text::find_file, wire};
+use muss_files::find_file;
+use muss_protocol::{Vec3, wire};
 use rapier3d::glamx::Affine3A;
 
 /// Of a model's file, of all its buffers, and of all its textures.

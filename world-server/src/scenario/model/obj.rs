@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use muss_protocol::text::decode;
+use muss_files::decode;
 use rapier3d::glamx::Affine3A;
 
 use super::{Model, Part, check_size, read_beside, read_picture};

@@ -1,0 +1,1 @@
+//! The path finders of muss.
