@@ -255,7 +255,7 @@ fn parse_errand(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Resu
     errand.ok_or_else(|| "an order is go-to X Z, attack NAME or hold".into())
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Decision {
     pub goal: Option<Goal>,
     /// The brain works the sticks itself, and no behaviour does.

@@ -207,7 +207,7 @@ pub(crate) struct Offer {
 }
 
 /// What a brain asked to remember. Its last field is its value, and the others say what it is about.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Note(pub Vec<Value>);
 
 macro_rules! memorable {

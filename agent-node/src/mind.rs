@@ -24,6 +24,8 @@ use crate::{
 const STOPPED: &str = "stopped";
 /// And for one whose brain works the sticks.
 const STEERED: &str = "sticks";
+/// Debug builds check the cached decisions of at most this many agents in a match, so that large tests stay quick.
+const MAX_CHECKED_AGENTS: usize = 32;
 
 /// What is the same for every mind of a crew during one tick.
 pub(crate) struct Moment<'a> {
@@ -156,10 +158,31 @@ impl Mind {
             }
             self.take_notes();
         }
+        if cfg!(debug_assertions) {
+            self.assert_decision_is_current();
+        }
         // News is repeated while the decision stands, but a message of the brain's own is sent only when it is made.
         let says = self.decision.says.iter().filter(|utterance| is_new || matches!(utterance, Utterance::News { .. }));
         self.voice.speak(says, self.pilot.whereabouts(), &self.knowledge);
         is_new
+    }
+
+    /// Panics unless the standing decision, which may have come from a cache, is what the reasoner would decide now.
+    fn assert_decision_is_current(&self) {
+        let stride = self.knowledge.setting.society.members().len().div_ceil(MAX_CHECKED_AGENTS);
+        if self.fault.is_some() || !self.agent().index().is_multiple_of(stride) {
+            return;
+        }
+        if let Some(uncached) = self.reasoner.decide_uncached(&self.facts, &self.knowledge) {
+            assert_eq!(
+                Ok(&self.decision),
+                uncached.as_ref(),
+                "the cached decision of {} differs from the reasoner's, at tick {} with the facts {:?}",
+                self.knowledge.member().name,
+                self.knowledge.tick,
+                self.facts.describe(self.reasoner.interest()),
+            );
+        }
     }
 
     /// Carries out what the decision says to forget, remember and adopt.
@@ -258,5 +281,83 @@ impl Mind {
             path: self.pilot.navigator.path().map(Into::into).collect(),
             search_work: self.pilot.navigator.work(),
         }
+    }
+}
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use muss_protocol::{Brain, Level, Rules, Vec2};
+
+    use super::*;
+    use crate::{facts::Interest, navigation::Map};
+
+    /// Flees when it is hurt, but claims that no change of facts alters its decision.
+    struct WrongCache(Interest);
+
+    impl Reasoner for WrongCache {
+        fn interest(&self) -> &Interest {
+            &self.0
+        }
+
+        fn decides_alike(&mut self, facts: &Facts) -> bool {
+            !facts.has(Kind::HealthOk)
+        }
+
+        fn decide(&mut self, _: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
+            let goal = if knowledge.health < 10.0 { Goal::Flee } else { Goal::SeekEnemy };
+            Ok(Decision { goal: Some(goal), ..Decision::default() })
+        }
+
+        fn decide_uncached(&self, facts: &Facts, knowledge: &Knowledge) -> Option<Result<Decision, BrainError>> {
+            Some(Self(self.0).decide(facts, knowledge))
+        }
+
+        fn explain(&self) -> Vec<String> {
+            Vec::new()
+        }
+    }
+
+    /// Lets an agent decide at full health, and again when it is nearly dead. Gives its last goal.
+    fn goal_once_hurt(reasoner: Box<dyn Reasoner>) -> Option<Goal> {
+        let level = Level { size: Vec2::splat(10.0), cell: 0.5, ..Level::default() };
+        let society = Society::new(vec![wire::Association::default().into()], vec![wire::Member::default().into()]);
+        let setting = Arc::new(Setting {
+            name: "test".into(),
+            tick_rate: 30,
+            time_limit: 1.0,
+            rules: Rules::standard(),
+            level,
+            society: society.unwrap(),
+        });
+        let seat =
+            Seat { agent: AgentId(0), brain: Arc::default(), seed: 1, task: None, decide_every: 1, muted: false };
+        let names = Names::new(&setting.society);
+        let navigator = Navigator::new(Map::blank(&setting.level));
+        let mut mind = Mind::new(&seat, setting, reasoner, navigator, false);
+        for health in [100.0, 5.0] {
+            mind.knowledge.health = health;
+            mind.consider(&names, &mut Facts::default());
+        }
+        mind.decision.goal
+    }
+
+    #[test]
+    #[should_panic(expected = "differs from the reasoner's")]
+    fn a_cache_that_keeps_an_outdated_decision_is_caught() {
+        goal_once_hurt(Box::new(WrongCache([Some(0); _])));
+    }
+
+    #[test]
+    #[should_panic(expected = "differs from the reasoner's")]
+    fn a_decision_that_changes_while_its_facts_do_not_is_caught() {
+        goal_once_hurt(Box::new(WrongCache([None; _])));
+    }
+
+    #[test]
+    fn cacheable_rules_are_checked_and_pass() {
+        let source = "(defrule run (not (health-ok)) => (assert (goal flee)))";
+        let brain = Brain { name: "a.clp".into(), kind: "clips".into(), source: source.into() };
+        let rules = crate::reasoner::load(&brain).unwrap();
+        assert_eq!(goal_once_hurt(rules.reasoner(1)), Some(Goal::Flee));
     }
 }

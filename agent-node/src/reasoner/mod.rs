@@ -82,6 +82,11 @@ pub(crate) trait Reasoner: Send {
     /// Asked when the facts have changed. An error stops the agent for the rest of the match.
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
 
+    /// What it would decide with no cache, for tests to compare with. `None` if it keeps state or draws random numbers.
+    fn decide_uncached(&self, _facts: &Facts, _knowledge: &Knowledge) -> Option<Result<Decision, BrainError>> {
+        None
+    }
+
     /// The steps that led to the last decision, such as the rules that fired.
     fn explain(&self) -> Vec<String>;
 }

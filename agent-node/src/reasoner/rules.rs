@@ -146,9 +146,7 @@ impl Reasoner for Rules {
             return Ok(precedent.decision.clone());
         }
         let engine = self.engine.get_or_insert_with(|| Box::new(Engine::new(book.program.clone(), self.seed)));
-        engine.reset(STEPS_PER_DECISION)?;
-        facts.into_iter().try_for_each(|(relation, values)| engine.assert(relation, values))?;
-        engine.run()?;
+        run(engine, facts)?;
         let printed = engine.take_printed();
         if !printed.is_empty() && self.prints < MAX_PRINTS {
             self.prints += 1;
@@ -173,10 +171,26 @@ impl Reasoner for Rules {
         Ok(decision)
     }
 
+    fn decide_uncached(&self, facts: &Facts, knowledge: &Knowledge) -> Option<Result<Decision, BrainError>> {
+        let book = &self.book;
+        book.precedents.as_ref()?;
+        let mut engine = Engine::new(book.program.clone(), self.seed);
+        let find = |name: &str| knowledge.setting.society.agent_named(name);
+        Some(run(&mut engine, book.relate(facts)).and_then(|()| book.conclude(&engine, &find)))
+    }
+
     fn explain(&self) -> Vec<String> {
         let of_precedent = self.precedent.as_ref().map(|precedent| precedent.fired.clone());
         of_precedent.or_else(|| self.engine.as_deref().map(fired)).unwrap_or_default()
     }
+}
+
+fn run<'a>(engine: &mut Engine, facts: impl Iterator<Item = (Relation, &'a [Value])>) -> Result<(), BrainError> {
+    engine.reset(STEPS_PER_DECISION)?;
+    for (relation, values) in facts {
+        engine.assert(relation, values)?;
+    }
+    Ok(engine.run()?)
 }
 
 fn fired(engine: &Engine) -> Vec<String> {
