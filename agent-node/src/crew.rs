@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use crate::{
     cache::prefetch,
     facts::{Facts, Names},
+    kinds,
     mind::{Mind, Moment},
     navigation::{Map, Navigator},
     radio::{Bulletin, News},
-    reasoner::{self, Blueprint, BrainError},
+    reasoner::{Blueprint, BrainError},
 };
 
 /// Beyond this many, a workshop drops the compiled brains that the next crew does not need.
@@ -62,7 +63,7 @@ impl Workshop {
 
     /// Gives every mind of a crew another brain, in the middle of a match.
     pub(crate) fn refit(crew: &mut Crew, brain: &Brain) -> Result<(), BrainError> {
-        let blueprint = reasoner::load(brain)?;
+        let blueprint = kinds::load(brain)?;
         crew.minds.iter_mut().for_each(|mind| mind.refit(&brain.name, &blueprint));
         Ok(())
     }
@@ -71,7 +72,7 @@ impl Workshop {
         if let Some((_, blueprint)) = self.blueprints.iter().find(|(known, _)| known == brain) {
             return Ok(blueprint.clone());
         }
-        let blueprint = reasoner::load(brain)?;
+        let blueprint = kinds::load(brain)?;
         self.blueprints.push((brain.clone(), blueprint.clone()));
         Ok(blueprint)
     }

@@ -11,6 +11,7 @@ mod driving;
 mod facilitator;
 mod facts;
 mod inspection;
+mod kinds;
 mod knowledge;
 mod memory;
 mod mind;
@@ -21,9 +22,17 @@ mod radio;
 mod reasoner;
 
 pub use crew::{Crew, Workshop};
+pub use kinds::{
+    Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
+    starters,
+};
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
-pub use reasoner::{BrainError, Thought, check_brain, kind_of_file, kind_of_lua, think_once, tree_node_models};
+pub use reasoner::{
+    BrainError,
+    rules::{Thought, think_once},
+    tree::tree_node_models,
+};
 
 /// The plain facts that `classic` decides by, in the order of its decision table.
 pub const CLASSIC_FACTS: [&str; 8] =

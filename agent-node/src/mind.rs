@@ -357,7 +357,7 @@ mod tests {
     fn cacheable_rules_are_checked_and_pass() {
         let source = "(defrule run (not (health-ok)) => (assert (goal flee)))";
         let brain = Brain { name: "a.clp".into(), kind: "clips".into(), source: source.into() };
-        let rules = crate::reasoner::load(&brain).unwrap();
+        let rules = crate::reasoner::rules::load(&brain).unwrap();
         assert_eq!(goal_once_hurt(rules.reasoner(1)), Some(Goal::Flee));
     }
 }

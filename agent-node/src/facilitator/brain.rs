@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use muss_protocol::Brain;
+
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
@@ -9,12 +11,14 @@ use crate::{
     reasoner::{Blueprint, BrainError, Reasoner},
 };
 
-pub(crate) const KIND: &str = "facilitator";
+pub(crate) fn load(_brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+    Ok(Arc::new(Desk::new()))
+}
 
-pub(crate) struct Desk(Interest);
+struct Desk(Interest);
 
 impl Desk {
-    pub(crate) fn new() -> Self {
+    fn new() -> Self {
         Self(std::array::from_fn(|_| None))
     }
 }
@@ -22,10 +26,6 @@ impl Desk {
 impl Blueprint for Desk {
     fn reasoner(self: Arc<Self>, _seed: u64) -> Box<dyn Reasoner> {
         Box::new(Self::new())
-    }
-
-    fn warnings(&self, _given: &[&str]) -> Vec<BrainError> {
-        Vec::new()
     }
 }
 

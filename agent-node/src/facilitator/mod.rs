@@ -4,7 +4,7 @@ mod brain;
 mod post;
 mod service;
 
-pub(crate) use brain::{Desk, KIND};
+pub(crate) use brain::load;
 use muss_protocol::{
     Delivery, Speech,
     kqml::{Message, Value},

@@ -7,7 +7,7 @@ use muss_protocol::Brain;
 use super::{Blueprint, BrainError, Reasoner, rules};
 use crate::program::{Base, Genome};
 
-pub(super) const KIND: &str = "gp";
+pub(crate) const KIND: &str = "gp";
 
 type Compiled = LazyLock<Result<Arc<rules::RuleBook>, BrainError>>;
 
@@ -20,29 +20,23 @@ fn compile(name: &str, source: &str) -> Result<Arc<rules::RuleBook>, BrainError>
         .map(Arc::new)
 }
 
-pub(super) struct Evolved {
+struct Evolved {
     rules: Arc<rules::RuleBook>,
     genome: Genome,
 }
 
-impl Evolved {
-    pub(super) fn load(brain: &Brain) -> Result<Self, BrainError> {
-        let genome = Genome::parse(&brain.name, &brain.source)?;
-        let rules = match genome.base {
-            Base::Veteran => &VETERAN,
-            Base::Classic => &CLASSIC,
-        };
-        Ok(Self { rules: (**rules).clone()?, genome })
-    }
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+    let genome = Genome::parse(&brain.name, &brain.source).map_err(|error| error.with_slip_in(brain))?;
+    let rules = match genome.base {
+        Base::Veteran => &VETERAN,
+        Base::Classic => &CLASSIC,
+    };
+    Ok(Arc::new(Evolved { rules: (**rules).clone()?, genome }))
 }
 
 impl Blueprint for Evolved {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         self.rules.clone().reasoner(seed)
-    }
-
-    fn warnings(&self, _: &[&str]) -> Vec<BrainError> {
-        Vec::new()
     }
 
     fn program(&self) -> Option<&Genome> {

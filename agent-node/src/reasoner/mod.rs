@@ -1,27 +1,23 @@
 //! Reasoners choose what to do. Everything else in a mind is shared.
 
-mod evolved;
-mod lua;
-mod matrix;
+pub(crate) mod evolved;
+pub(crate) mod lua;
+pub(crate) mod matrix;
 mod misspelt;
 mod phrase;
-mod planner;
+pub(crate) mod planner;
 mod precedents;
-mod rules;
-mod script;
-mod tree;
+pub(crate) mod rules;
+pub(crate) mod script;
+pub(crate) mod tree;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-pub use lua::kind_of_lua;
 use muss_files::{decimal_comma_advice, typography_advice};
 use muss_protocol::Brain;
-pub use rules::{Thought, think_once};
-pub use tree::tree_node_models;
 
 use crate::{
     decision::Decision,
-    facilitator,
     facts::{Facts, Interest},
     knowledge::Knowledge,
     program::Genome,
@@ -52,7 +48,9 @@ pub(crate) trait Blueprint: Send + Sync {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner>;
 
     /// The `given` facts count as provided, beside the mind's own.
-    fn warnings(&self, given: &[&str]) -> Vec<BrainError>;
+    fn warnings(&self, _given: &[&str]) -> Vec<BrainError> {
+        Vec::new()
+    }
 
     /// The combat program that its agents start with.
     fn program(&self) -> Option<&Genome> {
@@ -89,38 +87,4 @@ pub(crate) trait Reasoner: Send {
 
     /// The steps that led to the last decision, such as the rules that fired.
     fn explain(&self) -> Vec<String>;
-}
-
-/// The kind of brain that a file holds, by its extension. A Lua file may also be a scenario: see [`kind_of_lua`].
-pub fn kind_of_file(path: &Path) -> Option<&'static str> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "clp" => Some(rules::KIND),
-        "gp" => Some(evolved::KIND),
-        "lua" => Some(lua::KIND),
-        "xml" => Some(tree::KIND),
-        _ => None,
-    }
-}
-
-/// Loads a brain as a node would, and gives its warnings. The `given` facts count as provided.
-pub fn check_brain(brain: &Brain, given: &[&str]) -> Result<Vec<BrainError>, BrainError> {
-    Ok(load(brain)?.warnings(given))
-}
-
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
-    let refuse = |reason: String, help: &str| BrainError {
-        message: format!("{}: {reason}", brain.name),
-        help: Some(help.into()),
-    };
-    match brain.kind.as_str() {
-        rules::KIND => Ok(Arc::new(rules::RuleBook::compile(brain)?)),
-        evolved::KIND => Ok(Arc::new(evolved::Evolved::load(brain).map_err(|error| error.with_slip_in(brain))?)),
-        lua::KIND => lua::load(brain),
-        tree::KIND => Ok(Arc::new(tree::TreeFile::load(brain).map_err(|error| error.with_slip_in(brain))?)),
-        facilitator::KIND => Ok(Arc::new(facilitator::Desk::new())),
-        Brain::EXTERNAL => Err(refuse("this seat is for a program of your own".into(), "give the node a --brain")),
-        kind => {
-            Err(refuse(format!("this muss cannot run a brain of kind \"{kind}\""), "use the same muss as the world"))
-        }
-    }
 }

@@ -16,7 +16,7 @@ use crate::{
     knowledge::Knowledge,
 };
 
-pub(super) const KIND: &str = "clips";
+pub(crate) const KIND: &str = "clips";
 /// The newest set of facts, goals and tactics that this release knows.
 const VERSION: u32 = 1;
 /// Hundreds of times what the built-in brains need, and spent in a few milliseconds.
@@ -30,6 +30,10 @@ impl From<muss_clips::Error> for BrainError {
     fn from(error: muss_clips::Error) -> Self {
         Self { message: error.to_string(), help: error.help }
     }
+}
+
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+    Ok(Arc::new(RuleBook::compile(brain)?))
 }
 
 pub(super) struct RuleBook {

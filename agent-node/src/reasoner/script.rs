@@ -4,7 +4,7 @@ use muss_sandbox::{Error, Field, mlua::Function};
 
 use super::{
     BrainError, Reasoner,
-    lua::{Answer, INTEREST, Interpreter},
+    lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
 };
 use crate::{
     decision::Decision,
@@ -12,7 +12,12 @@ use crate::{
     knowledge::Knowledge,
 };
 
-pub(super) struct Script {
+pub(crate) const FORM: LuaForm = LuaForm {
+    matches: |returned| returned.is_function() || has_key(returned, "think"),
+    reader: Reader::ForEachAgent(|interpreter, root| Ok(Box::new(Script::new(interpreter, root)?))),
+};
+
+struct Script {
     think: Function,
     interpreter: Interpreter,
     why: Option<String>,
@@ -20,7 +25,7 @@ pub(super) struct Script {
 
 impl Script {
     /// The file returned the function, or `{ version = …, think = … }`.
-    pub(super) fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
+    fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
         let field = if root.value().is_table() {
             root.table(&["version", "think"])?.require("think")?.clone()
         } else {

@@ -15,7 +15,7 @@ const ANY_NUMBER: std::ops::RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
 /// Its words are checked, but for agents' names, which differ from match to match.
 #[derive(Clone, Default)]
-pub(in crate::reasoner) struct Answer {
+pub(crate) struct Answer {
     goal: Option<Vec<Value>>,
     sticks: Option<Command>,
     tactics: Tactics,
@@ -26,7 +26,7 @@ pub(in crate::reasoner) struct Answer {
 }
 
 impl Answer {
-    pub(in crate::reasoner) fn read(field: &Field) -> Result<Self, Error> {
+    pub(crate) fn read(field: &Field) -> Result<Self, Error> {
         if field.value().is_nil() {
             return Ok(Self::default());
         }

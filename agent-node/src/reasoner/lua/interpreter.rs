@@ -16,7 +16,7 @@ const LIMITS: Limits = Limits { steps: 100_000, seconds: 3.0, memory_bytes: 8 <<
 /// How far up the stack to look for a line of the brain's own.
 const MAX_BLAMED_LEVELS: u32 = 8;
 
-pub(in crate::reasoner) struct Interpreter {
+pub(crate) struct Interpreter {
     brain: Arc<Brain>,
     sandbox: Sandbox,
     /// Calls run in a thread, because its stack outlives an error, and running out of memory names no line.
@@ -36,14 +36,14 @@ impl Interpreter {
     }
 
     /// Starts a decision's budget, and gives the table of what the agent knows.
-    pub(in crate::reasoner) fn begin(&self, facts: &Facts, knowledge: &Knowledge) -> Result<Table, BrainError> {
+    pub(crate) fn begin(&self, facts: &Facts, knowledge: &Knowledge) -> Result<Table, BrainError> {
         self.sandbox.refill();
         view(self.sandbox.lua(), facts, knowledge)
             .map_err(|error| locate(&self.brain, self.sandbox.explain(&error), Some(1)))
     }
 
     /// Calls a function of the brain's, and reads its result.
-    pub(in crate::reasoner) fn ask<T>(
+    pub(crate) fn ask<T>(
         &self,
         function: &Function,
         know: &Table,
@@ -56,11 +56,11 @@ impl Interpreter {
     }
 
     /// Makes an answer into a decision, which looks up the names in it.
-    pub(in crate::reasoner) fn decide(&self, answer: &Answer, society: &Society) -> Result<Decision, Error> {
+    pub(crate) fn decide(&self, answer: &Answer, society: &Society) -> Result<Decision, Error> {
         answer.decide(society).map_err(|reason| Error::new(format!("{}: {reason}", self.brain.name)))
     }
 
-    pub(in crate::reasoner) fn locate(&self, error: Error) -> BrainError {
+    pub(crate) fn locate(&self, error: Error) -> BrainError {
         locate(&self.brain, error, Some(1))
     }
 

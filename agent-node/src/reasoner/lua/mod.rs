@@ -7,19 +7,19 @@ mod view;
 use std::sync::Arc;
 
 pub(super) use answer::Answer;
-pub(super) use interpreter::Interpreter;
+pub(crate) use interpreter::Interpreter;
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, mlua::Value};
 pub(super) use view::{INTEREST, lua_name};
 
-use super::{Blueprint, BrainError, Reasoner, matrix::Matrix, planner::Planner, script::Script};
+use super::{Blueprint, BrainError, Reasoner};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
 };
 
-pub(super) const KIND: &str = "lua";
+pub(crate) const KIND: &str = "lua";
 /// The newest form of script, GOAP file and matrix that this release reads.
 const VERSION: u32 = 1;
 /// More than a brain gets, so that one which needs too much is still known for a brain.
@@ -31,72 +31,80 @@ impl From<Error> for BrainError {
     }
 }
 
+/// One way to write a brain in Lua.
 #[derive(Clone, Copy)]
-enum Shape {
-    Script,
-    Planner,
-    Matrix,
+pub(crate) struct LuaForm {
+    /// Whether the value that a file returned has this form.
+    pub matches: fn(&Value) -> bool,
+    pub reader: Reader,
 }
 
-impl Shape {
-    fn of(returned: &Value) -> Option<Self> {
-        let has = |key| returned.as_table().is_some_and(|table| table.raw_get(key).is_ok_and(|v: Value| !v.is_nil()));
-        if returned.is_function() || has("think") {
-            Some(Self::Script)
-        } else if has("matrix") {
-            Some(Self::Matrix)
-        } else {
-            (has("goals") || has("actions")).then_some(Self::Planner)
-        }
-    }
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    /// The file is plain data, which is read once and shared by all its agents.
+    Once(ReadData),
+    /// Each agent runs the file in a Lua state of its own, so agents share nothing.
+    ForEachAgent(StartReasoner),
 }
 
-/// Runs a Lua file to see which kind of brain it is: `lua`, `goap`, `matrix`, or none, as a scenario is.
-pub fn kind_of_lua(source: &str) -> Option<&'static str> {
+/// Takes the file's name and what it returned.
+type ReadData = fn(&str, &Field) -> Result<Arc<dyn Blueprint>, Error>;
+type StartReasoner = fn(Interpreter, &Field) -> Result<Box<dyn Reasoner>, Error>;
+type FindForm = fn(&Value) -> Option<LuaForm>;
+
+/// Whether a file returned a table with this key.
+pub(crate) fn has_key(returned: &Value, key: &str) -> bool {
+    returned.as_table().is_some_and(|table| table.raw_get(key).is_ok_and(|value: Value| !value.is_nil()))
+}
+
+/// Runs a file that may be a brain or a scenario, without printing, and passes what it returns to `classify`.
+pub(crate) fn try_out<T>(source: &str, classify: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
     let sandbox = Sandbox::new("", 0, TRIAL_LIMITS).ok()?;
     sandbox.allow_require(|name| Ok((name.into(), "return {}".into()))).ok()?;
     let quiet = sandbox.lua().create_function(|_, ()| Ok(())).ok()?;
     sandbox.lua().globals().set("print", quiet).ok()?;
-    Shape::of(&sandbox.run(source).ok()?).map(|shape| match shape {
-        Shape::Script => KIND,
-        Shape::Planner => "goap",
-        Shape::Matrix => "matrix",
-    })
+    classify(&sandbox.run(source).ok()?)
 }
 
-/// A matrix is read once, and anything else is run by each agent.
-pub(super) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
-    let file = LuaFile(Arc::new(brain.clone()));
-    let (interpreter, returned) = Interpreter::start(file.0.clone(), 0)?;
-    if matches!(Shape::of(&returned), Some(Shape::Matrix)) {
+pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
+    vec![("editor/brain.lua", include_str!("../../../../scripts/editor/brain.lua").into())]
+}
+
+pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn Blueprint>, BrainError> {
+    let file = LuaFile { brain: Arc::new(brain.clone()), find_form };
+    let (interpreter, returned) = Interpreter::start(file.brain.clone(), 0)?;
+    if let Some(Reader::Once(read)) = find_form(&returned).map(|form| form.reader) {
         let root = Field::root(&brain.name, returned);
         check_version(&root)?;
-        return Ok(Arc::new(Matrix::read(&brain.name, &root)?));
+        return Ok(read(&brain.name, &root)?);
     }
-    file.shape(interpreter, returned)?;
+    // Starting one reasoner now refuses a broken file before the match.
+    file.read(interpreter, returned)?;
     Ok(Arc::new(file))
 }
 
-/// Each agent runs the file in a state of its own, so agents share nothing.
-struct LuaFile(Arc<Brain>);
+/// A file that each agent runs for itself.
+struct LuaFile {
+    brain: Arc<Brain>,
+    find_form: FindForm,
+}
 
 impl LuaFile {
     fn start(&self, seed: u64) -> Result<Box<dyn Reasoner>, BrainError> {
-        let (interpreter, returned) = Interpreter::start(self.0.clone(), seed)?;
-        self.shape(interpreter, returned)
+        let (interpreter, returned) = Interpreter::start(self.brain.clone(), seed)?;
+        self.read(interpreter, returned)
     }
 
-    fn shape(&self, interpreter: Interpreter, returned: Value) -> Result<Box<dyn Reasoner>, BrainError> {
-        let shape = Shape::of(&returned);
-        let root = Field::root(&self.0.name, returned);
-        let reasoner = check_version(&root).and_then(|()| match shape {
-            Some(Shape::Script) => Ok(Box::new(Script::new(interpreter, &root)?) as Box<dyn Reasoner>),
-            Some(Shape::Planner) => Ok(Box::new(Planner::new(interpreter, &root)?)),
-            Some(Shape::Matrix) | None => Err(root
+    fn read(&self, interpreter: Interpreter, returned: Value) -> Result<Box<dyn Reasoner>, BrainError> {
+        let reader = (self.find_form)(&returned).map(|form| form.reader);
+        let root = Field::root(&self.brain.name, returned);
+        let reasoner = check_version(&root).and_then(|()| match reader {
+            Some(Reader::ForEachAgent(start)) => start(interpreter, &root),
+            Some(Reader::Once(_)) | None => Err(root
                 .error("this file does not return a brain")
                 .help("end it with: return function(know) … end, or return { goals = { … }, actions = { … } }")),
         });
-        reasoner.map_err(|error| interpreter::locate(&self.0, error, None))
+        reasoner.map_err(|error| interpreter::locate(&self.brain, error, None))
     }
 }
 
@@ -115,10 +123,6 @@ fn check_version(root: &Field) -> Result<(), Error> {
 impl Blueprint for LuaFile {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         self.start(seed).unwrap_or_else(|error| Box::new(Unstarted(error)))
-    }
-
-    fn warnings(&self, _: &[&str]) -> Vec<BrainError> {
-        Vec::new()
     }
 }
 

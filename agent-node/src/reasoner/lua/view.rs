@@ -13,14 +13,14 @@ use crate::{
 };
 
 /// Lua may read anything, and keeps its own notes.
-pub(in crate::reasoner) static INTEREST: LazyLock<Interest> =
+pub(crate) static INTEREST: LazyLock<Interest> =
     LazyLock::new(|| std::array::from_fn(|kind| (kind != Kind::Remembered as usize).then_some(u32::MAX)));
 
 static FLAGS: LazyLock<Vec<(Kind, String)>> =
     LazyLock::new(|| Kind::flags().map(|(kind, name)| (kind, lua_name(name))).collect());
 
 /// A Lua name cannot have a hyphen.
-pub(in crate::reasoner) fn lua_name(name: &str) -> String {
+pub(crate) fn lua_name(name: &str) -> String {
     name.replace('-', "_")
 }
 

@@ -20,7 +20,7 @@ type Parents = BTreeMap<String, String>;
 type Rows = BTreeMap<String, BTreeMap<(Interaction, Target), Row>>;
 
 impl Matrix {
-    pub(in crate::reasoner) fn read(file: &str, root: &Field) -> Result<Self, Error> {
+    pub(super) fn read(file: &str, root: &Field) -> Result<Self, Error> {
         let table = root.table(&["version", "families", "matrix", "pace"])?;
         let parents = read_families(&table)?;
         let mut written = Rows::new();

@@ -9,12 +9,20 @@ use muss_protocol::{
     tank::{EchoKind, Probe},
 };
 
-use super::{Blueprint, BrainError, Reasoner};
+use super::{
+    Blueprint, BrainError, Reasoner,
+    lua::{LuaForm, Reader, has_key},
+};
 use crate::{
     decision::Decision,
     driving::{Course, Driver, Interaction, Situation, Subject},
     facts::{Facts, Interest, Kind},
     knowledge::Knowledge,
+};
+
+pub(crate) const FORM: LuaForm = LuaForm {
+    matches: |returned| has_key(returned, "matrix"),
+    reader: Reader::Once(|file, root| Ok(Arc::new(Matrix::read(file, root)?))),
 };
 
 /// It reads the instruments, and no facts.
@@ -53,7 +61,7 @@ struct Row {
 }
 
 /// Plain data, so the agents that share it need no Lua state.
-pub(super) struct Matrix {
+struct Matrix {
     file: String,
     /// Each kind of tank's rows, inherited ones included, in the order that they run.
     rows: Vec<(BodyKind, Vec<Row>)>,
@@ -63,10 +71,6 @@ pub(super) struct Matrix {
 impl Blueprint for Matrix {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         Box::new(Interactor { matrix: self, driver: Driver::new(seed), chosen: Vec::new() })
-    }
-
-    fn warnings(&self, _: &[&str]) -> Vec<BrainError> {
-        Vec::new()
     }
 }
 

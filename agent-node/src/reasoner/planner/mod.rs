@@ -13,7 +13,7 @@ use self::{
 };
 use super::{
     BrainError, Reasoner,
-    lua::{Answer, INTEREST, Interpreter},
+    lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
 };
 use crate::{
     decision::Decision,
@@ -24,7 +24,12 @@ use crate::{
 /// The states that the search takes up in one decision. It goes on in the next.
 const STATES_PER_DECISION: u32 = 64;
 
-pub(super) struct Planner {
+pub(crate) const FORM: LuaForm = LuaForm {
+    matches: |returned| has_key(returned, "goals") || has_key(returned, "actions"),
+    reader: Reader::ForEachAgent(|interpreter, root| Ok(Box::new(Planner::new(interpreter, root)?))),
+};
+
+struct Planner {
     domain: Domain,
     interpreter: Interpreter,
     state: State,
@@ -37,7 +42,7 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub(super) fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
+    fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
         let domain = Domain::read(root)?;
         Ok(Self {
             hopeless_from: vec![None; domain.aims.len()],

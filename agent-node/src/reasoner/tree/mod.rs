@@ -27,21 +27,21 @@ use crate::{
     knowledge::Knowledge,
 };
 
-pub(super) const KIND: &str = "tree";
-
-pub(super) struct TreeFile {
+struct TreeFile {
     name: String,
     shape: Shape,
 }
 
-impl TreeFile {
-    pub(super) fn load(brain: &Brain) -> Result<Self, BrainError> {
-        let shape = load::load(&brain.source).map_err(|flaw| BrainError {
-            message: format!("{}:{}: {}", brain.name, flaw.line, flaw.reason),
-            help: flaw.help,
-        })?;
-        Ok(Self { name: brain.name.clone(), shape })
-    }
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+    let shape = load::load(&brain.source).map_err(|flaw| {
+        BrainError { message: format!("{}:{}: {}", brain.name, flaw.line, flaw.reason), help: flaw.help }
+            .with_slip_in(brain)
+    })?;
+    Ok(Arc::new(TreeFile { name: brain.name.clone(), shape }))
+}
+
+pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
+    vec![("editor/groot-nodes.xml", tree_node_models())]
 }
 
 impl Blueprint for TreeFile {
@@ -53,10 +53,6 @@ impl Blueprint for TreeFile {
             desk: Default::default(),
         };
         Box::new(Tree { file: self, state })
-    }
-
-    fn warnings(&self, _: &[&str]) -> Vec<BrainError> {
-        Vec::new()
     }
 }
 
