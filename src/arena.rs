@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muss_agent::{Crew, Workshop};
+use muss_agent::{BrainCache, Crew};
 use muss_protocol::{AgentId, Commands, Percepts, wire::Snapshot};
 use muss_world::{Lap, Plan, Summary, World};
 
@@ -19,11 +19,11 @@ pub struct Arena {
 impl Arena {
     /// Agents in `external` seats stand, unless [`Arena::seat`] or [`Arena::step_with`] commands them.
     pub fn new(plan: Plan) -> Result<Self, Error> {
-        Self::from_workshop(plan, &mut Workshop::default())
+        Self::from_workshop(plan, &mut BrainCache::default())
     }
 
     /// Reuses the workshop's compiled brains, which saves time over many short matches.
-    pub fn from_workshop(plan: Plan, workshop: &mut Workshop) -> Result<Self, Error> {
+    pub fn from_workshop(plan: Plan, workshop: &mut BrainCache) -> Result<Self, Error> {
         let seats = plan.setting().society.agent_ids().filter(|&agent| !plan.brain(agent).is_external());
         let crew = workshop.crew(&plan.briefing(1, seats))?;
         let (world, percepts) = World::new(plan);

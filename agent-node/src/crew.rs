@@ -14,10 +14,10 @@ use crate::{
     mind::{Mind, Moment},
     navigation::{Map, Navigator},
     radio::{Bulletin, News},
-    reasoner::{Blueprint, BrainError},
+    reasoner::{BrainError, CompiledBrain},
 };
 
-/// Beyond this many, a workshop drops the compiled brains that the next crew does not need.
+/// Beyond this many, the cache drops the compiled brains that the next crew does not need.
 const KEPT_BRAINS: usize = 32;
 /// Cores take minds in lots of this many. Minds share nothing that changes, so the number of cores never shows.
 const MINDS_IN_A_SHARE: usize = 64;
@@ -26,11 +26,11 @@ const MINDS_IN_THE_CACHE: usize = 48;
 
 /// Makes crews, and keeps their compiled brains for the next.
 #[derive(Default)]
-pub struct Workshop {
-    blueprints: Vec<(Arc<Brain>, Arc<dyn Blueprint>)>,
+pub struct BrainCache {
+    blueprints: Vec<(Arc<Brain>, Arc<dyn CompiledBrain>)>,
 }
 
-impl Workshop {
+impl BrainCache {
     /// Fresh minds for the seats of a briefing.
     pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
         let setting = &briefing.setting;
@@ -68,7 +68,7 @@ impl Workshop {
         Ok(())
     }
 
-    fn blueprint(&mut self, brain: &Arc<Brain>) -> Result<Arc<dyn Blueprint>, BrainError> {
+    fn blueprint(&mut self, brain: &Arc<Brain>) -> Result<Arc<dyn CompiledBrain>, BrainError> {
         if let Some((_, blueprint)) = self.blueprints.iter().find(|(known, _)| known == brain) {
             return Ok(blueprint.clone());
         }

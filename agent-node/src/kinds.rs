@@ -8,7 +8,7 @@ use muss_sandbox::mlua::Value;
 use crate::{
     facilitator,
     reasoner::{
-        Blueprint, BrainError, evolved,
+        BrainError, CompiledBrain, evolved,
         lua::{self, LuaForm},
         matrix, planner, rules, script, tree,
     },
@@ -24,7 +24,7 @@ struct BrainKind {
 
 enum Loader {
     /// Loads a brain whose `kind` is this row's name.
-    Source(fn(&Brain) -> Result<Arc<dyn Blueprint>, BrainError>),
+    Source(fn(&Brain) -> Result<Arc<dyn CompiledBrain>, BrainError>),
     /// Every Lua brain has the kind `lua`. The first row whose form matches what the file returns loads it.
     Lua(LuaForm),
 }
@@ -154,7 +154,7 @@ pub fn check_brain(brain: &Brain, given: &[&str]) -> Result<Vec<BrainError>, Bra
     Ok(load(brain)?.warnings(given))
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     if brain.kind == lua::KIND {
         return lua::load(brain, |returned| lua_kind(returned).map(|(_, form)| form));
     }
@@ -174,7 +174,7 @@ fn lua_kind(returned: &Value) -> Option<(&'static str, LuaForm)> {
     })
 }
 
-fn refuse_external(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+fn refuse_external(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     Err(refusal(brain, "this seat is for a program of your own", "give the node a --brain"))
 }
 

@@ -7,6 +7,7 @@ mod behaviour;
 mod cache;
 mod crew;
 mod decision;
+mod deprecated;
 mod driving;
 mod facilitator;
 mod facts;
@@ -21,7 +22,9 @@ mod program;
 mod radio;
 mod reasoner;
 
-pub use crew::{Crew, Workshop};
+pub use crew::{BrainCache, Crew};
+#[allow(deprecated)]
+pub use deprecated::Workshop;
 pub use kinds::{
     Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
     starters,

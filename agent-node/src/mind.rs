@@ -17,7 +17,7 @@ use crate::{
     navigation::Navigator,
     program::{Genome, compile},
     radio::{Bulletin, News, Voice, listen},
-    reasoner::{Blueprint, BrainError, Reasoner},
+    reasoner::{BrainError, CompiledBrain, Reasoner},
 };
 
 /// The goal that is shown for an agent whose brain has failed.
@@ -201,7 +201,7 @@ impl Mind {
     }
 
     /// Decides by another brain from the next tick on, even if the last one failed. Memory stays.
-    pub(crate) fn refit(&mut self, name: &str, blueprint: &Arc<dyn Blueprint>) {
+    pub(crate) fn refit(&mut self, name: &str, blueprint: &Arc<dyn CompiledBrain>) {
         (self.brain_name, self.reasoner) = (name.into(), blueprint.clone().reasoner(self.seed));
         (self.fault, self.considered_at, self.knowledge.program) = (None, None, None);
         self.facilitator = self.reasoner.facilitates().then(Box::default);

@@ -9,7 +9,7 @@ use std::{
 
 use clap::{Args, ValueEnum};
 use muss::{Arena, Error, Plan};
-use muss_agent::Workshop;
+use muss_agent::BrainCache;
 use muss_protocol::{AgentId, Commands, Stranger};
 use muss_world::server::{self, Host};
 
@@ -140,7 +140,7 @@ impl Run {
         let mut settings = server::Options::default();
         settings.awaited_player = player;
         if self.in_process {
-            referee.crew = Some(Workshop::default().crew(&plan.briefing(1, own_seats.iter().copied()))?);
+            referee.crew = Some(BrainCache::default().crew(&plan.briefing(1, own_seats.iter().copied()))?);
             settings.local_seats.clone_from(&own_seats);
         }
         referee.launched = own_seats;

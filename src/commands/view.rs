@@ -7,7 +7,7 @@ use std::{
 
 use clap::Args;
 use muss::Error;
-use muss_agent::Workshop;
+use muss_agent::BrainCache;
 use muss_protocol::{
     Briefing, Level, Setting, Vec3,
     wire::{MatchEnd, ViewerRole},
@@ -130,7 +130,7 @@ impl View {
         let setting = Setting { level: recording.setting.level.without_crates(), ..(*recording.setting).clone() };
         let briefing = Briefing { match_number: 1, setting: setting.into(), seats: Vec::new() };
         let from_tick = self.at_tick.or(self.screenshot.is_some().then_some(1));
-        Ok(Box::new(Playback::new(reel, Workshop::default().crew(&briefing)?.chart(), end, from_tick)))
+        Ok(Box::new(Playback::new(reel, BrainCache::default().crew(&briefing)?.chart(), end, from_tick)))
     }
 
     fn connect(&self) -> Result<Box<dyn Source>, Error> {

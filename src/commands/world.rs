@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, str::FromStr};
 
 use clap::Args;
 use muss::{Ending, Error, Plan};
-use muss_agent::Workshop;
+use muss_agent::BrainCache;
 use muss_protocol::AgentId;
 use muss_world::server::{self, Server};
 
@@ -67,7 +67,7 @@ impl World {
             invite(&venue, &first, &settings.local_seats);
             options.keys.iter().for_each(|file| tell(&format!("KEY is each side's own, from {}", file.display())));
             let mut server = venue.serve(&first, options, options.speed.unwrap_or(Speed::REAL_TIME), settings)?;
-            let (mut plan, mut workshop) = (first.clone(), Workshop::default());
+            let (mut plan, mut workshop) = (first.clone(), BrainCache::default());
             for number in 1.. {
                 let mut referee = Referee::new(&plan, options, self.recording(number).as_deref())?;
                 if self.in_process {

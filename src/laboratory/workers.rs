@@ -4,7 +4,7 @@ use std::{cell::RefCell, ops::Range};
 
 use clap::Args;
 use muss::{Arena, Error, Plan};
-use muss_agent::Workshop;
+use muss_agent::BrainCache;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 /// The work that each core gets between reports. More wastes less at the end of a round, and loses more to a kill.
@@ -50,6 +50,6 @@ impl Pool {
 
 /// An arena that reuses this thread's map and compiled brains.
 pub(crate) fn arena(plan: Plan) -> Result<Arena, Error> {
-    thread_local!(static WORKSHOP: RefCell<Workshop> = RefCell::default());
+    thread_local!(static WORKSHOP: RefCell<BrainCache> = RefCell::default());
     WORKSHOP.with_borrow_mut(|workshop| Arena::from_workshop(plan, workshop))
 }

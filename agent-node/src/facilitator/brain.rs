@@ -8,10 +8,10 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
-    reasoner::{Blueprint, BrainError, Reasoner},
+    reasoner::{BrainError, CompiledBrain, Reasoner},
 };
 
-pub(crate) fn load(_brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(_brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     Ok(Arc::new(Desk::new()))
 }
 
@@ -23,7 +23,7 @@ impl Desk {
     }
 }
 
-impl Blueprint for Desk {
+impl CompiledBrain for Desk {
     fn reasoner(self: Arc<Self>, _seed: u64) -> Box<dyn Reasoner> {
         Box::new(Self::new())
     }

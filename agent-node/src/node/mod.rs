@@ -19,7 +19,7 @@ use muss_protocol::{
 };
 
 use self::tuner::Tuner;
-use crate::{BrainError, Crew, Workshop};
+use crate::{BrainCache, BrainError, Crew};
 
 const FIRST_RETRY: Duration = Duration::from_millis(20);
 const SLOWEST_RETRY: Duration = Duration::from_millis(500);
@@ -54,7 +54,7 @@ pub struct Options {
 
 /// Waits for the world and plays its matches, rejoining after a break, until the world says that it has ended.
 pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
-    let mut node = Node { options, token: Vec::new(), workshop: Workshop::default(), playing: None };
+    let mut node = Node { options, token: Vec::new(), brain_cache: BrainCache::default(), playing: None };
     let mut retry = FIRST_RETRY;
     loop {
         let trouble = match Client::connect(target, node.role()).await {
@@ -81,7 +81,7 @@ pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
 struct Node {
     options: Options,
     token: Vec<u8>,
-    workshop: Workshop,
+    brain_cache: BrainCache,
     /// The number of the match, and its minds.
     playing: Option<(u32, Crew)>,
 }
@@ -144,7 +144,7 @@ impl Node {
 
     fn reload(&mut self) -> Result<(), BrainError> {
         if let Some(brain) = self.options.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) {
-            self.playing.iter_mut().try_for_each(|(_, crew)| Workshop::refit(crew, &brain))?;
+            self.playing.iter_mut().try_for_each(|(_, crew)| BrainCache::refit(crew, &brain))?;
             self.options.brain = Some(Arc::new(brain));
         }
         Ok(())
@@ -158,7 +158,7 @@ impl Node {
         }
         let crew = match self.playing.take().filter(|&(playing, _)| playing == match_number) {
             Some((_, crew)) => crew,
-            None => self.workshop.crew(&briefing)?,
+            None => self.brain_cache.crew(&briefing)?,
         };
         let chart = Some(crew.chart());
         self.playing = Some((match_number, crew));

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use muss_protocol::Brain;
 
-use super::{Blueprint, BrainError, Reasoner, rules};
+use super::{BrainError, CompiledBrain, Reasoner, rules};
 use crate::program::{Base, Genome};
 
 pub(crate) const KIND: &str = "gp";
@@ -25,7 +25,7 @@ struct Evolved {
     genome: Genome,
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     let genome = Genome::parse(&brain.name, &brain.source).map_err(|error| error.with_slip_in(brain))?;
     let rules = match genome.base {
         Base::Veteran => &VETERAN,
@@ -34,7 +34,7 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
     Ok(Arc::new(Evolved { rules: (**rules).clone()?, genome }))
 }
 
-impl Blueprint for Evolved {
+impl CompiledBrain for Evolved {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         self.rules.clone().reasoner(seed)
     }

@@ -44,7 +44,7 @@ impl BrainError {
 }
 
 /// A brain that has been loaded: compiled once, and shared by all the agents that have it.
-pub(crate) trait Blueprint: Send + Sync {
+pub(crate) trait CompiledBrain: Send + Sync {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner>;
 
     /// The `given` facts count as provided, beside the mind's own.

@@ -7,7 +7,7 @@ use muss_files::{Format, printable, suggest, version_in_comment};
 use muss_protocol::{AgentId, Brain};
 
 use super::{
-    Blueprint, BrainError, Reasoner,
+    BrainError, CompiledBrain, Reasoner,
     precedents::{Precedent, Precedents},
 };
 use crate::{
@@ -32,7 +32,7 @@ impl From<muss_clips::Error> for BrainError {
     }
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     Ok(Arc::new(RuleBook::compile(brain)?))
 }
 
@@ -102,7 +102,7 @@ fn templates() -> String {
     Kind::ALL.iter().filter(|(.., slots)| !slots.is_empty()).map(template).collect()
 }
 
-impl Blueprint for RuleBook {
+impl CompiledBrain for RuleBook {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         Box::new(Rules { book: self, seed, engine: None, outline: Vec::new(), precedent: None, prints: 0 })
     }

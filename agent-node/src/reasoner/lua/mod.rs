@@ -12,7 +12,7 @@ use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, mlua::Value};
 pub(super) use view::{INTEREST, lua_name};
 
-use super::{Blueprint, BrainError, Reasoner};
+use super::{BrainError, CompiledBrain, Reasoner};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
@@ -48,7 +48,7 @@ pub(crate) enum Reader {
 }
 
 /// Takes the file's name and what it returned.
-type ReadData = fn(&str, &Field) -> Result<Arc<dyn Blueprint>, Error>;
+type ReadData = fn(&str, &Field) -> Result<Arc<dyn CompiledBrain>, Error>;
 type StartReasoner = fn(Interpreter, &Field) -> Result<Box<dyn Reasoner>, Error>;
 type FindForm = fn(&Value) -> Option<LuaForm>;
 
@@ -70,7 +70,7 @@ pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
     vec![("editor/brain.lua", include_str!("../../../../scripts/editor/brain.lua").into())]
 }
 
-pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     let file = LuaFile { brain: Arc::new(brain.clone()), find_form };
     let (interpreter, returned) = Interpreter::start(file.brain.clone(), 0)?;
     if let Some(Reader::Once(read)) = find_form(&returned).map(|form| form.reader) {
@@ -120,7 +120,7 @@ fn check_version(root: &Field) -> Result<(), Error> {
     }
 }
 
-impl Blueprint for LuaFile {
+impl CompiledBrain for LuaFile {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         self.start(seed).unwrap_or_else(|error| Box::new(Unstarted(error)))
     }

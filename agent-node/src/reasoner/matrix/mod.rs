@@ -10,7 +10,7 @@ use muss_protocol::{
 };
 
 use super::{
-    Blueprint, BrainError, Reasoner,
+    BrainError, CompiledBrain, Reasoner,
     lua::{LuaForm, Reader, has_key},
 };
 use crate::{
@@ -68,7 +68,7 @@ struct Matrix {
     pace: f32,
 }
 
-impl Blueprint for Matrix {
+impl CompiledBrain for Matrix {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         Box::new(Interactor { matrix: self, driver: Driver::new(seed), chosen: Vec::new() })
     }

@@ -20,7 +20,7 @@ use self::{
     node::Status,
     tick::{Tick, TreeState},
 };
-use super::{Blueprint, BrainError, Reasoner};
+use super::{BrainError, CompiledBrain, Reasoner};
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
@@ -32,7 +32,7 @@ struct TreeFile {
     shape: Shape,
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn Blueprint>, BrainError> {
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
     let shape = load::load(&brain.source).map_err(|flaw| {
         BrainError { message: format!("{}:{}: {}", brain.name, flaw.line, flaw.reason), help: flaw.help }
             .with_slip_in(brain)
@@ -44,7 +44,7 @@ pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
     vec![("editor/groot-nodes.xml", tree_node_models())]
 }
 
-impl Blueprint for TreeFile {
+impl CompiledBrain for TreeFile {
     fn reasoner(self: Arc<Self>, _: u64) -> Box<dyn Reasoner> {
         let state = TreeState {
             progress: vec![Default::default(); self.shape.nodes.len()],
