@@ -28,19 +28,19 @@ impl Fault {
         Fault(Box::new(Details { line: None, rule: None, message: message.into(), help: None }))
     }
 
-    /// The first line given is the innermost, so it stays.
+    /// Sets the line unless one is set already, because the first line given is the innermost.
     pub(crate) fn at(mut self, line: u32) -> Fault {
         self.0.line.get_or_insert(line);
         self
     }
 
-    /// Forgets a line that belongs to some other text than the rule file.
-    pub(crate) fn unplaced(mut self) -> Fault {
+    /// Clears a line that refers to some other text than the rule file.
+    pub(crate) fn without_line(mut self) -> Fault {
         self.0.line = None;
         self
     }
 
-    /// The first rule given is the one whose pattern or action failed, so it stays.
+    /// Sets the rule unless one is set already, because the first is the one whose pattern or action failed.
     #[cold]
     pub(crate) fn in_rule(mut self, name: &str) -> Fault {
         self.0.rule.get_or_insert_with(|| name.to_owned());
@@ -52,10 +52,10 @@ impl Fault {
         self
     }
 
-    /// Offers the known name that is nearest to a misspelt one, if any is near.
+    /// Adds the nearest known name as help, if one is near. Unlike `muss_files::suggest`, it never lists the choices.
     pub(crate) fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
-        const LONGEST_NAME: usize = 64;
-        if name.len() > LONGEST_NAME {
+        const MAX_NAME_BYTES: usize = 64;
+        if name.len() > MAX_NAME_BYTES {
             return self;
         }
         let tolerance = (name.len() / 3).clamp(1, 3);

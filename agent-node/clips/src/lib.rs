@@ -20,8 +20,10 @@
 //! ```
 
 mod compile;
+mod deprecated;
 mod engine;
 mod error;
+mod float_text;
 mod functions;
 mod limits;
 mod program;
@@ -31,6 +33,6 @@ mod value;
 
 pub use engine::Engine;
 pub use error::Error;
-pub use program::{Program, Relation, Source};
+pub use program::{Program, Relation, Source, WrittenFact};
 pub use text::Text;
 pub use value::{FactAddress, Value};

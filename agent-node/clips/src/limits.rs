@@ -4,7 +4,7 @@
 pub(crate) const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Parentheses inside parentheses. The compiler recurses on them.
 pub(crate) const MAX_NESTING: usize = 64;
-/// Every name is looked up through the imports of these.
+/// Modules in a file. Looking up a name may visit all of them.
 pub(crate) const MAX_MODULES: usize = 64;
 /// Slots of a template, and fields of a pattern. The matcher recurses on them.
 pub(crate) const MAX_FIELDS: usize = 128;
@@ -12,16 +12,16 @@ pub(crate) const MAX_FIELDS: usize = 128;
 pub(crate) const MAX_ALLOWED_VALUES: usize = 1024;
 /// Conditions in one alternative of a rule. The matcher recurses on them.
 pub(crate) const MAX_CONDITIONS: usize = 128;
-/// Each `or` multiplies the copies of a rule.
+/// Alternatives of one rule. Each `or` multiplies their number.
 pub(crate) const MAX_ALTERNATIVES: usize = 256;
 /// Nodes of the match network, after `or` has been multiplied out.
 pub(crate) const MAX_NODES: usize = 16_384;
 /// Expressions and pattern fields, after `or` has been multiplied out.
 pub(crate) const MAX_EXPRESSIONS: usize = 500_000;
-/// Shared by the globals, slot defaults and saliences that are evaluated while loading.
+/// Steps for all the globals, slot defaults and saliences that are evaluated while loading.
 pub(crate) const MAX_LOAD_STEPS: u64 = 1_000_000;
 
-/// Calls being evaluated at once, which fit in half of a 2 MB stack.
+/// The depth of nested calls. This many fit in half of a 2 MB stack.
 pub(crate) const MAX_DEPTH: usize = 800;
 /// Variables of all the calls being evaluated.
 pub(crate) const MAX_VARIABLES: usize = 100_000;
@@ -29,13 +29,13 @@ pub(crate) const MAX_VARIABLES: usize = 100_000;
 pub(crate) const MAX_FACTS: usize = 100_000;
 /// Partial matches of one engine. Pattern matches and logical supports each have the same bound.
 pub(crate) const MAX_MATCHES: usize = 1_000_000;
-/// One string or multifield, by [`crate::Value::size`].
+/// The size of one string or multifield, as `Value::size` counts it.
 pub(crate) const MAX_VALUE_BYTES: usize = 256 << 10;
 /// The arguments of one call together.
 pub(crate) const MAX_ARGUMENT_BYTES: usize = 4 * MAX_VALUE_BYTES;
 /// The values in all facts and pattern matches of one engine.
 pub(crate) const MAX_STORED_BYTES: usize = 64 << 20;
-/// Modules waiting for their turn.
+/// Modules on the focus stack.
 pub(crate) const MAX_FOCUS_STACK: usize = 1024;
 
 /// Output that the host has not taken yet. More is dropped.

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// With its length and a tag, this fills two words.
+/// The longest string that is stored inline. With its length and the enum's tag, it takes 16 bytes.
 const INLINE_BYTES: usize = 14;
 
 /// An immutable string that is cheap to clone, compare and hash. A short one does not allocate.

@@ -1,6 +1,6 @@
 //! The values in facts and variables.
 
-use crate::functions::format::general;
+use crate::float_text::general;
 use crate::text::{Text, mix};
 use std::borrow::Cow;
 use std::fmt;

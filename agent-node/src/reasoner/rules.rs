@@ -79,7 +79,7 @@ impl RuleBook {
         let [goal, tactic, say, remember, remember_for, forget, adopt] =
             ["goal", "tactic", "say", "remember", "remember-for", "forget", "adopt"].map(|name| program.relation(name));
         let outputs = Outputs { goal, tactic, say, remember, remember_for, forget, adopt };
-        let precedents = program.is_qualitative().then(Precedents::default);
+        let precedents = program.is_cacheable().then(Precedents::default);
         Ok(Self { brain: brain.clone(), program: Arc::new(program), inputs, interest, outputs, precedents })
     }
 
@@ -138,13 +138,13 @@ impl Reasoner for Rules {
 
     fn decides_alike(&mut self, facts: &Facts) -> bool {
         let Self { book, outline, precedent: Some(last), .. } = self else { return false };
-        book.program.outline(book.relate(facts), outline).is_some() && *outline == last.outline
+        book.program.cache_key(book.relate(facts), outline).is_some() && *outline == last.outline
     }
 
     fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
         let Self { book, outline, .. } = self;
         let facts = book.relate(facts);
-        let precedents = book.precedents.as_ref().filter(|_| book.program.outline(facts.clone(), outline).is_some());
+        let precedents = book.precedents.as_ref().filter(|_| book.program.cache_key(facts.clone(), outline).is_some());
         self.precedent = precedents.and_then(|precedents| precedents.find(outline));
         if let Some(precedent) = &self.precedent {
             return Ok(precedent.decision.clone());

@@ -34,15 +34,18 @@ fn main() {
     // Memory comes first, and the engines are kept, so that none of them reuses freed pages.
     let crowds: Vec<_> = cases[..3].iter().map(report_memory).collect();
     drop(crowds);
-    cases.iter().for_each(report_time);
+    for case in &cases {
+        report_time(case);
+    }
 }
 
-/// Six facts about the soldier, and so many each of enemies, friends and items.
+/// Six facts about the soldier, and `each` facts for each of enemies, friends and items.
 fn situation(each: usize) -> Vec<String> {
     let own =
         ["(self (health 80) (ammo 50) (rank 1))", "(danger)", "(health-ok)", "(ammo-ok)", "(team-near)", "(cover)"];
     let others = (0..each).flat_map(|n| {
-        let (distance, kind) = (6 + n * 7 % 11, ["health", "ammo"][n % 2]);
+        let distance = 6 + n * 7 % 11;
+        let kind = ["health", "ammo"][n % 2];
         [
             format!("(enemy (name gold-{n}) (distance {distance}.5) (seen TRUE) (x {n}.0) (z 4.0))"),
             format!("(friend (name blue-{n}) (distance {distance}.0) (rank {}) (target gold-1))", 1 + n % 2),
@@ -84,7 +87,9 @@ impl Prepared {
     /// An engine that has reached its steady size.
     fn warm_engine(&self) -> Engine {
         let mut engine = Engine::new(self.program.clone(), 0);
-        (0..20).for_each(|_| self.decide(&mut engine));
+        for _ in 0..20 {
+            self.decide(&mut engine);
+        }
         engine
     }
 }
@@ -95,7 +100,8 @@ fn resident_kilobytes() -> Option<f64> {
 }
 
 fn report_memory(case: &Case) -> Vec<Engine> {
-    let (prepared, before) = (Prepared::new(case), resident_kilobytes());
+    let prepared = Prepared::new(case);
+    let before = resident_kilobytes();
     let engines = (0..ENGINES).map(|_| prepared.warm_engine()).collect();
     if let Some((before, after)) = before.zip(resident_kilobytes()) {
         println!("{:<19} {:>10.1} KiB an engine", case.title, (after - before) / ENGINES as f64);
@@ -106,10 +112,13 @@ fn report_memory(case: &Case) -> Vec<Engine> {
 fn report_time(case: &Case) {
     let prepared = Prepared::new(case);
     let mut engine = Engine::new(prepared.program.clone(), 0);
-    let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
+    let mut ours = f64::INFINITY;
+    let mut theirs = f64::INFINITY;
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        (0..case.repeats).for_each(|_| prepared.decide(&mut engine));
+        for _ in 0..case.repeats {
+            prepared.decide(&mut engine);
+        }
         ours = ours.min(start.elapsed().as_secs_f64());
         let (seconds, goal) = in_c_clips(case);
         assert!(engine.describe_facts().contains(&goal), "only C CLIPS reaches the goal \"{goal}\"");

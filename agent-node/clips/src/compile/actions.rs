@@ -1,4 +1,4 @@
-//! Printing, changing facts and querying them.
+//! Compiles the actions that print, change facts and query them.
 
 use super::Compiler;
 use super::control::Compiled;
@@ -7,8 +7,8 @@ use super::modules::Kind;
 use super::scope::Scope;
 use crate::error::Fault;
 use crate::limits::MAX_CONDITIONS;
-use crate::program::Relation;
 use crate::program::expression::{Expr, Operation, Query, QueryKind};
+use crate::program::{Relation, fact_syntax};
 use crate::syntax::Form;
 use crate::value::Value;
 
@@ -21,7 +21,9 @@ impl Compiler {
             }),
             ("print" | "println", _) => {
                 let mut items = self.expressions(forms, scope)?;
-                items.extend((name == "println").then(|| Expr::Constant(Value::symbol("crlf"))));
+                if name == "println" {
+                    items.push(Expr::Constant(Value::symbol("crlf")));
+                }
                 Ok(Operation::Print { channel: Expr::Constant(Value::symbol("t")), items })
             }
             ("assert", [_, ..]) => {
@@ -41,7 +43,7 @@ impl Compiler {
     fn modify(&mut self, fact: &Form, forms: &[Form], keep_original: bool, scope: &mut Scope) -> Compiled {
         let fact = self.expression(fact, scope)?;
         self.program.reads_any_fact |= !scope.is_bound_fact(&fact);
-        let changes = super::fact::slots(forms, |form| self.expression(form, scope))?;
+        let changes = fact_syntax::slots(forms, |form| self.expression(form, scope))?;
         if let Expr::Local(variable, _) = fact
             && let Some(Some(relation)) = scope.facts.get(&variable)
         {
@@ -53,11 +55,12 @@ impl Compiler {
         Ok(Operation::Modify { fact, changes, keep_original })
     }
 
-    /// `forms` are the members, the test and any actions.
+    /// Compiles a fact query. `forms` holds its members, then its test, then any actions.
     fn query(&mut self, kind: QueryKind, line: u32, forms: &[Form], scope: &mut Scope) -> Compiled {
         let listed = forms[0].list().filter(|listed| (1..=MAX_CONDITIONS).contains(&listed.len()));
         let listed = listed.ok_or_else(|| forms[0].expected("a list such as ((?fact TEMPLATE))"))?;
-        let (mut members, mut shadowed) = (Vec::new(), Vec::new());
+        let mut members = Vec::new();
+        let mut shadowed = Vec::new();
         for member in listed {
             let (name, templates) = match member.list() {
                 Some([variable, templates @ ..]) if let Some(name) = variable.variable() => (name, templates),
@@ -71,7 +74,9 @@ impl Compiler {
         }
         let test = self.expression(&forms[1], scope)?;
         let action = self.loop_body(line, &forms[2..], scope)?;
-        shadowed.into_iter().rev().for_each(|earlier| scope.restore(earlier));
+        for earlier in shadowed.into_iter().rev() {
+            scope.restore(earlier);
+        }
         Ok(Operation::Query(Query { kind, members, test, action }))
     }
 

@@ -5,9 +5,9 @@
 //! walks the newest branch first. We build such a tree while compiling, and keep only the order.
 
 use super::Compiler;
-use super::lookalikes::Lookalikes;
+use super::sharing::SharingIndex;
 use crate::program::Relation;
-use crate::program::network::{Alpha, Field, Origin, Pattern};
+use crate::program::network::{Alpha, FieldRef, Origin, Pattern};
 use crate::value::Value;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -29,71 +29,77 @@ pub(super) struct Check {
 #[derive(PartialEq, Hash)]
 enum Label {
     /// A check without its literal. The last of a pattern has the pattern's keys.
-    Check(Check, Vec<Field>),
+    Check(Check, Vec<FieldRef>),
     Literal(Value),
 }
 
 #[derive(Default)]
 pub(super) struct AlphaTree {
     roots: BTreeMap<usize, usize>,
-    forks: usize,
-    /// Each way on from a fork: its label, the alpha node whose pattern holds the label's tests, and where it leads.
-    branches: Lookalikes<usize, (Label, usize, usize)>,
-    /// The alpha nodes that end at a fork.
-    leaves: Lookalikes<usize, usize>,
-    /// The forks on the way to each alpha node.
+    node_count: usize,
+    /// The edges out of each tree node. An edge has its label, the alpha node whose pattern holds the label's tests,
+    /// and the tree node that it leads to.
+    edges: SharingIndex<usize, (Label, usize, usize)>,
+    /// The alpha nodes whose patterns end at each tree node.
+    leaves: SharingIndex<usize, usize>,
+    /// The tree nodes on the path from the root to each alpha node.
     paths: Vec<Vec<Reverse<usize>>>,
 }
 
-fn new_fork(forks: &mut usize) -> usize {
-    *forks += 1;
-    *forks
+fn new_node(node_count: &mut usize) -> usize {
+    *node_count += 1;
+    *node_count
 }
 
 impl AlphaTree {
-    /// A pattern that needs a new branch is new itself, so it will be the next of `alphas`.
-    fn follow(&mut self, fork: usize, label: Label, pattern: &Pattern, alphas: &[Alpha]) -> usize {
+    /// Follows the edge with this label, and adds it if it is missing. A pattern that needs a new edge is itself new,
+    /// so its alpha node will be the next of `alphas`.
+    fn follow(&mut self, node: usize, label: Label, pattern: &Pattern, alphas: &[Alpha]) -> usize {
         let tests = match &label {
             Label::Check(check, _) => check.tests.clone(),
             Label::Literal(_) => 0..0,
         };
-        let branches = self.branches.of(fork, (&label, &pattern.tests[tests.clone()]));
-        let same = branches.iter().find(|(other, owner, _)| {
+        let edges = self.edges.candidates(node, (&label, &pattern.tests[tests.clone()]));
+        let same = edges.iter().find(|(other, owner, _)| {
             *other == label && alphas[*owner].pattern.tests[tests.clone()] == pattern.tests[tests.clone()]
         });
-        same.map(|&(_, _, next)| next).unwrap_or_else(|| {
-            let next = new_fork(&mut self.forks);
-            branches.push((label, alphas.len(), next));
-            next
-        })
+        if let Some(&(_, _, next)) = same {
+            return next;
+        }
+        let next = new_node(&mut self.node_count);
+        edges.push((label, alphas.len(), next));
+        next
     }
 }
 
-fn labels(mut checks: Vec<Check>, keys: &[Field]) -> Vec<Label> {
+fn labels(mut checks: Vec<Check>, keys: &[FieldRef]) -> Vec<Label> {
     if checks.is_empty() {
         checks.push(Check::default());
     }
     let last = checks.len() - 1;
     let mut labels = Vec::new();
     for (index, mut check) in checks.into_iter().enumerate() {
-        // All the literals of one field hang from one node.
+        // The literal gets an edge of its own, so that all the literals of one field share a parent.
         let literal = check.literal.as_mut().map(|literal| std::mem::replace(literal, Value::Void));
         labels.push(Label::Check(check, if index == last { keys.to_vec() } else { Vec::new() }));
-        labels.extend(literal.map(Label::Literal));
+        if let Some(literal) = literal {
+            labels.push(Label::Literal(literal));
+        }
     }
     labels
 }
 
 impl Compiler {
     pub(super) fn add_alpha(&mut self, relation: Relation, pattern: Pattern, checks: Vec<Check>, line: u32) -> u32 {
-        let (tree, alphas) = (&mut self.alpha_tree, &mut self.program.network.alphas);
-        let mut fork = *tree.roots.entry(relation.0).or_insert_with(|| new_fork(&mut tree.forks));
+        let tree = &mut self.alpha_tree;
+        let alphas = &mut self.program.network.alphas;
+        let mut node = *tree.roots.entry(relation.0).or_insert_with(|| new_node(&mut tree.node_count));
         let mut path = Vec::new();
         for label in labels(checks, &pattern.keys) {
-            fork = tree.follow(fork, label, &pattern, alphas);
-            path.push(Reverse(fork));
+            node = tree.follow(node, label, &pattern, alphas);
+            path.push(Reverse(node));
         }
-        let leaves = tree.leaves.of(fork, &pattern);
+        let leaves = tree.leaves.candidates(node, &pattern);
         if let Some(&same) = leaves.iter().find(|&&alpha| alphas[alpha].pattern == pattern) {
             return same as u32;
         }

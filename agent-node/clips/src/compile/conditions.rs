@@ -37,12 +37,12 @@ impl Condition<'_> {
 }
 
 pub(super) fn alternatives(forms: &[Form]) -> Result<Alternatives<'_>, Fault> {
-    let logical = forms.iter().map_while(|form| form.headed().filter(|&(keyword, _)| keyword == "logical"));
+    let logical = forms.iter().map_while(|form| form.split_head().filter(|&(keyword, _)| keyword == "logical"));
     let mut supporting = Vec::new();
     for (_, conditions) in logical.take(MAX_CONDITIONS) {
-        supporting.push(conjunction(each(conditions, false)?)?);
+        supporting.push(conjunction(alternatives_of_each(conditions, false)?)?);
     }
-    let others = each(&forms[supporting.len()..], false)?;
+    let others = alternatives_of_each(&forms[supporting.len()..], false)?;
     if !supporting.is_empty() {
         supporting.push(vec![vec![Condition::Support]]);
     }
@@ -50,7 +50,7 @@ pub(super) fn alternatives(forms: &[Form]) -> Result<Alternatives<'_>, Fault> {
 }
 
 /// The alternatives of each condition in a list. `enclosed` means inside a `not`, `exists` or `forall`.
-fn each(mut forms: &[Form], enclosed: bool) -> Result<Vec<Alternatives<'_>>, Fault> {
+fn alternatives_of_each(mut forms: &[Form], enclosed: bool) -> Result<Vec<Alternatives<'_>>, Fault> {
     let mut found = Vec::new();
     let mut total = 0;
     loop {
@@ -72,23 +72,23 @@ fn each(mut forms: &[Form], enclosed: bool) -> Result<Vec<Alternatives<'_>>, Fau
 }
 
 fn condition<'f>(form: &'f Form, address: Option<&'f Text>, enclosed: bool) -> Result<Alternatives<'f>, Fault> {
-    let (keyword, items) = form.expect_headed("a pattern such as (danger)")?;
+    let (keyword, items) = form.expect_head("a pattern such as (danger)")?;
     let is_pattern = !matches!(keyword, "and" | "or" | "not" | "exists" | "forall" | "test" | "logical" | "declare");
     if address.is_some() && (enclosed || !is_pattern) {
         return Err(Fault::new("only a pattern outside not, exists and forall has a fact to bind with <-"));
     }
     match (keyword, items) {
-        ("object", [first, ..]) if matches!(first.headed(), Some(("is-a" | "name", _))) => {
+        ("object", [first, ..]) if matches!(first.split_head(), Some(("is-a" | "name", _))) => {
             Err(refusal(keyword).unwrap_or_else(|| form.expected("a pattern")))
         }
         _ if is_pattern => Ok(vec![vec![Condition::Pattern { form, address }]]),
         ("test", [test]) => Ok(vec![vec![Condition::Test(test)]]),
-        ("and", [_, ..]) => conjunction(each(items, enclosed)?),
-        ("or", [_, ..]) => checked(each(items, enclosed)?.concat()),
-        ("not", [_]) => negation(conjunction(each(items, true)?)?),
-        ("exists", [_, ..]) => negation(negation(conjunction(each(items, true)?)?)?),
+        ("and", [_, ..]) => conjunction(alternatives_of_each(items, enclosed)?),
+        ("or", [_, ..]) => within_limits(alternatives_of_each(items, enclosed)?.concat()),
+        ("not", [_]) => negation(conjunction(alternatives_of_each(items, true)?)?),
+        ("exists", [_, ..]) => negation(negation(conjunction(alternatives_of_each(items, true)?)?)?),
         ("forall", [_, _, ..]) => {
-            let mut parts = each(items, true)?;
+            let mut parts = alternatives_of_each(items, true)?;
             let unmet = negation(conjunction(parts.split_off(1))?)?;
             parts.push(unmet);
             negation(conjunction(parts)?)
@@ -102,13 +102,15 @@ fn condition<'f>(form: &'f Form, address: Option<&'f Text>, enclosed: bool) -> R
 }
 
 fn conjunction(parts: Vec<Alternatives>) -> Result<Alternatives, Fault> {
-    parts.into_iter().try_fold(vec![Vec::new()], |starts, ends| {
+    let mut starts = vec![Vec::new()];
+    for ends in parts {
         let pairs = starts.iter().flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat()));
-        checked(pairs.take(MAX_ALTERNATIVES + 1).collect())
-    })
+        starts = within_limits(pairs.take(MAX_ALTERNATIVES + 1).collect())?;
+    }
+    Ok(starts)
 }
 
-/// No alternative may hold. Two negations in a row are an `exists`.
+/// Builds the condition that none of the alternatives holds. A double negation becomes an `exists`.
 fn negation(alternatives: Alternatives) -> Result<Alternatives, Fault> {
     let groups = alternatives.into_iter().map(|mut conditions| match &mut conditions[..] {
         [Condition::Group { exists, conditions }] => {
@@ -116,10 +118,10 @@ fn negation(alternatives: Alternatives) -> Result<Alternatives, Fault> {
         }
         _ => Condition::Group { exists: false, conditions },
     });
-    checked(vec![groups.collect()])
+    within_limits(vec![groups.collect()])
 }
 
-fn checked(alternatives: Alternatives) -> Result<Alternatives, Fault> {
+fn within_limits(alternatives: Alternatives) -> Result<Alternatives, Fault> {
     if alternatives.len() > MAX_ALTERNATIVES {
         return Err(Fault::new(format!("the rule's \"or\"s multiply to more than {MAX_ALTERNATIVES} alternatives")));
     }

@@ -5,7 +5,7 @@ use super::expression::malformed;
 use super::scope::Scope;
 use crate::error::Fault;
 use crate::program::expression::{Expr, Operation};
-use crate::syntax::{Form, Shape};
+use crate::syntax::{Form, FormKind};
 use crate::text::Text;
 use crate::value::Value;
 
@@ -27,13 +27,13 @@ impl Compiler {
             }),
             ("loop-for-count", [range, actions @ ..]) => self.count(range, actions, scope),
             ("foreach", [variable, fields, actions @ ..]) => {
-                self.each(variable.variable().ok_or_else(|| malformed(name))?, fields, actions, scope)
+                self.for_each_loop(variable.variable().ok_or_else(|| malformed(name))?, fields, actions, scope)
             }
             ("progn$", [source, actions @ ..]) => match source.list() {
                 Some([variable, fields]) if let Some(name) = variable.variable() => {
-                    self.each(name, fields, actions, scope)
+                    self.for_each_loop(name, fields, actions, scope)
                 }
-                _ => self.each(&"".into(), source, actions, scope),
+                _ => self.for_each_loop(&"".into(), source, actions, scope),
             },
             ("return", []) if scope.may_return => Ok(Operation::Return(Expr::Constant(Value::Void))),
             ("return", [value]) if scope.may_return => Ok(Operation::Return(self.expression(value, scope)?)),
@@ -44,7 +44,7 @@ impl Compiler {
 
     fn bind(&mut self, target: &Form, values: &[Form], scope: &mut Scope) -> Compiled {
         let values = self.expressions(values, scope)?;
-        if let Shape::Global(name) = &target.shape {
+        if let FormKind::Global(name) = &target.kind {
             return Ok(Operation::BindGlobal(self.global(name)?, values));
         }
         let name = target.variable().ok_or_else(|| malformed("bind"))?;
@@ -64,9 +64,10 @@ impl Compiler {
 
     fn switch(&mut self, subject: &Form, forms: &[Form], scope: &mut Scope) -> Compiled {
         let subject = self.expression(subject, scope)?;
-        let (mut cases, mut default) = (Vec::new(), None);
+        let mut cases = Vec::new();
+        let mut default = None;
         for form in forms {
-            match (form.headed(), &default) {
+            match (form.split_head(), &default) {
                 (Some(("case", [value, then, actions @ ..])), None) if then.is("then") => {
                     cases.push((self.expression(value, scope)?, self.sequence(form.line, actions, scope)?));
                 }
@@ -91,7 +92,7 @@ impl Compiler {
         Ok(Operation::Count { variable, from, to, body })
     }
 
-    fn each(&mut self, name: &Text, source: &Form, actions: &[Form], scope: &mut Scope) -> Compiled {
+    fn for_each_loop(&mut self, name: &Text, source: &Form, actions: &[Form], scope: &mut Scope) -> Compiled {
         let fields = self.expression(source, scope)?;
         let (variable, shadowed) = scope.shadow(name);
         let (_, shadowed_index) = scope.shadow(&format!("{name}-index").as_str().into());
@@ -102,7 +103,10 @@ impl Compiler {
     }
 
     pub(super) fn loop_body(&mut self, line: u32, forms: &[Form], scope: &mut Scope) -> Result<Expr, Fault> {
-        let actions = &forms[usize::from(forms.first().is_some_and(|form| form.is("do")))..];
+        let actions = match forms {
+            [first, rest @ ..] if first.is("do") => rest,
+            _ => forms,
+        };
         let was_in_loop = std::mem::replace(&mut scope.in_loop, true);
         let body = self.sequence(line, actions, scope);
         scope.in_loop = was_in_loop;

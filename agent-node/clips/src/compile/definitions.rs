@@ -6,7 +6,7 @@ use super::scope::Scope;
 use crate::error::Fault;
 use crate::program::Function;
 use crate::program::expression::Expr;
-use crate::syntax::{Form, Shape};
+use crate::syntax::{Form, FormKind};
 
 impl Compiler {
     pub(super) fn define_facts(&mut self, form: &Form, items: &[Form]) -> Result<(), Fault> {
@@ -23,18 +23,21 @@ impl Compiler {
             self.module = self.program.module(module)?;
             items = &items[1..];
         }
-        items.chunks(3).try_for_each(|definition| match definition {
-            [Form { shape: Shape::Global(name), .. }, equals, value] if equals.is("=") => {
-                self.define_global(name, value)
+        for definition in items.chunks(3) {
+            match definition {
+                [Form { kind: FormKind::Global(name), .. }, equals, value] if equals.is("=") => {
+                    self.define_global(name, value)?;
+                }
+                _ => return Err(definition[0].expected("?*name* = value")),
             }
-            _ => Err(definition[0].expected("?*name* = value")),
-        })
+        }
+        Ok(())
     }
 
     fn define_global(&mut self, name: &str, value: &Form) -> Result<(), Fault> {
         let initial = self.standalone(value)?;
         let index = self.find(Kind::Global, name).unwrap_or(self.program.globals.len());
-        self.sandbox.define_global(&self.program, index, &initial).map_err(|fault| fault.at(value.line))?;
+        self.evaluator.define_global(&self.program, index, &initial).map_err(|fault| fault.at(value.line))?;
         self.names.define(self.module, Kind::Global, name, index);
         replace_or_push(&mut self.program.globals, index, initial);
         Ok(())
@@ -68,7 +71,7 @@ fn replace_or_push<T>(items: &mut Vec<T>, index: usize, item: T) {
     }
 }
 
-/// Tells whether the last one is a `$?parameter`.
+/// Declares the parameters, and returns whether the last one is a `$?parameter`.
 fn declare_parameters(parameters: &[Form], scope: &mut Scope) -> Result<bool, Fault> {
     let mut variadic = false;
     for parameter in parameters {
@@ -80,7 +83,7 @@ fn declare_parameters(parameters: &[Form], scope: &mut Scope) -> Result<bool, Fa
             return Err(parameter.fault(format!("there are two parameters called ?{name}")));
         }
         scope.declare(name);
-        variadic = matches!(parameter.shape, Shape::Variable { multiple: true, .. });
+        variadic = matches!(parameter.kind, FormKind::Variable { multiple: true, .. });
     }
     Ok(variadic)
 }

@@ -5,14 +5,16 @@ use super::modules::Kind;
 use super::refused::refusal;
 use super::scope::Scope;
 use crate::error::Fault;
-use crate::functions::{self, check_arity};
+use crate::functions;
 use crate::limits::MAX_EXPRESSIONS;
-use crate::program::expression::{Body, Callee, Expr, Operation};
-use crate::syntax::{Form, Shape};
+use crate::program::arity::check_arity;
+use crate::program::expression::{Block, Callee, Expr, Operation};
+use crate::syntax::{Form, FormKind};
 use crate::text::Text;
 use crate::value::Value;
 
-/// The functions that do not simply evaluate their arguments, and what follows the name of each.
+/// The special forms, which control how their arguments are evaluated. Each has the syntax that follows its name, for
+/// error messages.
 const SPECIAL_FORMS: [(&str, &str); 26] = [
     ("and", "EXPRESSION...)"),
     ("or", "EXPRESSION...)"),
@@ -57,16 +59,20 @@ pub(super) fn malformed(name: &str) -> Fault {
 
 impl Compiler {
     pub(super) fn expression(&mut self, form: &Form, scope: &mut Scope) -> Result<Expr, Fault> {
-        let compiled = self.count_expressions(1).and_then(|()| match &form.shape {
-            Shape::Constant(value) => Ok(Expr::Constant(value.clone())),
-            Shape::Variable { name, .. } if !name.is_empty() => self.variable(name, form.line, scope),
-            Shape::Global(name) => self.global(name).map(Expr::Global),
+        self.unlocated_expression(form, scope).map_err(|fault| fault.at(form.line))
+    }
+
+    fn unlocated_expression(&mut self, form: &Form, scope: &mut Scope) -> Result<Expr, Fault> {
+        self.count_expressions(1)?;
+        match &form.kind {
+            FormKind::Constant(value) => Ok(Expr::Constant(value.clone())),
+            FormKind::Variable { name, .. } if !name.is_empty() => self.variable(name, form.line, scope),
+            FormKind::Global(name) => self.global(name).map(Expr::Global),
             _ => {
-                let (name, arguments) = form.expect_headed("a constant, a variable or a function call")?;
+                let (name, arguments) = form.expect_head("a constant, a variable or a function call")?;
                 Ok(Expr::call(form.line, self.operation(name, form.line, arguments, scope)?))
             }
-        });
-        compiled.map_err(|fault| fault.at(form.line))
+        }
     }
 
     pub(super) fn expressions(&mut self, forms: &[Form], scope: &mut Scope) -> Result<Vec<Expr>, Fault> {
@@ -81,15 +87,15 @@ impl Compiler {
         }
     }
 
-    /// The actions of a rule or a function.
-    pub(super) fn body(&mut self, line: u32, forms: &[Form], scope: &mut Scope) -> Result<Body, Fault> {
+    /// Compiles the actions of a rule or a function.
+    pub(super) fn body(&mut self, line: u32, forms: &[Form], scope: &mut Scope) -> Result<Block, Fault> {
         scope.may_return = true;
         scope.declare_bound(forms);
         let expression = self.sequence(line, forms, scope)?;
         Ok(scope.body(expression))
     }
 
-    /// An expression that is in no rule or function.
+    /// Compiles an expression that is outside any rule or function, such as a slot's default.
     pub(super) fn standalone(&mut self, form: &Form) -> Result<Expr, Fault> {
         let mut scope = Scope::default();
         let expression = self.expression(form, &mut scope)?;
@@ -98,7 +104,7 @@ impl Compiler {
 
     pub(super) fn evaluate_now(&mut self, form: &Form) -> Result<Value, Fault> {
         let expression = self.standalone(form)?;
-        self.sandbox.evaluate(&self.program, &expression).map_err(|fault| fault.at(form.line))
+        self.evaluator.evaluate(&self.program, &expression).map_err(|fault| fault.at(form.line))
     }
 
     pub(super) fn count_expressions(&mut self, count: usize) -> Result<(), Fault> {
@@ -120,7 +126,7 @@ impl Compiler {
         let callee = self.callee(name)?;
         let mut arguments = Vec::new();
         for form in forms {
-            arguments.push(match form.headed() {
+            arguments.push(match form.split_head() {
                 Some(("expand$", [fields])) => {
                     Expr::call(form.line, Operation::Expand(self.expression(fields, scope)?))
                 }
@@ -135,16 +141,26 @@ impl Compiler {
             _ => matches!(name, "get-fact-list" | "funcall"),
         };
         self.program.asserts_any_fact |= matches!(name, "assert-string" | "str-assert");
+        self.program.uses_lasting_state |= matches!(name, "random" | "gensym" | "gensym*" | "funcall" | "sort");
         Ok(Operation::Apply(callee, arguments))
     }
 
     fn callee(&self, name: &str) -> Result<Callee, Fault> {
-        let own = || self.find(Kind::Function, name).map(Callee::Function);
-        let former = || functions::formerly_called(name).map(Callee::Builtin);
-        functions::find(name).map(Callee::Builtin).or_else(own).or_else(former).ok_or_else(|| {
-            let built_in = functions::all().map(|builtin| builtin.name).chain(SPECIAL_FORMS.map(|form| form.0));
-            refusal(name).unwrap_or_else(|| self.unknown(Kind::Function, name, &built_in.collect::<Vec<_>>()))
-        })
+        if let Some(builtin) = functions::find(name) {
+            return Ok(Callee::Builtin(builtin));
+        }
+        if let Some(index) = self.find(Kind::Function, name) {
+            return Ok(Callee::Function(index));
+        }
+        if let Some(builtin) = functions::find_by_old_name(name) {
+            return Ok(Callee::Builtin(builtin));
+        }
+        if let Some(fault) = refusal(name) {
+            return Err(fault);
+        }
+        let built_in: Vec<_> =
+            functions::all().map(|builtin| builtin.name).chain(SPECIAL_FORMS.map(|form| form.0)).collect();
+        Err(self.unknown(Kind::Function, name, &built_in))
     }
 
     /// `?fact:slot` reads a slot of the fact in `?fact`.

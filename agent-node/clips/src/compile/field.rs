@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::limits::MAX_FIELDS;
-use crate::syntax::{Form, Shape};
+use crate::syntax::{Form, FormKind};
 use crate::text::Text;
 use crate::value::Value;
 
@@ -10,7 +10,7 @@ use crate::value::Value;
 pub(super) struct FieldConstraint<'f> {
     /// It matches any number of fields.
     pub(super) multiple: bool,
-    /// A leading variable stands apart: `?x&a|b` is `?x` and either `a` or `b`.
+    /// A leading variable applies to every alternative: `?x&a|b` means `?x`, and either `a` or `b`.
     pub(super) variable: Option<&'f Text>,
     /// All the terms of any one alternative must hold.
     pub(super) alternatives: Vec<Vec<Term<'f>>>,
@@ -28,7 +28,7 @@ impl<'f> FieldConstraint<'f> {
         self.variable.is_none() && self.alternatives.is_empty()
     }
 
-    /// The one constant that the field must be, when nothing else is asked of it.
+    /// The constant that the field must equal, if that is its only constraint.
     pub(super) fn literal(&self) -> Option<&'f Value> {
         match &self.alternatives[..] {
             [terms] if !self.multiple && terms.len() == 1 && !terms[0].negated => terms[0].constant(),
@@ -39,8 +39,8 @@ impl<'f> FieldConstraint<'f> {
 
 impl<'f> Term<'f> {
     pub(super) fn constant(&self) -> Option<&'f Value> {
-        match &self.form.shape {
-            Shape::Constant(value) => Some(value),
+        match &self.form.kind {
+            FormKind::Constant(value) => Some(value),
             _ => None,
         }
     }
@@ -63,10 +63,11 @@ pub(super) fn too_many_fields() -> Fault {
 
 fn read_field<'f>(forms: &mut &'f [Form]) -> Result<FieldConstraint<'f>, Fault> {
     let mut field = FieldConstraint::default();
-    if let [first @ Form { shape: Shape::Variable { multiple, .. }, .. }, rest @ ..] = *forms
+    if let [first @ Form { kind: FormKind::Variable { multiple, .. }, .. }, rest @ ..] = *forms
         && !starts_with(rest, '|')
     {
-        (field.multiple, field.variable) = (*multiple, first.variable());
+        field.multiple = *multiple;
+        field.variable = first.variable();
         *forms = rest;
         if !skip(forms, '&') {
             return Ok(field);
@@ -77,7 +78,7 @@ fn read_field<'f>(forms: &mut &'f [Form]) -> Result<FieldConstraint<'f>, Fault> 
         while skip(forms, '&') {
             terms.push(read_term(forms)?);
         }
-        field.multiple |= terms.iter().any(|term| matches!(term.form.shape, Shape::Variable { multiple: true, .. }));
+        field.multiple |= terms.iter().any(|term| matches!(term.form.kind, FormKind::Variable { multiple: true, .. }));
         field.alternatives.push(terms);
         if !skip(forms, '|') {
             return Ok(field);
@@ -103,11 +104,13 @@ fn read_term<'f>(forms: &mut &'f [Form]) -> Result<Term<'f>, Fault> {
 }
 
 fn starts_with(forms: &[Form], connective: char) -> bool {
-    forms.first().is_some_and(|form| matches!(form.shape, Shape::Connective(mark) if mark == connective))
+    forms.first().is_some_and(|form| matches!(form.kind, FormKind::Connective(mark) if mark == connective))
 }
 
 fn skip(forms: &mut &[Form], connective: char) -> bool {
     let found = starts_with(forms, connective);
-    *forms = &forms[usize::from(found)..];
+    if found {
+        *forms = &forms[1..];
+    }
     found
 }

@@ -6,9 +6,8 @@ mod conditions;
 mod control;
 mod definitions;
 mod expression;
-pub(crate) mod fact;
+mod fact;
 mod field;
-mod lookalikes;
 mod modules;
 mod nodes;
 mod pattern;
@@ -16,9 +15,10 @@ mod redefinitions;
 mod refused;
 mod rule;
 mod scope;
+mod sharing;
 mod template;
 
-use crate::engine::Sandbox;
+use crate::engine::LoadEvaluator;
 use crate::error::{Error, Fault};
 use crate::program::expression::{Contents, Expr, NewFact, Operation};
 use crate::program::{Program, Relation, Source, Strategy};
@@ -33,33 +33,42 @@ const CONSTRUCTS: [&str; 6] = ["defrule", "deftemplate", "deffacts", "defglobal"
 #[derive(Default)]
 struct Compiler {
     program: Program,
-    /// The module that constructs go to.
+    /// The current module, to which new constructs belong.
     module: usize,
     names: Namespaces,
     prelude: BTreeMap<Text, Relation>,
     /// A template of the prelude that the file turned out to use as an ordered relation.
-    overruled: Option<Text>,
+    used_as_ordered: Option<Text>,
     /// The assertions of each `deffacts`, with their module.
     initial_facts: Vec<(usize, Expr)>,
     alpha_tree: alphas::AlphaTree,
     /// The nodes that later rules may share.
-    siblings: lookalikes::Lookalikes<nodes::Tip, u32>,
+    siblings: sharing::SharingIndex<nodes::Tip, u32>,
+    /// How many expressions have been compiled, which is limited.
     expressions: usize,
-    sandbox: Sandbox,
+    /// The addresses of the forms that are in the program's `written_facts`.
+    noted_forms: BTreeSet<usize>,
+    evaluator: LoadEvaluator,
 }
 
-/// A slip of typing is a warning, or the likely cause of an error on its line.
-pub(crate) fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
-    let mut slips = syntax::slips::find(source.text).map(|fault| fault.in_file(source.name));
-    match compile_forms(source, prelude) {
-        Ok(mut program) => {
-            program.load_warnings.extend(slips);
-            Ok(program)
+impl Program {
+    /// `prelude` holds the host's deftemplates, which every module sees. The file overrides one of them by defining a
+    /// template of the same name, or by using that name for an ordered fact.
+    pub fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
+        let mut typos = syntax::typos::find(source.text).map(|fault| fault.in_file(source.name));
+        match compile_forms(source, prelude) {
+            Ok(mut program) => {
+                program.load_warnings.extend(typos);
+                Ok(program)
+            }
+            Err(mut error) => {
+                // A typo on the error's line is its likely cause.
+                if let Some(typo) = typos.find(|typo| typo.line == error.line) {
+                    error.help = typo.help.map(|fix| format!("{}; {fix}", typo.message));
+                }
+                Err(error)
+            }
         }
-        Err(error) => Err(match slips.find(|slip| slip.line == error.line) {
-            Some(slip) => Error { help: slip.help.map(|cure| format!("{}; {cure}", slip.message)), ..error },
-            None => error,
-        }),
     }
 }
 
@@ -68,14 +77,15 @@ fn compile_forms(source: Source, prelude: Option<Source>) -> Result<Program, Err
     let prelude_forms = syntax::read(prelude.text).map_err(|fault| fault.in_file(prelude.name))?;
     let forms = syntax::read(source.text).map_err(|fault| fault.in_file(source.name))?;
     let mut own_names = redefinitions::template_names(&forms);
-    // An ordered use can come after `(name)`, which looks like either kind, so each one starts afresh.
+    // `(name)` fits both a prelude's template and an ordered fact, so a later use may show that the template does not
+    // apply. Then the file is compiled again without that template.
     loop {
         let mut compiler = Compiler::default();
         compiler.program.file = source.name.to_owned();
         compiler.add_module("MAIN");
         compiler.load_prelude(&prelude_forms, &own_names).map_err(|fault| fault.in_file(prelude.name))?;
         let outcome = compiler.load(&forms);
-        match compiler.overruled.take() {
+        match compiler.used_as_ordered.take() {
             Some(name) => own_names.insert(name),
             None => return outcome.map(|()| compiler.finish()).map_err(|fault| fault.in_file(source.name)),
         };
@@ -85,7 +95,7 @@ fn compile_forms(source: Source, prelude: Option<Source>) -> Result<Program, Err
 impl Compiler {
     fn load_prelude(&mut self, forms: &[Form], own_names: &BTreeSet<Text>) -> Result<(), Fault> {
         for form in forms {
-            let Some(("deftemplate", items)) = form.headed() else { return Err(form.expected("a deftemplate")) };
+            let Some(("deftemplate", items)) = form.split_head() else { return Err(form.expected("a deftemplate")) };
             let (name, slots) = self.header(form, items)?;
             if !own_names.contains(&name.into()) {
                 let mut template = self.template(name, slots)?;
@@ -101,7 +111,7 @@ impl Compiler {
         let (replaced, warnings) = redefinitions::find(forms);
         self.program.load_warnings = warnings.into_iter().map(|fault| fault.in_file(&self.program.file)).collect();
         for (position, form) in forms.iter().enumerate() {
-            let (keyword, items) = form.expect_headed("a construct such as (defrule ...)")?;
+            let (keyword, items) = form.expect_head("a construct such as (defrule ...)")?;
             if replaced.contains(&position) {
                 self.header(form, items)?;
             } else {
@@ -123,8 +133,8 @@ impl Compiler {
                 self.program.strategy = Strategy::named(name.symbol().ok_or_else(|| name.expected("a strategy"))?)?;
                 Ok(())
             }
-            _ => Err(refused::refusal(keyword)
-                .unwrap_or_else(|| form.expected("a construct such as (defrule ...)").suggest(keyword, CONSTRUCTS))),
+            _ if let Some(fault) = refused::refusal(keyword) => Err(fault),
+            _ => Err(form.expected("a construct such as (defrule ...)").suggest(keyword, CONSTRUCTS)),
         }
     }
 
@@ -145,6 +155,7 @@ impl Compiler {
         self.assign_queues();
         self.order_alphas();
         self.order_roots();
+        self.program.written_facts.sort_by_key(|fact| fact.line);
         self.program
     }
 
@@ -154,7 +165,9 @@ impl Compiler {
             if &*template.name == "initial-fact" && template.slots.is_none() {
                 template.asserted = true;
                 let fact = NewFact { relation: Relation(index), contents: Contents::Fields(Vec::new()) };
-                self.program.initial_facts.push(Expr::call(template.awaited_at.unwrap_or(1), Operation::Assert(fact)));
+                self.program
+                    .initial_facts
+                    .push(Expr::call(template.first_pattern_line.unwrap_or(1), Operation::Assert(fact)));
             }
         }
         self.initial_facts.sort_by_key(|&(module, _)| module);

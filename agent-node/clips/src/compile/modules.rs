@@ -102,7 +102,10 @@ impl Compiler {
             Err(_) if self.program.modules.len() < MAX_MODULES => self.add_module(name),
             Err(_) => return Err(form.fault(format!("there are more than {MAX_MODULES} modules"))),
         }
-        ports.iter().try_for_each(|port| self.add_port(port))
+        for port in ports {
+            self.add_port(port)?;
+        }
+        Ok(())
     }
 
     pub(super) fn add_module(&mut self, name: &str) {
@@ -113,7 +116,7 @@ impl Compiler {
 
     fn add_port(&mut self, form: &Form) -> Result<(), Fault> {
         let namespace = &mut self.names.0[self.module];
-        match form.headed() {
+        match form.split_head() {
             Some(("export", items)) => namespace.exports.extend(form, items),
             Some(("import", [module, items @ ..])) => {
                 let name = module.symbol().ok_or_else(|| module.expected("a module"))?;
@@ -124,7 +127,7 @@ impl Compiler {
         }
     }
 
-    /// What a name, or a `MODULE::name`, means here.
+    /// Resolves a name, or a `MODULE::name`, from the current module.
     pub(super) fn find(&self, kind: Kind, name: &str) -> Option<usize> {
         match name.split_once("::") {
             Some((module, plain)) => self.names.find(self.program.module(module).ok()?, kind, plain),

@@ -8,7 +8,7 @@ use crate::limits::MAX_NODES;
 use crate::program::expression::{Expr, Operation};
 use crate::program::network::{Node, NodeKind, Origin};
 
-/// The growing end of a chain of nodes.
+/// A chain of nodes that is being built, with the variables that it has bound so far.
 #[derive(Clone)]
 pub(super) struct Branch {
     tip: Tip,
@@ -60,7 +60,7 @@ impl Compiler {
         }
     }
 
-    /// Variables that are first bound inside a group stay there.
+    /// Compiles a `not` or an `exists`. Variables that are first bound inside it are not visible outside.
     fn group(&mut self, outer: &Branch, exists: bool, conditions: &[Condition]) -> Result<NodeKind, Fault> {
         self.count_expressions(outer.bindings.len())?;
         let mut inner = outer.clone();
@@ -101,14 +101,19 @@ impl Compiler {
         let nodes = &self.program.network.nodes;
         let mut same = None;
         if branch.tip != Tip::GroupStart && !matches!(kind, NodeKind::Terminal(_)) {
-            let siblings = self.siblings.of(branch.tip, (&kind, &tests));
+            let siblings = self.siblings.candidates(branch.tip, (&kind, &tests));
             same = siblings.iter().copied().find(|&sibling| {
                 let node = &nodes[sibling as usize];
                 node.kind == kind && node.tests == tests
             });
-            siblings.extend(same.is_none().then_some(nodes.len() as u32));
+            if same.is_none() {
+                siblings.push(nodes.len() as u32);
+            }
         }
-        let node = same.map_or_else(|| self.new_node(branch, kind, tests), Ok)?;
+        let node = match same {
+            Some(node) => node,
+            None => self.new_node(branch, kind, tests)?,
+        };
         branch.tip = Tip::Node(node);
         branch.level += 1;
         Ok(())
@@ -133,7 +138,8 @@ impl Compiler {
         Ok(node)
     }
 
-    /// As CLIPS does: the rules that start with no pattern and then those that start with `not`, newest first.
+    /// Orders the root nodes as CLIPS does, newest first. Rules that start with `not` or `exists` come after the
+    /// others.
     pub(super) fn order_roots(&mut self) {
         let network = &mut self.program.network;
         network.roots.reverse();

@@ -1,4 +1,4 @@
-//! Divides a pattern into what it asks of one fact, and what it asks of the facts matched before.
+//! Splits a pattern into tests of one fact, for an alpha node, and tests against the facts matched before, for a join.
 
 use super::Compiler;
 use super::alphas::Check;
@@ -9,7 +9,7 @@ use crate::error::Fault;
 use crate::limits::MAX_FIELDS;
 use crate::program::Relation;
 use crate::program::expression::{Expr, Operation};
-use crate::program::network::{Field, Join, Part, Pattern};
+use crate::program::network::{FieldRef, Join, Part, Pattern};
 use crate::program::template::Slot;
 use crate::syntax::Form;
 use crate::text::Text;
@@ -28,10 +28,11 @@ struct PatternBuilder<'a> {
 
 impl Compiler {
     pub(super) fn join(&mut self, branch: &mut Branch, form: &Form, address: Option<&Text>) -> Result<Join, Fault> {
-        let (name, items) = form.expect_headed("a pattern")?;
+        let (name, items) = form.expect_head("a pattern")?;
         let relation = self.relation(name, items).map_err(|fault| fault.at(form.line))?;
+        self.note_written_fact(form, relation, items, true);
         let template = &mut self.program.templates[relation.0];
-        template.awaited_at.get_or_insert(form.line);
+        template.first_pattern_line.get_or_insert(form.line);
         template.addressed |= address.is_some();
         branch.line = form.line;
         if let Some(name) = address {
@@ -43,7 +44,7 @@ impl Compiler {
         PatternBuilder::new(self, branch).build(relation, items).map_err(|fault| fault.at(form.line))
     }
 
-    fn term(&mut self, field: Field, term: &Term, scope: &mut Scope) -> Result<Expr, Fault> {
+    fn term(&mut self, field: FieldRef, term: &Term, scope: &mut Scope) -> Result<Expr, Fault> {
         let value = self.expression(term.form, scope)?;
         let operation = match (term.is_predicate, term.negated) {
             (true, false) => return Ok(value),
@@ -79,7 +80,7 @@ impl<'a> PatternBuilder<'a> {
     fn slots(&mut self, relation: Relation, forms: &[Form]) -> Result<(), Fault> {
         let mut seen = Vec::new();
         for form in forms {
-            let (name, items) = form.expect_headed("a slot such as (name ?name)")?;
+            let (name, items) = form.expect_head("a slot such as (name ?name)")?;
             if seen.contains(&name) {
                 return Err(form.fault(format!("the slot \"{name}\" is matched twice")));
             }
@@ -101,28 +102,34 @@ impl<'a> PatternBuilder<'a> {
         if !is_whole {
             return self.sequence(Some(index), &fields);
         }
-        self.pattern.literals.extend(fields[0].literal().map(|literal| (index, literal.clone())));
-        let check = self.constrain(Field::Value(index), &fields[0])?;
+        if let Some(literal) = fields[0].literal() {
+            self.pattern.literals.push((index, literal.clone()));
+        }
+        let check = self.constrain(FieldRef::Value(index), &fields[0])?;
         if check.literal.is_some() || !check.tests.is_empty() {
             self.checks.push(Check { slot: index, ..check });
         }
         Ok(())
     }
 
-    /// The fields of a multislot, or of an ordered fact.
+    /// Adds the fields of a multislot, or of an ordered fact when `slot` is `None`.
     fn sequence(&mut self, slot: Option<usize>, fields: &[FieldConstraint]) -> Result<(), Fault> {
         let fixed = if slot.is_some() { 0 } else { fields.iter().take_while(|field| !field.multiple).count() };
         let is_ambiguous = fields.iter().filter(|field| field.multiple).count() > 1;
         let first_check = self.checks.len();
         for (position, constraint) in fields.iter().enumerate() {
             let field = if position < fixed {
-                self.pattern.literals.extend(constraint.literal().map(|literal| (position, literal.clone())));
-                Field::Value(position)
+                if let Some(literal) = constraint.literal() {
+                    self.pattern.literals.push((position, literal.clone()));
+                }
+                FieldRef::Value(position)
             } else {
                 self.add_part(slot, (position == fixed).then_some(fixed), &fields[position..])
             };
             let mut check = Check { slot: slot.unwrap_or(0), position, ..self.constrain(field, constraint)? };
-            check.length = Some(lengths(fields)).filter(|length| position == 0 && *length != ANY_LENGTH);
+            if position == 0 && lengths(fields) != ANY_LENGTH {
+                check.length = Some(lengths(fields));
+            }
             let splits = is_ambiguous && constraint.multiple;
             if splits || check.length.is_some() || check.literal.is_some() || !check.tests.is_empty() {
                 self.checks.push(check);
@@ -132,23 +139,27 @@ impl<'a> PatternBuilder<'a> {
             last.ends_slot = true;
         }
         if fields.is_empty() {
-            self.pattern.literals.extend(slot.map(|slot| (slot, Value::flatten(&[]))));
+            if let Some(slot) = slot {
+                self.pattern.literals.push((slot, Value::flatten(&[])));
+            }
             self.checks.push(Check { slot: slot.unwrap_or(0), length: Some(0..=0), ..Check::default() });
         }
         Ok(())
     }
 
-    /// Adds the first of `fields`, which are all that is left of their slot.
-    fn add_part(&mut self, slot: Option<usize>, start: Option<usize>, fields: &[FieldConstraint]) -> Field {
+    /// Adds a part for `fields[0]`. The rest of `fields` are those that follow it in its slot.
+    fn add_part(&mut self, slot: Option<usize>, start: Option<usize>, fields: &[FieldConstraint]) -> FieldRef {
         let captured_before = self.pattern.parts.iter().filter(|part| part.captured).count();
-        let (field, literal) = (&fields[0], fields[0].literal().cloned());
+        let field = &fields[0];
+        let literal = fields[0].literal().cloned();
         let captured = field.variable.is_some() || (literal.is_none() && !field.is_wildcard());
-        let (multiple, leaves) = (field.multiple, lengths(&fields[1..]));
-        self.pattern.parts.push(Part { slot, start, multiple, literal, captured, leaves });
-        Field::Captured(captured_before)
+        let multiple = field.multiple;
+        let remaining = lengths(&fields[1..]);
+        self.pattern.parts.push(Part { slot, start, multiple, literal, captured, remaining });
+        FieldRef::Captured(captured_before)
     }
 
-    fn constrain(&mut self, field: Field, constraint: &FieldConstraint) -> Result<Check, Fault> {
+    fn constrain(&mut self, field: FieldRef, constraint: &FieldConstraint) -> Result<Check, Fault> {
         self.compiler.count_expressions(1)?;
         let first_test = self.pattern.tests.len();
         if let Some(name) = constraint.variable {
@@ -157,7 +168,11 @@ impl<'a> PatternBuilder<'a> {
         match &constraint.alternatives[..] {
             [] => {}
             _ if constraint.literal().is_some() => {}
-            [terms] => terms.chunks(1).try_for_each(|term| self.add_test(field, &[term]))?,
+            [terms] => {
+                for term in terms {
+                    self.add_test(field, &[std::slice::from_ref(term)])?;
+                }
+            }
             several => self.add_test(field, &several.iter().map(Vec::as_slice).collect::<Vec<_>>())?,
         }
         let tests = first_test..self.pattern.tests.len();
@@ -165,9 +180,9 @@ impl<'a> PatternBuilder<'a> {
     }
 
     /// A variable that is bound already must have the same value here.
-    fn bind(&mut self, field: Field, name: &Text) {
+    fn bind(&mut self, field: FieldRef, name: &Text) {
         let level = self.branch.level;
-        let earlier = self.branch.bindings.insert(name.clone(), Binding { level, target: Target::Field(field) });
+        let earlier = self.branch.bindings.insert(name.clone(), Binding { level, target: Target::FieldRef(field) });
         let Some(earlier) = earlier else { return };
         match earlier.read_from(level) {
             Expr::Matched(place) if place.back > 0 => {
@@ -181,7 +196,7 @@ impl<'a> PatternBuilder<'a> {
         }
     }
 
-    fn add_test(&mut self, field: Field, alternatives: &[&[Term]]) -> Result<(), Fault> {
+    fn add_test(&mut self, field: FieldRef, alternatives: &[&[Term]]) -> Result<(), Fault> {
         let line = self.branch.line;
         let mut scope = Scope::in_condition(&self.branch.bindings, self.branch.level);
         let mut options = Vec::new();
@@ -189,13 +204,14 @@ impl<'a> PatternBuilder<'a> {
             let tests = terms.iter().map(|term| self.compiler.term(field, term, &mut scope));
             options.push(combine(line, tests.collect::<Result<_, _>>()?, Operation::And));
         }
-        let (test, looks_back) = (scope.frame(line, combine(line, options, Operation::Or)), scope.looks_back);
-        self.place_test(test, looks_back);
+        let test = scope.frame(line, combine(line, options, Operation::Or));
+        let reads_earlier_pattern = scope.reads_earlier_pattern;
+        self.place_test(test, reads_earlier_pattern);
         Ok(())
     }
 
-    fn place_test(&mut self, test: Expr, looks_back: bool) {
-        let tests = if looks_back { &mut self.join.tests } else { &mut self.pattern.tests };
+    fn place_test(&mut self, test: Expr, reads_earlier_pattern: bool) {
+        let tests = if reads_earlier_pattern { &mut self.join.tests } else { &mut self.pattern.tests };
         tests.push(test);
     }
 }
@@ -210,11 +226,14 @@ fn lengths(fields: &[FieldConstraint]) -> RangeInclusive<usize> {
     single..=if single == fields.len() { single } else { usize::MAX }
 }
 
-/// A pattern that asks for what a slot cannot hold is a mistake.
+/// Refuses a pattern that asks for something that the slot can never hold.
 fn check_against_slot(fields: &[FieldConstraint], slot: &Slot) -> Result<(), Fault> {
     if !slot.multiple && lengths(fields) != (1..=1) {
         return Err(slot.needs_one_value());
     }
     let terms = fields.iter().flat_map(|field| field.alternatives.iter().flatten());
-    terms.filter_map(Term::constant).try_for_each(|constant| slot.check_field(constant))
+    for constant in terms.filter_map(Term::constant) {
+        slot.check_field(constant)?;
+    }
+    Ok(())
 }

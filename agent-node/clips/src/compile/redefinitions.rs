@@ -1,4 +1,4 @@
-//! A first look at a file, for definitions that replace others.
+//! A pass before compiling that finds the definitions which later ones replace.
 
 use crate::error::Fault;
 use crate::syntax::Form;
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The keyword and the first symbol of a construct.
 fn title(form: &Form) -> Option<(&str, &str)> {
-    let (keyword, items) = form.headed()?;
+    let (keyword, items) = form.split_head()?;
     Some((keyword, items.first()?.symbol()?))
 }
 
@@ -18,7 +18,8 @@ pub(super) fn template_names(forms: &[Form]) -> BTreeSet<Text> {
 
 /// The positions of the constructs that a later one replaces, and a warning for each.
 pub(super) fn find(forms: &[Form]) -> (BTreeSet<usize>, Vec<Fault>) {
-    let (mut replaced, mut warnings) = (BTreeSet::new(), Vec::new());
+    let mut replaced = BTreeSet::new();
+    let mut warnings = Vec::new();
     let mut latest = BTreeMap::new();
     let mut module = "MAIN";
     for (position, form) in forms.iter().enumerate() {
@@ -32,7 +33,8 @@ pub(super) fn find(forms: &[Form]) -> (BTreeSet<usize>, Vec<Fault>) {
             && let Some(earlier) = latest.insert((keyword, module, name), position)
         {
             replaced.insert(earlier);
-            let (kind, line) = (keyword.replace("defrule", "rule"), forms[earlier].line);
+            let kind = keyword.replace("defrule", "rule");
+            let line = forms[earlier].line;
             let message = format!("the {kind} \"{name}\" is defined twice, and this replaces the one on line {line}");
             warnings.push(form.fault(message).help("rename one of them to keep both"));
         }

@@ -38,16 +38,19 @@ impl Compiler {
         for branch in branches {
             self.end_branch(branch, &shared, &scope)?;
         }
-        let (line, module) = (form.line, self.module);
+        let line = form.line;
+        let module = self.module;
         self.program.rules.push(Rule { name: name.into(), line, module, salience, auto_focus, queue: 0, actions });
         Ok(())
     }
 
     fn declarations<'f>(&mut self, items: &'f [Form]) -> Result<(Declarations, &'f [Form]), Fault> {
         let mut declared = Declarations::default();
-        let Some(("declare", properties)) = items.first().and_then(Form::headed) else { return Ok((declared, items)) };
+        let Some(("declare", properties)) = items.first().and_then(Form::split_head) else {
+            return Ok((declared, items));
+        };
         for property in properties {
-            match property.headed() {
+            match property.split_head() {
                 Some(("salience", [value])) => match self.evaluate_now(value)? {
                     Value::Integer(salience) if SALIENCES.contains(&salience) => declared.salience = salience,
                     _ => return Err(value.fault("a salience is an integer from -10000 to 10000")),
@@ -82,7 +85,7 @@ fn shared_variables(branches: &[Branch]) -> (Scope<'static>, Vec<Text>) {
         let variable = scope.declare(name);
         let relations = branches.iter().map(|branch| match branch.bindings[name].target {
             Target::Fact(relation) => Some(relation),
-            Target::Field(_) => None,
+            Target::FieldRef(_) => None,
         });
         if let Some(relations) = relations.collect::<Option<Vec<_>>>() {
             let first = relations[0];

@@ -1,8 +1,8 @@
 //! The variables that an expression can see.
 
 use crate::program::Relation;
-use crate::program::expression::{Body, Expr, Operation};
-use crate::program::network::{Field, Place};
+use crate::program::expression::{Block, Expr, Operation};
+use crate::program::network::{FieldRef, Place};
 use crate::syntax::Form;
 use crate::text::Text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,18 +17,18 @@ pub(super) struct Binding {
 
 #[derive(Clone, Copy)]
 pub(super) enum Target {
-    Field(Field),
+    FieldRef(FieldRef),
     Fact(Relation),
 }
 
 pub(super) type Bindings = BTreeMap<Text, Binding>;
 
 impl Binding {
-    /// Its value, as seen from the condition at `level`.
+    /// An expression that reads this variable from the condition at `level`.
     pub(super) fn read_from(self, level: usize) -> Expr {
         let back = level - self.level;
         match self.target {
-            Target::Field(field) => Expr::Matched(Place { back, field }),
+            Target::FieldRef(field) => Expr::Matched(Place { back, field }),
             Target::Fact(_) => Expr::Address(back),
         }
     }
@@ -39,7 +39,7 @@ pub(super) struct Scope<'a> {
     /// Inside a condition: the variables that patterns have bound, and the condition's level.
     matched: Option<(&'a Bindings, usize)>,
     /// The expression reads a variable of an earlier pattern.
-    pub(super) looks_back: bool,
+    pub(super) reads_earlier_pattern: bool,
     locals: BTreeMap<Text, usize>,
     variables: usize,
     pub(super) read_locals: BTreeSet<usize>,
@@ -50,7 +50,7 @@ pub(super) struct Scope<'a> {
     pub(super) in_loop: bool,
 }
 
-/// What a name meant before a loop took it for its own variable.
+/// The variable that a name referred to before a loop's own variable shadowed it.
 pub(super) struct Shadowed(Text, Option<usize>);
 
 impl<'a> Scope<'a> {
@@ -82,7 +82,7 @@ impl<'a> Scope<'a> {
     /// Declares whatever the forms `bind`, because a loop may read a variable above the line that sets it.
     pub(super) fn declare_bound(&mut self, forms: &[Form]) {
         for form in forms {
-            if let Some(("bind", [target, ..])) = form.headed()
+            if let Some(("bind", [target, ..])) = form.split_head()
                 && let Some(name) = target.variable()
                 && self.local(name).is_none()
             {
@@ -99,11 +99,12 @@ impl<'a> Scope<'a> {
         }
         let (bindings, level) = self.matched?;
         let binding = bindings.get(name)?;
-        self.looks_back |= binding.level < level;
+        self.reads_earlier_pattern |= binding.level < level;
         Some(binding.read_from(level))
     }
 
-    /// Any other expression might give the index of any fact.
+    /// Whether the expression is known to be a fact that a pattern or a query has bound. Any other expression could
+    /// evaluate to the index of any fact.
     pub(super) fn is_bound_fact(&self, expression: &Expr) -> bool {
         match expression {
             Expr::Local(variable, _) => self.facts.contains_key(variable),
@@ -115,11 +116,11 @@ impl<'a> Scope<'a> {
         self.locals.keys().chain(self.matched.iter().flat_map(|(bindings, _)| bindings.keys()))
     }
 
-    pub(super) fn body(&self, expression: Expr) -> Body {
-        Body { variables: self.variables, expression }
+    pub(super) fn body(&self, expression: Expr) -> Block {
+        Block { variables: self.variables, expression }
     }
 
-    /// Gives an expression that stands alone the room for its own variables, if it has any.
+    /// Wraps a standalone expression in a stack frame, if it has local variables.
     pub(super) fn frame(&self, line: u32, expression: Expr) -> Expr {
         if self.variables == 0 { expression } else { Expr::call(line, Operation::Framed(self.body(expression))) }
     }

@@ -8,13 +8,13 @@ use crate::program::Relation;
 use crate::program::constraint::{Constraint, Type};
 use crate::program::expression::Expr;
 use crate::program::template::{Slot, Template};
-use crate::syntax::{Form, Shape};
+use crate::syntax::{Form, FormKind};
 use crate::value::Value;
 
 const LEXEME: &[Type] = &[Type::Symbol, Type::String];
 const NUMBER: &[Type] = &[Type::Integer, Type::Float];
 
-/// Each name for some types in a `type` attribute.
+/// The words that a `type` attribute accepts, and the types that each stands for.
 const TYPES: [(&str, &[Type]); 7] = [
     ("SYMBOL", &[Type::Symbol]),
     ("STRING", &[Type::String]),
@@ -72,7 +72,7 @@ impl Compiler {
     }
 
     fn slot(&mut self, form: &Form) -> Result<Slot, Fault> {
-        let (multiple, name, attributes) = match form.headed() {
+        let (multiple, name, attributes) = match form.split_head() {
             Some(("slot" | "field", [name, attributes @ ..])) => (false, name, attributes),
             Some(("multislot" | "multifield", [name, attributes @ ..])) => (true, name, attributes),
             _ => return Err(form.expected("(slot NAME ...) or (multislot NAME ...)")),
@@ -81,7 +81,7 @@ impl Compiler {
         let mut slot = Slot { name, multiple, default: None, constraint: Constraint::anything(), matched: false };
         let mut default = None;
         for attribute in attributes {
-            match attribute.expect_headed("an attribute such as (default 0)")? {
+            match attribute.expect_head("an attribute such as (default 0)")? {
                 (keyword @ ("default" | "default-dynamic"), values) => default = Some((keyword, values)),
                 (keyword, values) => constrain(&mut slot, keyword, values).map_err(|fault| fault.at(attribute.line))?,
             }
@@ -137,9 +137,9 @@ fn constrain(slot: &mut Slot, keyword: &str, values: &[Form]) -> Result<(), Faul
 }
 
 fn bound(form: &Form, unbounded: f64) -> Result<f64, Fault> {
-    match &form.shape {
-        Shape::Constant(Value::Integer(integer)) => Ok(*integer as f64),
-        Shape::Constant(Value::Float(float)) => Ok(*float),
+    match &form.kind {
+        FormKind::Constant(Value::Integer(integer)) => Ok(*integer as f64),
+        FormKind::Constant(Value::Float(float)) => Ok(*float),
         _ if form.is_marker("VARIABLE") => Ok(unbounded),
         _ => Err(form.expected("a number or ?VARIABLE")),
     }
@@ -165,8 +165,8 @@ fn allow(constraint: &mut Constraint, keyword: &str, values: &[Form]) -> Result<
     }
     constraint.restricted.extend_from_slice(types);
     for form in values {
-        match &form.shape {
-            Shape::Constant(value) if Type::of(value).is_some_and(|kind| types.contains(&kind)) => {
+        match &form.kind {
+            FormKind::Constant(value) if Type::of(value).is_some_and(|kind| types.contains(&kind)) => {
                 constraint.allowed.push(value.clone());
             }
             _ => return Err(form.expected(&format!("a constant that fits {keyword}"))),

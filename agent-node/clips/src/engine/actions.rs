@@ -1,6 +1,6 @@
 //! Builds the facts that rules and the host assert or modify, and prints.
 
-use super::evaluate::Outcome;
+use super::evaluate::Evaluation;
 use super::machine::Machine;
 use super::slab::Id;
 use crate::error::Fault;
@@ -16,7 +16,11 @@ impl Machine<'_> {
         let template = template.ok_or_else(|| Fault::new("the relation belongs to another program"))?;
         let mut values = self.state.take_list(given.len().max(template.slots().len()));
         match &template.slots {
-            None => given.iter().for_each(|value| values.extend_from_slice(value.fields())),
+            None => {
+                for value in given {
+                    values.extend_from_slice(value.fields());
+                }
+            }
             Some(slots) if given.len() > slots.len() => {
                 return Err(Fault::new(format!("\"{}\" has only {} slots", template.name, slots.len())));
             }
@@ -34,11 +38,11 @@ impl Machine<'_> {
 
     pub(super) fn assert_constant(&mut self, fact: &NewFact) -> Result<Value, Fault> {
         let outcome = self.assert_new(fact);
-        self.settle(outcome)
+        self.finish_evaluation(outcome)
     }
 
     #[inline(never)]
-    pub(super) fn assert_new(&mut self, fact: &NewFact) -> Outcome {
+    pub(super) fn assert_new(&mut self, fact: &NewFact) -> Evaluation {
         let values = match &fact.contents {
             Contents::Fields(fields) => {
                 let mut values = self.state.take_list(fields.len());
@@ -50,12 +54,12 @@ impl Machine<'_> {
         Ok(self.assert(fact.relation, values)?)
     }
 
-    fn slot_values(&mut self, slots: &[Slot], given: &[(usize, Vec<Expr>)]) -> Outcome<Vec<Value>> {
+    fn slot_values(&mut self, slots: &[Slot], given: &[(usize, Vec<Expr>)]) -> Evaluation<Vec<Value>> {
         let mut values = self.state.take_list(slots.len());
         let mut given = given.iter().peekable();
         for (position, slot) in slots.iter().enumerate() {
             values.push(match given.next_if(|(next, _)| *next == position) {
-                Some((_, expressions)) => slot.fit(self.combine(expressions)?)?,
+                Some((_, expressions)) => slot.fit(self.evaluate_combined(expressions)?)?,
                 None => self.default(slot)?,
             });
         }
@@ -63,13 +67,18 @@ impl Machine<'_> {
     }
 
     fn default(&mut self, slot: &Slot) -> Result<Value, Fault> {
-        let outcome = self.combine(slot.default.as_ref().ok_or_else(|| slot.has_no_default())?);
-        slot.fit(self.settle(outcome)?)
+        let outcome = self.evaluate_combined(slot.default.as_ref().ok_or_else(|| slot.has_no_default())?);
+        slot.fit(self.finish_evaluation(outcome)?)
     }
 
     /// `modify` and `duplicate`. They give FALSE for a fact that has been retracted.
     #[inline(never)]
-    pub(super) fn change(&mut self, fact: &Expr, changes: &[(Text, Vec<Expr>)], keep_original: bool) -> Outcome {
+    pub(super) fn modify_or_duplicate(
+        &mut self,
+        fact: &Expr,
+        changes: &[(Text, Vec<Expr>)],
+        keep_original: bool,
+    ) -> Evaluation {
         let fact = self.evaluate(fact)?;
         let Some(address) = self.live_fact(&fact)? else { return Ok(Value::FALSE) };
         let template = self.template_of(address.id);
@@ -80,13 +89,15 @@ impl Machine<'_> {
         for (name, expressions) in changes {
             self.spend(1)?;
             let (position, slot) = template.slot(name)?;
-            values[position] = slot.fit(self.combine(expressions)?)?;
+            values[position] = slot.fit(self.evaluate_combined(expressions)?)?;
         }
-        Ok(match keep_original {
-            true => self.assert(relation, values)?,
-            false if self.state.is_live(address) => self.modify(address, values)?,
-            false => Value::FALSE,
-        })
+        if keep_original {
+            Ok(self.assert(relation, values)?)
+        } else if self.state.is_live(address) {
+            Ok(self.modify(address, values)?)
+        } else {
+            Ok(Value::FALSE)
+        }
     }
 
     /// The fact that an address or an index names, unless it has been retracted.
@@ -97,7 +108,7 @@ impl Machine<'_> {
                 let found = self.list_facts()?.into_iter().find(|&fact| self.state.facts[fact].index == index as u64);
                 Ok(found.map(|fact| self.state.address(fact)))
             }
-            _ => Err(value.is_not("a fact").into()),
+            _ => Err(value.type_error("a fact").into()),
         }
     }
 
@@ -107,8 +118,8 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn printout(&mut self, channel: &Expr, items: &[Expr]) -> Outcome {
-        if is_heard(&self.evaluate(channel)?)? {
+    pub(super) fn printout(&mut self, channel: &Expr, items: &[Expr]) -> Evaluation {
+        if is_printed(&self.evaluate(channel)?)? {
             for item in items {
                 let value = self.evaluate(item)?;
                 self.spend(1 + value.fields().len())?;
@@ -122,7 +133,7 @@ impl Machine<'_> {
 }
 
 /// Whether text that is sent to a logical name is printed or dropped.
-pub(super) fn is_heard(channel: &Value) -> Result<bool, Fault> {
+pub(super) fn is_printed(channel: &Value) -> Result<bool, Fault> {
     match channel.text()? {
         "nil" => Ok(false),
         "t" | "stdout" | "stderr" | "stdwrn" | "wdisplay" | "wdialog" | "werror" | "wwarning" | "wtrace" => Ok(true),

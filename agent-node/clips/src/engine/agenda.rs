@@ -3,19 +3,21 @@
 use super::evaluate::Stop;
 use super::machine::Machine;
 use super::slab::{BUCKET, Id, NONE};
-use super::support::Basis;
+use super::support::Justification;
 use crate::error::Fault;
 use crate::limits::{MAX_FIRED, MAX_FOCUS_STACK};
 use crate::program::network::{NodeKind, Origin, Terminal};
 use crate::program::{MAIN, Rule, Strategy};
 
-/// Tokens at terminals are never filed, so that chain is free for their queue.
+/// The linked list that holds the agenda's queues. Tokens at terminals are never in a hash bucket, so they reuse that
+/// link.
 const QUEUE: usize = BUCKET;
 
 impl Machine<'_> {
     pub(super) fn activate(&mut self, rule: usize, token: Id) -> Result<(), Fault> {
         let rule = &self.program.rules[rule];
-        let (tokens, queue) = (&mut self.state.tokens, &mut self.state.queues[rule.queue]);
+        let tokens = &mut self.state.tokens;
+        let queue = &mut self.state.queues[rule.queue];
         tokens[token].status = rule.queue as Id;
         *queue = match self.state.settings.strategy {
             Strategy::Depth => tokens.push_front(QUEUE, *queue, token),
@@ -31,7 +33,7 @@ impl Machine<'_> {
         }
     }
 
-    /// Depth and breadth are each other's reverse.
+    /// Changing the strategy reverses every queue, because depth and breadth are opposite orders.
     pub(super) fn set_strategy(&mut self, strategy: Strategy) -> Result<(), Fault> {
         if std::mem::replace(&mut self.state.settings.strategy, strategy) == strategy {
             return Ok(());
@@ -68,7 +70,7 @@ impl Machine<'_> {
             let rule = &self.program.rules[terminal.rule];
             self.record_firing(count, terminal.rule, token);
             let origin = Origin { rule: terminal.rule, line: rule.line };
-            self.fire(rule, terminal, token).map_err(|fault| self.blame(fault, origin))?;
+            self.fire(rule, terminal, token).map_err(|fault| self.locate_in_rule(fault, origin))?;
         }
         Ok(())
     }
@@ -94,8 +96,10 @@ impl Machine<'_> {
         for (variable, place) in &terminal.variables {
             self.state.locals[*variable] = Some(self.value(place)?);
         }
-        self.basis =
-            terminal.support.map_or(Basis::Unconditional, |back| Basis::Token(self.state.ancestor(token, back)));
+        self.justification = match terminal.support {
+            Some(back) => Justification::Token(self.state.ancestor(token, back)),
+            None => Justification::Unconditional,
+        };
         match self.evaluate(&rule.actions.expression) {
             Err(Stop::Fault(fault)) => return Err(fault),
             Err(Stop::Return) => self.leave_module(rule.module),
@@ -125,7 +129,8 @@ impl Machine<'_> {
     fn describe_match(&self, mut token: Id) -> String {
         let mut conditions = Vec::new();
         while self.state.tokens[token].parent != NONE {
-            let (entry, parent) = (self.state.tokens[token].entry, self.state.tokens[token].parent);
+            let entry = self.state.tokens[token].entry;
+            let parent = self.state.tokens[token].parent;
             if entry != NONE {
                 conditions.push(format!("f-{}", self.state.facts[self.state.entries[entry].fact].index));
             } else if self.node_of(parent).kind != NodeKind::Support {

@@ -10,20 +10,20 @@ use crate::value::Value;
 use std::ops::Range;
 
 /// The fields that one part of a pattern has taken, linked to those of the parts before it.
-struct Span<'s> {
+struct PartMatch<'s> {
     part: &'s Part,
     fields: Range<usize>,
-    before: Option<&'s Span<'s>>,
+    before: Option<&'s PartMatch<'s>>,
 }
 
 impl Machine<'_> {
     pub(super) fn match_fact(&mut self, fact: Id) -> Result<(), Fault> {
         let program = self.program;
-        self.state.entries.make_room();
-        self.state.tokens.make_room();
+        self.state.entries.grow_buckets();
+        self.state.tokens.grow_buckets();
         for &alpha in &program.templates[self.state.facts[fact].relation as usize].alphas {
             let node = &program.network.alphas[alpha as usize];
-            self.try_pattern(alpha, &node.pattern, fact).map_err(|fault| self.blame(fault, node.origin))?;
+            self.try_pattern(alpha, &node.pattern, fact).map_err(|fault| self.locate_in_rule(fault, node.origin))?;
         }
         Ok(())
     }
@@ -34,23 +34,23 @@ impl Machine<'_> {
         if !pattern.length.contains(&values.len()) || pattern.literals.iter().any(|(at, value)| values[*at] != *value) {
             return Ok(());
         }
-        self.divide(alpha, fact, &pattern.parts, None)
+        self.match_parts(alpha, fact, &pattern.parts, None)
     }
 
-    /// Tries every way to share the fields among `parts`. As in CLIPS, a `$?` takes the most first.
-    fn divide(&mut self, alpha: u32, fact: Id, parts: &[Part], before: Option<&Span>) -> Result<(), Fault> {
+    /// Tries every way to divide the fields among `parts`. As in CLIPS, a `$?` tries its longest match first.
+    fn match_parts(&mut self, alpha: u32, fact: Id, parts: &[Part], before: Option<&PartMatch>) -> Result<(), Fault> {
         let Some((part, later)) = parts.split_first() else {
             return self.add_entry(alpha, fact, captures(self.state, fact, before));
         };
         let start = part.start.or(before.map(|span| span.fields.end)).unwrap_or(0);
         let available = fields(self.state, fact, part).len() - start;
-        let Some(most) = available.checked_sub(*part.leaves.start()) else { return Ok(()) };
-        let fewest = available.saturating_sub(*part.leaves.end());
+        let Some(most) = available.checked_sub(*part.remaining.start()) else { return Ok(()) };
+        let fewest = available.saturating_sub(*part.remaining.end());
         let lengths = if part.multiple { fewest..=most } else { fewest.max(1)..=most.min(1) };
         for length in lengths.rev() {
             self.spend(1)?;
             if part.literal.as_ref().is_none_or(|literal| fields(self.state, fact, part)[start] == *literal) {
-                self.divide(alpha, fact, later, Some(&Span { part, fields: start..start + length, before }))?;
+                self.match_parts(alpha, fact, later, Some(&PartMatch { part, fields: start..start + length, before }))?;
             }
         }
         Ok(())
@@ -59,7 +59,7 @@ impl Machine<'_> {
     fn add_entry(&mut self, alpha: u32, fact: Id, captures: Box<[Value]>) -> Result<(), Fault> {
         let node = &self.program.network.alphas[alpha as usize];
         check_matches(self.state.entries.len())?;
-        self.store(&captures)?;
+        self.charge_for_storage(&captures)?;
         let older = self.state.facts[fact].entries;
         let entry = Entry { captures, alpha, key: 0, fact, older, tokens: NONE, witnessed: NONE };
         let entry = self.state.entries.insert(entry);
@@ -70,9 +70,12 @@ impl Machine<'_> {
         let (key, bytes) = key_of(node.pattern.keys.iter().map(|&field| self.state.field(entry, field)));
         self.spend_bytes(bytes)?;
         self.state.entries[entry].key = key;
-        self.state.entries.file_last(entry);
+        self.state.entries.index_last(entry);
         self.state.facts[fact].entries = entry;
-        node.joins.iter().rev().try_for_each(|&join| self.offer_entry(join, entry))
+        for &join in node.joins.iter().rev() {
+            self.right_activate(join, entry)?;
+        }
+        Ok(())
     }
 
     pub(super) fn free_entry(&mut self, entry: Id) {
@@ -95,7 +98,7 @@ fn fields<'s>(state: &'s State, fact: Id, part: &Part) -> &'s [Value] {
     part.slot.map_or(values, |slot| values[slot].fields())
 }
 
-fn captures(state: &State, fact: Id, last: Option<&Span>) -> Box<[Value]> {
+fn captures(state: &State, fact: Id, last: Option<&PartMatch>) -> Box<[Value]> {
     if last.is_none() {
         return Box::default();
     }

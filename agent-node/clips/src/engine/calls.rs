@@ -1,17 +1,19 @@
 //! Calls built-in functions and the file's own.
 
-use super::evaluate::Outcome;
+use super::evaluate::Evaluation;
 use super::machine::{Machine, check_value_size};
+use super::stateful;
 use crate::error::Fault;
-use crate::functions::{self, Builtin, Code, check_arity};
+use crate::functions::{self, Builtin, Code};
 use crate::limits::MAX_ARGUMENT_BYTES;
 use crate::program::Function;
+use crate::program::arity::check_arity;
 use crate::program::expression::{Callee, Expr};
 use crate::value::Value;
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn apply(&mut self, callee: Callee, arguments: &[Expr]) -> Outcome {
+    pub(super) fn apply(&mut self, callee: Callee, arguments: &[Expr]) -> Evaluation {
         match arguments {
             _ if arguments.iter().any(Expr::is_expansion) => self.apply_to_many(callee, arguments),
             [only] => {
@@ -27,7 +29,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn apply_to_many(&mut self, callee: Callee, arguments: &[Expr]) -> Outcome {
+    fn apply_to_many(&mut self, callee: Callee, arguments: &[Expr]) -> Evaluation {
         let mut values = self.state.take_list(arguments.len());
         let mut bytes = 0;
         for argument in arguments {
@@ -46,7 +48,7 @@ impl Machine<'_> {
     }
 
     /// Appends the fields of the expressions' values.
-    pub(super) fn splice(&mut self, expressions: &[Expr], fields: &mut Vec<Value>) -> Outcome<()> {
+    pub(super) fn splice(&mut self, expressions: &[Expr], fields: &mut Vec<Value>) -> Evaluation<()> {
         let mut bytes = 0;
         for expression in expressions {
             let value = self.evaluate(expression)?;
@@ -57,8 +59,8 @@ impl Machine<'_> {
         Ok(self.spend_bytes(bytes)?)
     }
 
-    /// The value of one expression, or a multifield of several.
-    pub(super) fn combine(&mut self, expressions: &[Expr]) -> Outcome {
+    /// Evaluates a single expression, or joins the values of several into one multifield.
+    pub(super) fn evaluate_combined(&mut self, expressions: &[Expr]) -> Evaluation {
         if let [only] = expressions {
             return self.evaluate(only);
         }
@@ -71,14 +73,18 @@ impl Machine<'_> {
     pub(super) fn function_named(&mut self, name: &Value) -> Result<Callee, Fault> {
         let name = name.text()?;
         self.spend(self.program.functions.len())?;
-        let own = || self.program.functions.iter().position(|function| &*function.name == name).map(Callee::Function);
-        let callee = functions::find(name).map(Callee::Builtin).or_else(own);
-        callee.ok_or_else(|| Fault::new(format!("there is no ordinary function \"{name}\"")))
+        if let Some(builtin) = functions::find(name) {
+            return Ok(Callee::Builtin(builtin));
+        }
+        match self.program.functions.iter().position(|function| &*function.name == name) {
+            Some(index) => Ok(Callee::Function(index)),
+            None => Err(Fault::new(format!("there is no ordinary function \"{name}\""))),
+        }
     }
 
-    /// A call that no expression stands for must still count towards the depth.
+    /// Makes a call for `funcall` or `sort`, and counts it towards the limit on depth.
     pub(super) fn invoke_indirectly(&mut self, callee: Callee, arguments: &[Value]) -> Result<Value, Fault> {
-        let result = self.descend().and_then(|()| self.invoke(callee, arguments));
+        let result = self.enter_call().and_then(|()| self.invoke(callee, arguments));
         self.depth -= 1;
         result
     }
@@ -97,9 +103,9 @@ impl Machine<'_> {
                 self.spend_bytes(cost.bytes(arguments))?;
                 code(arguments).map_err(|message| builtin.fault(&message))?
             }
-            Code::Command(code) => code(self, arguments)?,
+            Code::Stateful(function) => stateful::code_of(function)(self, arguments)?,
         };
-        self.admit(result)
+        self.charge_for_value(result)
     }
 
     #[inline(never)]
@@ -110,7 +116,7 @@ impl Machine<'_> {
             self.set_local(variable, argument.clone());
         }
         if function.variadic {
-            let rest = self.admit(Value::flatten(rest))?;
+            let rest = self.charge_for_value(Value::flatten(rest))?;
             self.set_local(function.parameters, rest);
         }
         let result = self.value(&function.body.expression);

@@ -3,7 +3,7 @@
 use super::machine::Machine;
 use crate::error::Fault;
 use crate::limits::{MAX_DEPTH, MAX_VARIABLES};
-use crate::program::expression::{Body, Call, Expr, Operation};
+use crate::program::expression::{Block, Call, Expr, Operation};
 use crate::value::Value;
 
 /// Why an expression ends without a value.
@@ -19,18 +19,18 @@ impl From<Fault> for Stop {
     }
 }
 
-pub(super) type Outcome<T = Value> = Result<T, Stop>;
+pub(super) type Evaluation<T = Value> = Result<T, Stop>;
 
 impl Machine<'_> {
     /// Evaluates a whole condition, default or function, which no `return` or `break` can leave.
     #[inline]
     pub(super) fn value(&mut self, expression: &Expr) -> Result<Value, Fault> {
         let outcome = self.evaluate(expression);
-        self.settle(outcome)
+        self.finish_evaluation(outcome)
     }
 
     #[inline]
-    pub(super) fn settle(&mut self, outcome: Outcome) -> Result<Value, Fault> {
+    pub(super) fn finish_evaluation(&mut self, outcome: Evaluation) -> Result<Value, Fault> {
         match outcome {
             Ok(value) => Ok(value),
             Err(Stop::Fault(fault)) => Err(fault),
@@ -39,7 +39,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn evaluate(&mut self, expression: &Expr) -> Outcome {
+    pub(super) fn evaluate(&mut self, expression: &Expr) -> Evaluation {
         match expression {
             Expr::Constant(value) => Ok(value.clone()),
             Expr::Local(variable, name) => {
@@ -56,8 +56,8 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn call(&mut self, call: &Call) -> Outcome {
-        let outcome = self.descend().map_err(Stop::from).and_then(|()| self.operate(&call.operation));
+    fn call(&mut self, call: &Call) -> Evaluation {
+        let outcome = self.enter_call().map_err(Stop::from).and_then(|()| self.operate(&call.operation));
         self.depth -= 1;
         outcome.map_err(|stop| match stop {
             Stop::Fault(fault) => Stop::Fault(fault.at(call.line)),
@@ -65,14 +65,14 @@ impl Machine<'_> {
         })
     }
 
-    /// The caller takes one from the depth when it is done.
+    /// Counts one more level of nested calls. The caller must decrement `depth` afterwards, even on an error.
     #[inline]
-    pub(super) fn descend(&mut self) -> Result<(), Fault> {
+    pub(super) fn enter_call(&mut self) -> Result<(), Fault> {
         self.depth += 1;
         if self.depth > MAX_DEPTH { Err(too_deep()) } else { self.spend(1) }
     }
 
-    fn operate(&mut self, operation: &Operation) -> Outcome {
+    fn operate(&mut self, operation: &Operation) -> Evaluation {
         match operation {
             Operation::Apply(callee, arguments) => self.apply(*callee, arguments),
             Operation::Expand(fields) => self.evaluate(fields),
@@ -102,21 +102,23 @@ impl Machine<'_> {
             Operation::Break => Err(Stop::Break),
             Operation::Print { channel, items } => self.printout(channel, items),
             Operation::Assert(fact) => self.assert_new(fact),
-            Operation::Modify { fact, changes, keep_original } => self.change(fact, changes, *keep_original),
+            Operation::Modify { fact, changes, keep_original } => {
+                self.modify_or_duplicate(fact, changes, *keep_original)
+            }
             Operation::Query(query) => self.query(query),
         }
     }
 
-    pub(super) fn holds(&mut self, condition: &Expr) -> Outcome<bool> {
+    pub(super) fn holds(&mut self, condition: &Expr) -> Evaluation<bool> {
         Ok(self.evaluate(condition)?.is_true())
     }
 
-    fn equals(&mut self, value: &Value, other: &Expr) -> Outcome<bool> {
+    fn equals(&mut self, value: &Value, other: &Expr) -> Evaluation<bool> {
         self.spend_bytes(value.size())?;
         Ok(*value == self.evaluate(other)?)
     }
 
-    fn any_is(&mut self, truth: bool, operands: &[Expr]) -> Outcome<bool> {
+    fn any_is(&mut self, truth: bool, operands: &[Expr]) -> Evaluation<bool> {
         for operand in operands {
             self.spend(1)?;
             if self.holds(operand)? == truth {
@@ -126,13 +128,17 @@ impl Machine<'_> {
         Ok(false)
     }
 
-    fn sequence(&mut self, actions: &[Expr]) -> Outcome {
+    fn sequence(&mut self, actions: &[Expr]) -> Evaluation {
         self.spend(actions.len())?;
-        actions.iter().try_fold(Value::FALSE, |_, action| self.evaluate(action))
+        let mut last = Value::FALSE;
+        for action in actions {
+            last = self.evaluate(action)?;
+        }
+        Ok(last)
     }
 
     #[inline(never)]
-    fn switch(&mut self, subject: &Expr, cases: &[(Expr, Expr)], default: &Expr) -> Outcome {
+    fn switch(&mut self, subject: &Expr, cases: &[(Expr, Expr)], default: &Expr) -> Evaluation {
         let subject = self.evaluate(subject)?;
         for (value, actions) in cases {
             self.spend(1)?;
@@ -149,30 +155,33 @@ impl Machine<'_> {
 
     /// With no values, the variable becomes unbound.
     #[inline(never)]
-    fn bind_local(&mut self, variable: usize, values: &[Expr]) -> Outcome {
-        let value = if values.is_empty() { None } else { Some(self.combine(values)?) };
+    fn bind_local(&mut self, variable: usize, values: &[Expr]) -> Evaluation {
+        let value = if values.is_empty() { None } else { Some(self.evaluate_combined(values)?) };
         self.state.locals[self.frame + variable] = value.clone();
         Ok(value.unwrap_or(Value::FALSE))
     }
 
     /// With no values, the global goes back to its initial one.
     #[inline(never)]
-    fn bind_global(&mut self, index: usize, values: &[Expr]) -> Outcome {
-        let value =
-            if values.is_empty() { self.evaluate(&self.program.globals[index])? } else { self.combine(values)? };
+    fn bind_global(&mut self, index: usize, values: &[Expr]) -> Evaluation {
+        let value = if values.is_empty() {
+            self.evaluate(&self.program.globals[index])?
+        } else {
+            self.evaluate_combined(values)?
+        };
         self.state.globals[index] = value.clone();
         Ok(value)
     }
 
     #[inline(never)]
-    fn framed(&mut self, body: &Body) -> Outcome {
+    fn framed(&mut self, body: &Block) -> Evaluation {
         let outer = self.open_frame(body.variables)?;
         let outcome = self.evaluate(&body.expression);
         self.close_frame(outer);
         outcome
     }
 
-    /// Returns the frame to go back to.
+    /// Pushes a stack frame with this many variables, and returns the previous frame for `close_frame`.
     pub(super) fn open_frame(&mut self, variables: usize) -> Result<usize, Fault> {
         let start = self.state.locals.len();
         if start + variables > MAX_VARIABLES {

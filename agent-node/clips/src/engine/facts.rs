@@ -3,7 +3,7 @@
 use super::machine::Machine;
 use super::slab::{BUCKET, Id, NONE};
 use super::state::{Fact, OF_RELATION};
-use super::support::Basis;
+use super::support::Justification;
 use crate::error::Fault;
 use crate::limits::MAX_FACTS;
 use crate::program::Relation;
@@ -18,23 +18,24 @@ impl<'a> Machine<'a> {
 
     /// Returns the fact's address, or FALSE when the rule has lost its logical support.
     pub(super) fn assert(&mut self, relation: Relation, values: Vec<Value>) -> Result<Value, Fault> {
-        self.check_thawed()?;
+        self.check_facts_may_change()?;
         if self.state.facts.len() >= MAX_FACTS {
             return Err(Fault::new(format!("there are more than {MAX_FACTS} facts")));
         }
-        let (facts, relations) = (&mut self.state.facts, &mut self.state.relations);
+        let facts = &mut self.state.facts;
+        let relations = &mut self.state.relations;
         let index = self.state.last_index + 1;
         let fact =
             Fact { values: Vec::new(), index, relation: relation.0 as u32, hash: 0, entries: NONE, supports: NONE };
         let fact = facts.insert(fact);
         relations[relation.0] = facts.push_back(OF_RELATION, relations[relation.0], fact);
-        self.publish(fact, values)
+        self.fill_and_match(fact, values)
     }
 
     pub(super) fn retract(&mut self, address: FactAddress) -> Result<(), Fault> {
-        self.check_thawed()?;
+        self.check_facts_may_change()?;
         if self.state.is_live(address) {
-            self.withdraw(address.id)?;
+            self.remove_from_network(address.id)?;
             self.discard(address.id);
         }
         self.retract_unsupported()
@@ -42,40 +43,41 @@ impl<'a> Machine<'a> {
 
     /// The fact keeps its index and its address, but rules match it as if it were new.
     pub(super) fn modify(&mut self, address: FactAddress, values: Vec<Value>) -> Result<Value, Fault> {
-        self.check_thawed()?;
+        self.check_facts_may_change()?;
         if self.state.facts[address.id].values == values {
             self.state.return_list(values);
             return Ok(Value::Fact(address));
         }
-        self.withdraw(address.id)?;
+        self.remove_from_network(address.id)?;
         self.retract_unsupported()?;
-        self.empty(address.id);
-        self.publish(address.id, values)
+        self.clear_values(address.id);
+        self.fill_and_match(address.id, values)
     }
 
-    fn check_thawed(&self) -> Result<(), Fault> {
+    fn check_facts_may_change(&self) -> Result<(), Fault> {
         if self.frozen { Err(Fault::new("facts cannot change inside a condition, or while loading")) } else { Ok(()) }
     }
 
     /// Gives an empty fact its values and matches it, unless an equal one exists.
-    fn publish(&mut self, fact: Id, values: Vec<Value>) -> Result<Value, Fault> {
+    fn fill_and_match(&mut self, fact: Id, values: Vec<Value>) -> Result<Value, Fault> {
         let hash = values.iter().map(Value::fingerprint).fold(self.state.facts[fact].relation.into(), mix) as u32;
-        let stored = self.store(&values).and_then(|()| self.check_constraints(fact, &values));
-        (self.state.facts[fact].values, self.state.facts[fact].hash) = (values, hash);
-        let twin = stored.and_then(|()| self.find_twin(fact)).inspect_err(|_| self.discard(fact))?;
-        if self.basis == Basis::Lost {
+        let stored = self.charge_for_storage(&values).and_then(|()| self.check_constraints(fact, &values));
+        self.state.facts[fact].values = values;
+        self.state.facts[fact].hash = hash;
+        let duplicate = stored.and_then(|()| self.find_duplicate(fact)).inspect_err(|_| self.discard(fact))?;
+        if self.justification == Justification::Lost {
             self.discard(fact);
             return Ok(Value::FALSE);
         }
-        if let Some(twin) = twin {
+        if let Some(duplicate) = duplicate {
             self.discard(fact);
-            self.renew_support(twin)?;
-            return Ok(Value::Fact(self.state.address(twin)));
+            self.renew_support(duplicate)?;
+            return Ok(Value::Fact(self.state.address(duplicate)));
         }
         let address = self.state.address(fact);
         self.state.last_index = self.state.last_index.max(address.index);
-        self.state.facts.make_room();
-        self.state.facts.file_first(fact);
+        self.state.facts.grow_buckets();
+        self.state.facts.index_first(fact);
         self.add_support(fact)?;
         self.trace_fact("==>", fact);
         self.match_fact(fact)?;
@@ -93,10 +95,11 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn find_twin(&mut self, fact: Id) -> Result<Option<Id>, Fault> {
+    fn find_duplicate(&mut self, fact: Id) -> Result<Option<Id>, Fault> {
         let mut other = self.state.facts.bucket(self.state.facts[fact].hash);
         while other != NONE && !self.state.settings.duplicate_facts {
-            let (new, old) = (&self.state.facts[fact], &self.state.facts[other]);
+            let new = &self.state.facts[fact];
+            let old = &self.state.facts[other];
             if new.hash == old.hash && new.relation == old.relation && new.values == old.values {
                 return Ok(Some(other));
             }
@@ -107,23 +110,24 @@ impl<'a> Machine<'a> {
     }
 
     /// Takes a fact out of the network. It keeps its values, which conditions may still read.
-    pub(super) fn withdraw(&mut self, fact: Id) -> Result<(), Fault> {
+    pub(super) fn remove_from_network(&mut self, fact: Id) -> Result<(), Fault> {
         self.trace_fact("<==", fact);
         self.drop_supports(fact);
-        self.state.facts.unfile(fact);
+        self.state.facts.unindex(fact);
         self.unmatch_fact(fact)
     }
 
-    fn empty(&mut self, fact: Id) {
+    fn clear_values(&mut self, fact: Id) {
         let values = std::mem::take(&mut self.state.facts[fact].values);
         self.state.stored_bytes -= Value::total_size(&values);
         self.state.return_list(values);
     }
 
-    /// Frees a fact that is not published.
+    /// Frees a fact that is not in the network.
     pub(super) fn discard(&mut self, fact: Id) {
-        self.empty(fact);
-        let (facts, relations) = (&mut self.state.facts, &mut self.state.relations);
+        self.clear_values(fact);
+        let facts = &mut self.state.facts;
+        let relations = &mut self.state.relations;
         let relation = facts[fact].relation as usize;
         relations[relation] = facts.unlink(OF_RELATION, relations[relation], fact);
         facts[fact].index = 0;

@@ -1,8 +1,8 @@
-//! A program at work on one engine's state, and the accounts of what it spends.
+//! Runs a program on one engine's state, and counts the steps and memory that it uses.
 
 use super::slab::{Id, NONE};
 use super::state::State;
-use super::support::Basis;
+use super::support::Justification;
 use crate::error::Fault;
 use crate::limits::{BYTES_PER_STEP, MAX_LOAD_STEPS, MAX_MATCHES, MAX_STORED_BYTES, MAX_VALUE_BYTES};
 use crate::program::Program;
@@ -10,8 +10,8 @@ use crate::program::expression::Expr;
 use crate::program::network::Origin;
 use crate::value::Value;
 
-/// Lives for one call from the host. The other files of this folder each add one side of it.
-pub(crate) struct Machine<'a> {
+/// Lives for one call from the host. The other files in this folder each add a group of methods to it.
+pub(super) struct Machine<'a> {
     pub(super) program: &'a Program,
     pub(super) state: &'a mut State,
     /// The partial match and the entry whose variables expressions read.
@@ -20,13 +20,13 @@ pub(crate) struct Machine<'a> {
     /// Where the current call's variables start among the locals.
     pub(super) frame: usize,
     pub(super) depth: usize,
-    /// The value of a `return` that is on its way out.
+    /// The value of a `return`, held while the stack unwinds to the function's caller.
     pub(super) returned: Option<Value>,
     /// Facts must not change: a condition is being tested, or the file is still loading.
     pub(super) frozen: bool,
     /// The fact whose matches are being removed.
-    pub(super) leaving: Id,
-    pub(super) basis: Basis,
+    pub(super) retracting: Id,
+    pub(super) justification: Justification,
     pub(super) halted: bool,
 }
 
@@ -41,20 +41,25 @@ impl<'a> Machine<'a> {
             depth: 0,
             returned: None,
             frozen: false,
-            leaving: NONE,
-            basis: Basis::Unconditional,
+            retracting: NONE,
+            justification: Justification::Unconditional,
             halted: false,
         }
     }
 
-    /// The part of a reset that can fail.
+    /// Initialises the globals, starts the rules and asserts the `deffacts`. This is the part of a reset that can fail.
     pub(super) fn start(&mut self) -> Result<(), Fault> {
         let program = self.program;
         for (index, initial) in program.globals.iter().enumerate() {
             self.state.globals[index] = self.value(initial)?;
         }
-        program.network.roots.iter().try_for_each(|&root| self.add_token(root, NONE, NONE))?;
-        program.initial_facts.iter().try_for_each(|assertion| self.value(assertion).map(drop))
+        for &root in &program.network.roots {
+            self.add_token(root, NONE, NONE)?;
+        }
+        for assertion in &program.initial_facts {
+            self.value(assertion)?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -74,16 +79,16 @@ impl<'a> Machine<'a> {
         self.spend(bytes / BYTES_PER_STEP)
     }
 
-    /// Pays for a value that has just been made.
-    pub(super) fn admit(&mut self, value: Value) -> Result<Value, Fault> {
+    /// Checks the size of a new value, and charges steps for it.
+    pub(super) fn charge_for_value(&mut self, value: Value) -> Result<Value, Fault> {
         let bytes = value.size();
         check_value_size(bytes)?;
         self.spend_bytes(bytes)?;
         Ok(value)
     }
 
-    /// Pays for values that a fact or an entry is going to keep.
-    pub(super) fn store(&mut self, values: &[Value]) -> Result<(), Fault> {
+    /// Charges steps and memory for values that a fact or an entry will keep.
+    pub(super) fn charge_for_storage(&mut self, values: &[Value]) -> Result<(), Fault> {
         let bytes = Value::total_size(values);
         self.state.stored_bytes += bytes;
         if self.state.stored_bytes > MAX_STORED_BYTES {
@@ -93,7 +98,7 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    pub(super) fn blame(&self, fault: Fault, origin: Origin) -> Fault {
+    pub(super) fn locate_in_rule(&self, fault: Fault, origin: Origin) -> Fault {
         fault.at(origin.line).in_rule(&self.program.rules[origin.rule].name)
     }
 }
@@ -112,17 +117,18 @@ pub(super) fn check_matches(count: usize) -> Result<(), Fault> {
 }
 
 /// Evaluates expressions for the compiler, with the part of the program that exists so far.
-pub(crate) struct Sandbox(State);
+pub(crate) struct LoadEvaluator(State);
 
-impl Default for Sandbox {
-    fn default() -> Sandbox {
+impl Default for LoadEvaluator {
+    fn default() -> LoadEvaluator {
         let mut state = State::new(0);
-        (state.budget, state.steps_left) = (MAX_LOAD_STEPS, MAX_LOAD_STEPS);
-        Sandbox(state)
+        state.budget = MAX_LOAD_STEPS;
+        state.steps_left = MAX_LOAD_STEPS;
+        LoadEvaluator(state)
     }
 }
 
-impl Sandbox {
+impl LoadEvaluator {
     pub(crate) fn evaluate(&mut self, program: &Program, expression: &Expr) -> Result<Value, Fault> {
         Machine { frozen: true, ..Machine::new(program, &mut self.0) }.value(expression)
     }

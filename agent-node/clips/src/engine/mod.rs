@@ -4,7 +4,7 @@ mod actions;
 mod agenda;
 mod alpha;
 mod calls;
-pub(crate) mod commands;
+
 mod evaluate;
 mod facts;
 mod join;
@@ -15,19 +15,21 @@ mod query;
 mod retraction;
 mod slab;
 mod state;
+mod stateful;
 mod support;
 
-use crate::compile::fact::literal;
 use crate::error::{Error, Fault};
+use crate::program::fact_syntax::constant_fact;
 use crate::program::{Program, Relation};
 use crate::value::Value;
-pub(crate) use machine::{Machine, Sandbox};
+pub(crate) use machine::LoadEvaluator;
+use machine::Machine;
 use state::State;
 use std::sync::Arc;
 
 /// Runs a [`Program`] for one agent.
 ///
-/// An error in a rule can leave a match half done, so after one every call repeats it until the next reset.
+/// An error in a rule can leave matching half done, so every later call returns the same error until the next reset.
 pub struct Engine {
     program: Arc<Program>,
     state: State,
@@ -47,26 +49,26 @@ impl Engine {
     pub fn reset(&mut self, steps: u64) -> Result<(), Error> {
         self.failure = None;
         self.state.clear(&self.program, steps);
-        self.drive(|machine| machine.start())
+        self.with_machine(|machine| machine.start())
     }
 
     /// Asserts the fields of an ordered fact, or the slots of a template in order. Missing trailing slots
     /// take their defaults.
     pub fn assert(&mut self, relation: Relation, values: &[Value]) -> Result<(), Error> {
-        self.drive(|machine| machine.assert_values(relation, values))
+        self.with_machine(|machine| machine.assert_values(relation, values))
     }
 
     /// Asserts one fact in CLIPS syntax. A relation that the file never mentions is accepted and ignored.
     pub fn assert_text(&mut self, fact: &str) -> Result<(), Error> {
-        match literal(&self.program, fact).map_err(|fault| fault.in_file(fact))? {
-            Some(fact) => self.drive(|machine| machine.assert_constant(&fact).map(drop)),
+        match constant_fact(&self.program, fact).map_err(|fault| fault.in_file(fact))? {
+            Some(fact) => self.with_machine(|machine| machine.assert_constant(&fact).map(drop)),
             None => Ok(()),
         }
     }
 
     /// Fires rules until none is left or one calls `halt`.
     pub fn run(&mut self) -> Result<(), Error> {
-        self.drive(|machine| machine.run())
+        self.with_machine(|machine| machine.run())
     }
 
     /// The live facts of a relation, oldest first: their fields, or their slots in order.
@@ -102,12 +104,15 @@ impl Engine {
         self.state.output.take_trace()
     }
 
-    fn drive(&mut self, work: impl FnOnce(&mut Machine) -> Result<(), Fault>) -> Result<(), Error> {
+    fn with_machine(&mut self, work: impl FnOnce(&mut Machine) -> Result<(), Fault>) -> Result<(), Error> {
         if self.failure.is_none()
             && let Err(fault) = work(&mut Machine::new(&self.program, &mut self.state))
         {
             self.failure = Some(Box::new(fault.in_file(&self.program.file)));
         }
-        self.failure.as_deref().cloned().map_or(Ok(()), Err)
+        match &self.failure {
+            Some(error) => Err(Error::clone(error)),
+            None => Ok(()),
+        }
     }
 }

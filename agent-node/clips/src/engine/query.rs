@@ -1,6 +1,6 @@
 //! Fact queries, such as `find-all-facts` and `do-for-fact`.
 
-use super::evaluate::Outcome;
+use super::evaluate::Evaluation;
 use super::machine::{Machine, check_value_size};
 use super::slab::NONE;
 use super::state::OF_RELATION;
@@ -20,7 +20,7 @@ struct Search<'q> {
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn query(&mut self, query: &Query) -> Outcome {
+    pub(super) fn query(&mut self, query: &Query) -> Evaluation {
         let mut search = Search { query, chosen: Vec::new(), found: Vec::new(), result: Value::FALSE, finished: false };
         self.choose(&mut search)?;
         match query.kind {
@@ -31,9 +31,9 @@ impl Machine<'_> {
     }
 
     /// Tries every fact for the next member, including any that the actions assert meanwhile.
-    fn choose(&mut self, search: &mut Search) -> Outcome<()> {
+    fn choose(&mut self, search: &mut Search) -> Evaluation<()> {
         let Some((variable, relations)) = search.query.members.get(search.chosen.len()) else {
-            return self.consider(search);
+            return self.test_chosen_set(search);
         };
         for &relation in relations {
             let mut current = FactAddress::DUMMY;
@@ -44,7 +44,7 @@ impl Machine<'_> {
                 current = next;
                 self.set_local(*variable, Value::Fact(current));
                 search.chosen.push(current);
-                let outcome = self.descend().map_err(Into::into).and_then(|()| self.choose(search));
+                let outcome = self.enter_call().map_err(Into::into).and_then(|()| self.choose(search));
                 self.depth -= 1;
                 outcome?;
                 search.chosen.pop();
@@ -65,7 +65,7 @@ impl Machine<'_> {
         Ok(next.map(|fact| self.state.address(fact)))
     }
 
-    fn consider(&mut self, search: &mut Search) -> Outcome<()> {
+    fn test_chosen_set(&mut self, search: &mut Search) -> Evaluation<()> {
         let Query { kind, test, action, .. } = search.query;
         if !self.holds(test)? {
             return Ok(());
@@ -79,7 +79,7 @@ impl Machine<'_> {
                 check_value_size(search.found.len() * Value::Void.size())?;
             }
             QueryKind::DoFirst | QueryKind::DoAll => {
-                let result = self.pass(action)?;
+                let result = self.run_loop_body(action)?;
                 search.finished |= result.is_none();
                 search.result = result.unwrap_or(Value::Void);
             }
@@ -87,14 +87,14 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn act_on_found(&mut self, query: &Query, found: &[Value]) -> Outcome {
+    fn act_on_found(&mut self, query: &Query, found: &[Value]) -> Evaluation {
         let mut last = Value::FALSE;
         for set in found.chunks(query.members.len()) {
             if set.iter().all(|fact| matches!(fact, Value::Fact(address) if self.state.is_live(*address))) {
                 for ((variable, _), fact) in query.members.iter().zip(set) {
                     self.set_local(*variable, fact.clone());
                 }
-                let Some(value) = self.pass(&query.action)? else { return Ok(Value::Void) };
+                let Some(value) = self.run_loop_body(&query.action)? else { return Ok(Value::Void) };
                 last = value;
             }
         }

@@ -1,4 +1,4 @@
-//! Removes partial matches as facts leave.
+//! Removes partial matches when facts are retracted.
 
 use super::machine::Machine;
 use super::slab::{Id, NONE};
@@ -8,10 +8,11 @@ use crate::program::network::NodeKind;
 
 impl Machine<'_> {
     pub(super) fn unmatch_fact(&mut self, fact: Id) -> Result<(), Fault> {
-        self.leaving = fact;
-        // Gates open below, and what passes them must not meet this fact again.
+        self.retracting = fact;
+        // Unindex the entries first. Removing their uses can open a `not` gate, and the tokens that pass it must not
+        // match this fact again.
         self.each_entry(fact, |machine, entry| {
-            machine.state.entries.unfile(entry);
+            machine.state.entries.unindex(entry);
             Ok(())
         })?;
         self.each_entry(fact, Self::remove_uses)?;
@@ -20,7 +21,7 @@ impl Machine<'_> {
             Ok(())
         })?;
         self.state.facts[fact].entries = NONE;
-        self.leaving = NONE;
+        self.retracting = NONE;
         Ok(())
     }
 
@@ -43,27 +44,28 @@ impl Machine<'_> {
             let node = self.node_of(token);
             self.drop_witness(token);
             if let NodeKind::Gate { join, .. } = &node.kind
-                && !self.find_witness(join, token).map_err(|fault| self.blame(fault, node.origin))?
+                && !self.find_witness(join, token).map_err(|fault| self.locate_in_rule(fault, node.origin))?
             {
-                self.switch_gate(token, false)?;
+                self.on_match_changed(token, false)?;
             }
         }
         Ok(())
     }
 
     fn drop_witness(&mut self, token: Id) {
-        let (tokens, entries) = (&mut self.state.tokens, &mut self.state.entries);
+        let tokens = &mut self.state.tokens;
+        let entries = &mut self.state.entries;
         let witness = std::mem::replace(&mut tokens[token].status, NONE);
         if witness != NONE {
             entries[witness].witnessed = tokens.unlink(OF_WITNESS, entries[witness].witnessed, token);
         }
     }
 
-    /// Whether the token holds the fact that is leaving, and so is about to go too.
-    pub(super) fn is_doomed(&self, mut token: Id) -> bool {
-        while self.leaving != NONE && token != NONE {
+    /// Whether the token includes the fact that is being retracted, and so is about to be removed too.
+    pub(super) fn holds_retracted_fact(&self, mut token: Id) -> bool {
+        while self.retracting != NONE && token != NONE {
             let Token { parent, entry, .. } = self.state.tokens[token];
-            if entry != NONE && self.state.entries[entry].fact == self.leaving {
+            if entry != NONE && self.state.entries[entry].fact == self.retracting {
                 return true;
             }
             token = parent;
@@ -71,7 +73,8 @@ impl Machine<'_> {
         false
     }
 
-    /// Spares the child at the node `spared`: the start of a group's own branch, which is its oldest child.
+    /// Removes a token's children, except the one at the node `spared`. That is the start of a group's own branch, and
+    /// is always the oldest child.
     pub(super) fn remove_children(&mut self, token: Id, spared: u32) -> Result<(), Fault> {
         loop {
             let child = self.state.tokens[token].children;
@@ -85,20 +88,20 @@ impl Machine<'_> {
     fn remove_token(&mut self, token: Id) -> Result<(), Fault> {
         let kind = &self.node_of(token).kind;
         if let NodeKind::Group { .. } = kind {
-            // One extra count keeps the group from opening as its matches go.
+            // Add one to the count, so that the group does not react while its matches are removed.
             self.state.tokens[token].status += 1;
         }
         self.remove_children(token, NONE)?;
         match kind {
             NodeKind::Join(_) | NodeKind::Gate { .. } => {
                 self.drop_witness(token);
-                self.state.tokens.unfile(token);
+                self.state.tokens.unindex(token);
             }
             NodeKind::GroupEnd { back } => {
                 let owner = self.state.ancestor(token, *back);
                 self.free_token(token);
                 self.state.tokens[owner].status -= 1;
-                return if self.state.tokens[owner].status == 0 { self.switch_gate(owner, false) } else { Ok(()) };
+                return if self.state.tokens[owner].status == 0 { self.on_match_changed(owner, false) } else { Ok(()) };
             }
             NodeKind::Support => self.withdraw_support(token),
             NodeKind::Terminal(_) => self.deactivate(token),
@@ -109,7 +112,8 @@ impl Machine<'_> {
     }
 
     fn free_token(&mut self, token: Id) {
-        let (tokens, entries) = (&mut self.state.tokens, &mut self.state.entries);
+        let tokens = &mut self.state.tokens;
+        let entries = &mut self.state.entries;
         let Token { parent, entry, .. } = tokens[token];
         if parent != NONE {
             tokens[parent].children = tokens.unlink(SIBLINGS, tokens[parent].children, token);

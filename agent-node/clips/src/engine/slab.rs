@@ -1,4 +1,4 @@
-//! An arena whose items sit in several doubly linked lists at once, one of which can be a hash bucket.
+//! A slab whose items are in several doubly linked lists (chains) at once. One of the chains can be a hash bucket.
 //!
 //! Matching adds and removes small items all the time. Here that takes constant time and no allocation.
 
@@ -7,13 +7,13 @@ use std::ops::{Index, IndexMut};
 pub(super) type Id = u32;
 pub(super) const NONE: Id = Id::MAX;
 
-/// The chain that the hash table uses. An item that is never filed can use it for something else.
+/// The chain that the hash table uses. An item that is never indexed can use it for something else.
 pub(super) const BUCKET: usize = 0;
-const FEWEST_BUCKETS: usize = 32;
-/// An arena that has grown beyond this gives its memory back when it is cleared.
-const MOST_KEPT_CELLS: usize = 1024;
+const MIN_BUCKETS: usize = 32;
+/// A slab that has grown beyond this many cells releases its memory when it is cleared.
+const MAX_KEPT_CELLS: usize = 1024;
 
-pub(super) trait Filed {
+pub(super) trait HashKeyed {
     fn hash(&self) -> u32;
 }
 
@@ -38,27 +38,31 @@ pub(super) struct Slab<T, const CHAINS: usize> {
 
 impl<T, const CHAINS: usize> Slab<T, CHAINS> {
     pub(super) fn new() -> Self {
-        Slab { cells: Vec::new(), free: NONE, len: 0, buckets: vec![NONE; FEWEST_BUCKETS] }
+        Slab { cells: Vec::new(), free: NONE, len: 0, buckets: vec![NONE; MIN_BUCKETS] }
     }
 
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
-    /// Freed items are still there to be seen, until their place is taken.
+    /// A freed item is still returned, until its cell is reused.
     pub(super) fn get(&self, id: Id) -> Option<&T> {
         self.cells.get(id as usize).map(|cell| &cell.item)
     }
 
-    /// Hands over every item, freed or not. Step counts depend on the buckets, so those start afresh too.
-    pub(super) fn clear(&mut self, recycle: impl FnMut(T)) {
-        self.cells.drain(..).map(|cell| cell.item).for_each(recycle);
-        if self.cells.capacity() > MOST_KEPT_CELLS {
+    /// Empties the slab, passing every item to `recycle`, freed or not. The buckets are reset too, because step counts
+    /// depend on their number.
+    pub(super) fn clear(&mut self, mut recycle: impl FnMut(T)) {
+        for cell in self.cells.drain(..) {
+            recycle(cell.item);
+        }
+        if self.cells.capacity() > MAX_KEPT_CELLS {
             *self = Slab::new();
         }
-        (self.free, self.len) = (NONE, 0);
+        self.free = NONE;
+        self.len = 0;
         self.buckets.clear();
-        self.buckets.resize(FEWEST_BUCKETS, NONE);
+        self.buckets.resize(MIN_BUCKETS, NONE);
     }
 
     #[inline]
@@ -134,44 +138,44 @@ impl<T, const CHAINS: usize> Slab<T, CHAINS> {
     }
 }
 
-impl<T: Filed, const CHAINS: usize> Slab<T, CHAINS> {
+impl<T: HashKeyed, const CHAINS: usize> Slab<T, CHAINS> {
     fn position(&self, hash: u32) -> usize {
         hash as usize & (self.buckets.len() - 1)
     }
 
-    /// The list that holds every filed item with this hash, among others.
+    /// The head of the bucket that holds every indexed item with this hash, and possibly others.
     pub(super) fn bucket(&self, hash: u32) -> Id {
         self.buckets[self.position(hash)]
     }
 
-    pub(super) fn file_first(&mut self, id: Id) {
+    pub(super) fn index_first(&mut self, id: Id) {
         let position = self.position(self[id].hash());
         self.buckets[position] = self.push_front(BUCKET, self.buckets[position], id);
     }
 
-    pub(super) fn file_last(&mut self, id: Id) {
+    pub(super) fn index_last(&mut self, id: Id) {
         let position = self.position(self[id].hash());
         self.buckets[position] = self.push_back(BUCKET, self.buckets[position], id);
     }
 
-    pub(super) fn unfile(&mut self, id: Id) {
+    pub(super) fn unindex(&mut self, id: Id) {
         let position = self.position(self[id].hash());
         self.buckets[position] = self.unlink(BUCKET, self.buckets[position], id);
     }
 
     /// Adds buckets if they are crowded, keeping equal hashes in order. No walk of a bucket may be under way.
     #[inline]
-    pub(super) fn make_room(&mut self) {
+    pub(super) fn grow_buckets(&mut self) {
         if self.len > 2 * self.buckets.len() {
-            self.refile((2 * self.len).next_power_of_two());
+            self.rehash((2 * self.len).next_power_of_two());
         }
     }
 
-    fn refile(&mut self, buckets: usize) {
+    fn rehash(&mut self, buckets: usize) {
         for mut id in std::mem::replace(&mut self.buckets, vec![NONE; buckets]) {
             while id != NONE {
                 let next = self.next(BUCKET, id);
-                self.file_last(id);
+                self.index_last(id);
                 id = next;
             }
         }

@@ -1,16 +1,16 @@
 //! Everything that one engine remembers between calls.
 
 use super::output::Output;
-use super::slab::{Filed, Id, NONE, Slab};
-use crate::program::network::{Field, Place};
+use super::slab::{HashKeyed, Id, NONE, Slab};
+use crate::program::network::{FieldRef, Place};
 use crate::program::{MAIN, Program, Relation, Strategy};
 use crate::text::mix;
 use crate::value::{FactAddress, Value};
 use oorandom::Rand32;
 
 /// Lists of values are reused, so that a decision allocates nothing. These bound what is kept for that.
-const MOST_SPARE_LISTS: usize = 256;
-const LONGEST_SPARE_LIST: usize = 16;
+const MAX_SPARE_LISTS: usize = 256;
+const MAX_SPARE_LIST_LENGTH: usize = 16;
 
 pub(super) struct Fact {
     pub(super) values: Vec<Value>,
@@ -48,8 +48,9 @@ pub(super) struct Token {
     pub(super) parent: Id,
     pub(super) entry: Id,
     pub(super) children: Id,
-    /// At a gate, its witness: an entry that fits it. At a group, how many matches the group has. At a
-    /// support node, its list of supports. At a terminal, its queue until it fires.
+    /// Its meaning depends on the node. At a gate it is the witness, an entry that fits the token. At a group it counts
+    /// the group's matches. At a support node it is the list of supports. At a terminal it is the agenda's queue, until
+    /// the rule fires.
     pub(super) status: Id,
 }
 
@@ -64,26 +65,26 @@ pub(super) struct Support {
     pub(super) token: Id,
 }
 
-/// The hash under which a node's tokens, or an alpha node's entries, are filed for a key.
-pub(super) fn filed_under(node: u32, key: u32) -> u32 {
+/// The hash by which a node's tokens, or an alpha node's entries, are indexed for a join key.
+pub(super) fn bucket_hash(node: u32, key: u32) -> u32 {
     mix(node.into(), key.into()) as u32
 }
 
-impl Filed for Fact {
+impl HashKeyed for Fact {
     fn hash(&self) -> u32 {
         self.hash
     }
 }
 
-impl Filed for Entry {
+impl HashKeyed for Entry {
     fn hash(&self) -> u32 {
-        filed_under(self.alpha, self.key)
+        bucket_hash(self.alpha, self.key)
     }
 }
 
-impl Filed for Token {
+impl HashKeyed for Token {
     fn hash(&self) -> u32 {
-        filed_under(self.node, self.key)
+        bucket_hash(self.node, self.key)
     }
 }
 
@@ -93,7 +94,7 @@ impl Fact {
     }
 }
 
-/// What rules can switch, until the next reset.
+/// The settings that rules can change. A reset restores them.
 #[derive(Default)]
 pub(super) struct Settings {
     pub(super) strategy: Strategy,
@@ -151,7 +152,7 @@ impl State {
         }
     }
 
-    /// Only the random generator, `gensym`'s counter and the printed text outlive this.
+    /// Resets the state. Only the random generator, `gensym`'s counter and the printed text are kept.
     pub(super) fn clear(&mut self, program: &Program, steps: u64) {
         self.facts.clear(|fact| keep_spare(&mut self.spare_lists, fact.values));
         self.entries.clear(drop);
@@ -166,7 +167,10 @@ impl State {
         self.locals.clear();
         self.output.take_trace();
         self.settings = Settings { strategy: program.strategy, ..Settings::default() };
-        (self.last_index, self.stored_bytes, self.budget, self.steps_left) = (0, 0, steps, steps);
+        self.last_index = 0;
+        self.stored_bytes = 0;
+        self.budget = steps;
+        self.steps_left = steps;
     }
 
     /// An empty list with room for `length` values.
@@ -203,18 +207,18 @@ impl State {
         (0..generations).fold(token, |token, _| self.tokens[token].parent)
     }
 
-    /// The entry that was matched so many conditions before the one where `token` meets `entry`.
+    /// The entry that was matched `back` conditions before the one where `token` meets `entry`.
     #[inline]
     pub(super) fn entry_at(&self, token: Id, entry: Id, back: usize) -> Id {
         if back == 0 { entry } else { self.tokens[self.ancestor(token, back - 1)].entry }
     }
 
     #[inline]
-    pub(super) fn field(&self, entry: Id, field: Field) -> &Value {
+    pub(super) fn field(&self, entry: Id, field: FieldRef) -> &Value {
         let entry = &self.entries[entry];
         match field {
-            Field::Value(position) => &self.facts[entry.fact].values[position],
-            Field::Captured(position) => &entry.captures[position],
+            FieldRef::Value(position) => &self.facts[entry.fact].values[position],
+            FieldRef::Captured(position) => &entry.captures[position],
         }
     }
 
@@ -230,7 +234,7 @@ fn refill<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
 }
 
 fn keep_spare(spares: &mut Vec<Vec<Value>>, mut list: Vec<Value>) {
-    if (1..=LONGEST_SPARE_LIST).contains(&list.capacity()) && spares.len() < MOST_SPARE_LISTS {
+    if (1..=MAX_SPARE_LIST_LENGTH).contains(&list.capacity()) && spares.len() < MAX_SPARE_LISTS {
         list.clear();
         spares.push(list);
     }

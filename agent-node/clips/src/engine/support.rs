@@ -11,7 +11,7 @@ const OF_FACT: usize = 1;
 
 /// What the facts that the firing rule asserts depend on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Basis {
+pub(super) enum Justification {
     Unconditional,
     Token(Id),
     /// The rule has undone its own logical conditions, so it can assert nothing more.
@@ -20,18 +20,21 @@ pub(super) enum Basis {
 
 impl Machine<'_> {
     pub(super) fn add_support(&mut self, fact: Id) -> Result<(), Fault> {
-        let Basis::Token(token) = self.basis else { return Ok(()) };
+        let Justification::Token(token) = self.justification else { return Ok(()) };
         check_matches(self.state.supports.len())?;
-        let (supports, tokens, facts) = (&mut self.state.supports, &mut self.state.tokens, &mut self.state.facts);
+        let supports = &mut self.state.supports;
+        let tokens = &mut self.state.tokens;
+        let facts = &mut self.state.facts;
         let support = supports.insert(Support { fact, token });
         tokens[token].status = supports.push_front(OF_TOKEN, tokens[token].status, support);
         facts[fact].supports = supports.push_front(OF_FACT, facts[fact].supports, support);
         Ok(())
     }
 
-    /// A fact is asserted again. Once it has been asserted unconditionally, it stays so.
+    /// Updates the supports of a fact that is asserted again. A fact that was once asserted unconditionally stays
+    /// unconditional.
     pub(super) fn renew_support(&mut self, fact: Id) -> Result<(), Fault> {
-        if self.basis == Basis::Unconditional {
+        if self.justification == Justification::Unconditional {
             self.drop_supports(fact);
         }
         if self.state.facts[fact].supports == NONE { Ok(()) } else { self.add_support(fact) }
@@ -44,8 +47,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn withdraw_support(&mut self, token: Id) {
-        if self.basis == Basis::Token(token) {
-            self.basis = Basis::Lost;
+        if self.justification == Justification::Token(token) {
+            self.justification = Justification::Lost;
         }
         while self.state.tokens[token].status != NONE {
             let fact = self.remove_support(self.state.tokens[token].status);
@@ -57,7 +60,9 @@ impl Machine<'_> {
 
     /// Returns the fact that it supported.
     fn remove_support(&mut self, support: Id) -> Id {
-        let (supports, tokens, facts) = (&mut self.state.supports, &mut self.state.tokens, &mut self.state.facts);
+        let supports = &mut self.state.supports;
+        let tokens = &mut self.state.tokens;
+        let facts = &mut self.state.facts;
         let Support { fact, token } = supports[support];
         tokens[token].status = supports.unlink(OF_TOKEN, tokens[token].status, support);
         facts[fact].supports = supports.unlink(OF_FACT, facts[fact].supports, support);
@@ -68,7 +73,7 @@ impl Machine<'_> {
     pub(super) fn retract_unsupported(&mut self) -> Result<(), Fault> {
         while let Some(address) = self.state.unsupported.pop() {
             if self.state.is_live(address) {
-                self.withdraw(address.id)?;
+                self.remove_from_network(address.id)?;
                 self.discard(address.id);
             }
         }

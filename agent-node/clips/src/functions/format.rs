@@ -1,14 +1,15 @@
 //! The `format` function, which follows C's `printf`.
 
-use super::{Answer, too_large};
+use super::{PureResult, too_large};
+use crate::float_text::{general, scientific};
 use crate::limits::MAX_VALUE_BYTES;
 use crate::value::Value;
 
-/// Of a width or a precision.
-const MOST_DIGITS: usize = 1000;
+/// The largest width or precision.
+const MAX_DIGITS: usize = 1000;
 const DEFAULT_PRECISION: usize = 6;
 
-/// What stands between a `%` and its letter.
+/// The flags, width and precision between a `%` and its letter.
 #[derive(Default)]
 struct Layout {
     left: bool,
@@ -17,8 +18,9 @@ struct Layout {
     precision: Option<usize>,
 }
 
-pub(crate) fn format(mut template: &str, arguments: &[Value]) -> Answer<String> {
-    let (mut text, mut arguments) = (String::new(), arguments.iter());
+pub(crate) fn format(mut template: &str, arguments: &[Value]) -> PureResult<String> {
+    let mut text = String::new();
+    let mut arguments = arguments.iter();
     while let Some((plain, directive)) = template.split_once('%') {
         text.push_str(plain);
         let (flags, rest) =
@@ -47,19 +49,20 @@ pub(crate) fn format(mut template: &str, arguments: &[Value]) -> Answer<String> 
 }
 
 impl Layout {
-    fn parse(flags: &str) -> Answer<Layout> {
+    fn parse(flags: &str) -> PureResult<Layout> {
         let number = |digits: &str| {
             let parsed = if digits.is_empty() { Some(0) } else { digits.parse().ok() };
-            parsed.filter(|&number| number <= MOST_DIGITS).ok_or_else(|| format!("%{flags} is not a usable width"))
+            parsed.filter(|&number| number <= MAX_DIGITS).ok_or_else(|| format!("%{flags} is not a usable width"))
         };
         let sizes = flags.trim_start_matches(['-', '0']);
         let marks = &flags[..flags.len() - sizes.len()];
         let (width, precision) = sizes.split_once('.').map_or((sizes, None), |(width, rest)| (width, Some(rest)));
-        let (left, zeros) = (marks.contains('-'), marks.contains('0'));
+        let left = marks.contains('-');
+        let zeros = marks.contains('0');
         Ok(Layout { left, zeros, width: number(width)?, precision: precision.map(number).transpose()? })
     }
 
-    fn apply(&self, letter: char, value: &Value) -> Answer<String> {
+    fn apply(&self, letter: char, value: &Value) -> PureResult<String> {
         let precision = self.precision.unwrap_or(DEFAULT_PRECISION);
         let digits = self.precision.unwrap_or(1);
         let text = match letter {
@@ -91,38 +94,9 @@ impl Layout {
     }
 }
 
-fn character(value: &Value) -> Answer<String> {
+fn character(value: &Value) -> PureResult<String> {
     match value {
         Value::Integer(code) => Ok(char::from(*code as u8).to_string()),
         _ => Ok(value.text()?.chars().take(1).collect()),
     }
-}
-
-/// The digits and the exponent of a number, rounded to so many decimals. Infinity and NaN have neither.
-fn split_exponent(number: f64, decimals: usize) -> Option<(String, i32)> {
-    let text = format!("{number:.decimals$e}");
-    let (digits, exponent) = text.split_once('e')?;
-    Some((digits.to_owned(), exponent.parse().ok()?))
-}
-
-fn scientific(number: f64, decimals: usize, trim: bool) -> String {
-    match split_exponent(number, decimals) {
-        Some((digits, exponent)) => format!("{}e{exponent:+03}", if trim { without_zeros(&digits) } else { &digits }),
-        None => number.to_string().to_lowercase(),
-    }
-}
-
-/// `%g`: plain or scientific, whichever suits the number's size.
-pub(crate) fn general(number: f64, significant: usize) -> String {
-    match split_exponent(number, significant - 1) {
-        Some((_, exponent)) if (-4..significant as i32).contains(&exponent) => {
-            let decimals = (significant as i32 - 1 - exponent) as usize;
-            without_zeros(&format!("{number:.decimals$}")).to_owned()
-        }
-        _ => scientific(number, significant - 1, true),
-    }
-}
-
-fn without_zeros(digits: &str) -> &str {
-    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
 }

@@ -2,7 +2,7 @@
 
 use super::Cost::Flat;
 use super::predicates::order;
-use super::{ANY, Answer, Builtin, pure};
+use super::{ANY, Builtin, PureResult, pure};
 use crate::value::Value;
 use std::cmp::Ordering;
 use std::f64::consts::PI;
@@ -26,7 +26,7 @@ pub(super) static MATHS: &[Builtin] = &[
         Value::Integer(_) => Ok(values[0].clone()),
         _ => Ok(Value::Integer(libm::round(values[0].number()?) as i64)),
     }),
-    pure("**", 2, 2, Flat, |values| defined(libm::pow(values[0].number()?, values[1].number()?))),
+    pure("**", 2, 2, Flat, |values| finite(libm::pow(values[0].number()?, values[1].number()?))),
     pure("sqrt", 1, 1, Flat, |values| float(values, libm::sqrt)),
     pure("exp", 1, 1, Flat, |values| float(values, libm::exp)),
     pure("log", 1, 1, Flat, |values| float(values, libm::log)),
@@ -45,7 +45,7 @@ pub(super) static MATHS: &[Builtin] = &[
     pure("asin", 1, 1, Flat, |values| float(values, libm::asin)),
     pure("acos", 1, 1, Flat, |values| float(values, libm::acos)),
     pure("atan", 1, 1, Flat, |values| float(values, libm::atan)),
-    pure("atan2", 2, 2, Flat, |values| defined(libm::atan2(values[0].number()?, values[1].number()?))),
+    pure("atan2", 2, 2, Flat, |values| finite(libm::atan2(values[0].number()?, values[1].number()?))),
     pure("asec", 1, 1, Flat, |values| float(values, |x| libm::acos(1. / x))),
     pure("acsc", 1, 1, Flat, |values| float(values, |x| libm::asin(1. / x))),
     pure("acot", 1, 1, Flat, |values| float(values, |x| libm::atan(1. / x))),
@@ -65,47 +65,60 @@ pub(super) static MATHS: &[Builtin] = &[
 
 const DIVISION_BY_ZERO: &str = "division by zero";
 
-/// The result stays an integer until a float joins in.
-fn fold(values: &[Value], integers: impl Fn(i64, i64) -> i64, floats: impl Fn(f64, f64) -> f64) -> Answer {
+/// Combines the values from left to right. The result is an integer until the first float.
+fn fold(values: &[Value], integers: impl Fn(i64, i64) -> i64, floats: impl Fn(f64, f64) -> f64) -> PureResult {
     values[1..].iter().try_fold(values[0].clone(), |total, next| match (&total, next) {
         (Value::Integer(a), Value::Integer(b)) => Ok(Value::Integer(integers(*a, *b))),
         _ => Ok(Value::Float(floats(total.number()?, next.number()?))),
     })
 }
 
-fn divide(values: &[Value]) -> Answer {
-    let quotient = values[1..].iter().try_fold(values[0].number()?, |total, next| match next.number()? {
-        0. => Err(DIVISION_BY_ZERO.to_owned()),
-        divisor => Ok(total / divisor),
-    });
-    quotient.map(Value::Float)
+fn divide(values: &[Value]) -> PureResult {
+    let mut quotient = values[0].number()?;
+    for value in &values[1..] {
+        let divisor = value.number()?;
+        if divisor == 0. {
+            return Err(DIVISION_BY_ZERO.to_owned());
+        }
+        quotient /= divisor;
+    }
+    Ok(Value::Float(quotient))
 }
 
-fn divide_integers(values: &[Value]) -> Answer {
-    let quotient = values[1..].iter().try_fold(values[0].truncated()?, |total, next| match next.truncated()? {
-        0 => Err(DIVISION_BY_ZERO.to_owned()),
-        divisor => Ok(total.wrapping_div(divisor)),
-    });
-    quotient.map(Value::Integer)
+fn divide_integers(values: &[Value]) -> PureResult {
+    let mut quotient = values[0].truncated()?;
+    for value in &values[1..] {
+        let divisor = value.truncated()?;
+        if divisor == 0 {
+            return Err(DIVISION_BY_ZERO.to_owned());
+        }
+        quotient = quotient.wrapping_div(divisor);
+    }
+    Ok(Value::Integer(quotient))
 }
 
-fn remainder(values: &[Value]) -> Answer {
+fn remainder(values: &[Value]) -> PureResult {
     if values[1].number()? == 0. {
         return Err(DIVISION_BY_ZERO.to_owned());
     }
     fold(values, i64::wrapping_rem, |a, b| a - libm::trunc(a / b) * b)
 }
 
-/// Of equal numbers, the first wins.
-fn extreme(values: &[Value], wanted: Ordering) -> Answer {
-    let better = |best, next| Ok(if order(next, best)? == Some(wanted) { next } else { best });
-    values.iter().try_fold(&values[0], better).cloned()
+/// Returns the least or the greatest value. Among equal numbers, the first is returned.
+fn extreme(values: &[Value], wanted: Ordering) -> PureResult {
+    let mut best = &values[0];
+    for next in values {
+        if order(next, best)? == Some(wanted) {
+            best = next;
+        }
+    }
+    Ok(best.clone())
 }
 
-fn float(values: &[Value], function: fn(f64) -> f64) -> Answer {
-    defined(function(values[0].number()?))
+fn float(values: &[Value], function: fn(f64) -> f64) -> PureResult {
+    finite(function(values[0].number()?))
 }
 
-fn defined(result: f64) -> Answer {
+fn finite(result: f64) -> PureResult {
     if result.is_finite() { Ok(Value::Float(result)) } else { Err("the result is not a finite number".to_owned()) }
 }

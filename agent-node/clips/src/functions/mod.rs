@@ -1,40 +1,39 @@
-//! The built-in functions that depend only on their arguments, and the table of all of them.
+//! The table of all built-in functions, and the code of those that depend only on their arguments.
 
 pub(crate) mod format;
 mod maths;
 mod multifields;
 mod predicates;
+mod stateful;
 mod strings;
 
-use crate::engine::{Machine, commands};
 use crate::error::Fault;
 use crate::limits::MAX_VALUE_BYTES;
-use crate::program::Program;
-use crate::program::expression::Callee;
 use crate::value::Value;
+pub(crate) use stateful::Stateful;
 use std::hash::{Hash, Hasher};
 
 /// No upper bound on the number of arguments.
 pub(crate) const ANY: usize = usize::MAX;
 
-type Answer<T = Value> = Result<T, String>;
-type PureCode = fn(&[Value]) -> Answer;
-type CommandCode = fn(&mut Machine, &[Value]) -> Result<Value, Fault>;
+type PureResult<T = Value> = Result<T, String>;
+type PureCode = fn(&[Value]) -> PureResult;
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
-    fewest: usize,
-    most: usize,
+    /// The bounds on its number of arguments.
+    pub(crate) min_arguments: usize,
+    pub(crate) max_arguments: usize,
     pub(crate) code: Code,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Code {
     Pure(Cost, PureCode),
-    Command(CommandCode),
+    Stateful(Stateful),
 }
 
-/// How a function's work grows with its arguments. It is paid for in advance.
+/// How a function's work grows with its arguments. The steps are charged before it runs.
 #[derive(Clone, Copy)]
 pub(crate) enum Cost {
     Flat,
@@ -61,12 +60,8 @@ impl Cost {
     }
 }
 
-const fn pure(name: &'static str, fewest: usize, most: usize, cost: Cost, code: PureCode) -> Builtin {
-    Builtin { name, fewest, most, code: Code::Pure(cost, code) }
-}
-
-pub(crate) const fn command(name: &'static str, fewest: usize, most: usize, code: CommandCode) -> Builtin {
-    Builtin { name, fewest, most, code: Code::Command(code) }
+const fn pure(name: &'static str, min_arguments: usize, max_arguments: usize, cost: Cost, code: PureCode) -> Builtin {
+    Builtin { name, min_arguments, max_arguments, code: Code::Pure(cost, code) }
 }
 
 impl PartialEq for Builtin {
@@ -89,13 +84,13 @@ impl Builtin {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
-    [predicates::PREDICATES, maths::MATHS, strings::STRINGS, multifields::MULTIFIELDS, commands::COMMANDS]
+    [predicates::PREDICATES, maths::MATHS, strings::STRINGS, multifields::MULTIFIELDS, stateful::STATEFUL]
         .into_iter()
         .flatten()
 }
 
-/// The function that older textbooks call by a name that CLIPS has since dropped.
-pub(crate) fn formerly_called(name: &str) -> Option<&'static Builtin> {
+/// Finds a function by a name that older textbooks use and CLIPS has since dropped.
+pub(crate) fn find_by_old_name(name: &str) -> Option<&'static Builtin> {
     find(match name {
         "length" => "length$",
         "nth" => "nth$",
@@ -112,65 +107,38 @@ pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
     all().find(|builtin| builtin.name == name)
 }
 
-#[inline]
-pub(crate) fn check_arity(program: &Program, callee: Callee, count: usize) -> Result<(), Fault> {
-    let (fewest, most) = match callee {
-        Callee::Builtin(builtin) => (builtin.fewest, builtin.most),
-        Callee::Function(index) => {
-            let function = &program.functions[index];
-            (function.parameters, if function.variadic { ANY } else { function.parameters })
-        }
-    };
-    if (fewest..=most).contains(&count) { Ok(()) } else { Err(wrong_arity(program, callee, fewest, most, count)) }
-}
-
-#[cold]
-fn wrong_arity(program: &Program, callee: Callee, fewest: usize, most: usize, count: usize) -> Fault {
-    let name = match callee {
-        Callee::Builtin(builtin) => builtin.name,
-        Callee::Function(index) => &program.functions[index].name,
-    };
-    let wanted = match most {
-        ANY => format!("at least {fewest}"),
-        _ if most == fewest => fewest.to_string(),
-        _ => format!("{fewest} to {most}"),
-    };
-    let noun = if fewest == 1 && matches!(most, 1 | ANY) { "argument" } else { "arguments" };
-    Fault::new(format!("\"{name}\" takes {wanted} {noun}, but is given {count}"))
-}
-
 pub(crate) fn too_large() -> String {
     format!("a string or multifield is larger than {MAX_VALUE_BYTES} bytes")
 }
 
-/// Arguments, as the type that a function needs.
+/// Conversions of an argument to the type that a function needs.
 impl Value {
     #[cold]
-    pub(crate) fn is_not(&self, wanted: &str) -> String {
-        const MOST_SHOWN: usize = 60;
+    pub(crate) fn type_error(&self, wanted: &str) -> String {
+        const MAX_SHOWN_CHARS: usize = 60;
         let shown = if *self == Value::Void { "no value".to_owned() } else { self.to_string() };
-        format!("expected {wanted}, but got {shown:.MOST_SHOWN$}")
+        format!("expected {wanted}, but got {shown:.MAX_SHOWN_CHARS$}")
     }
 
     #[inline]
-    fn number(&self) -> Answer<f64> {
-        self.as_number().ok_or_else(|| self.is_not("a number"))
+    fn number(&self) -> PureResult<f64> {
+        self.as_number().ok_or_else(|| self.type_error("a number"))
     }
 
-    pub(crate) fn integer(&self) -> Answer<i64> {
-        if let Value::Integer(integer) = self { Ok(*integer) } else { Err(self.is_not("an integer")) }
+    pub(crate) fn integer(&self) -> PureResult<i64> {
+        if let Value::Integer(integer) = self { Ok(*integer) } else { Err(self.type_error("an integer")) }
     }
 
-    /// A float loses its fraction.
-    fn truncated(&self) -> Answer<i64> {
+    /// Converts a number to an integer, dropping any fraction.
+    fn truncated(&self) -> PureResult<i64> {
         if let Value::Integer(integer) = self { Ok(*integer) } else { Ok(self.number()? as i64) }
     }
 
-    pub(crate) fn text(&self) -> Answer<&str> {
-        self.as_text().ok_or_else(|| self.is_not("a symbol or a string"))
+    pub(crate) fn text(&self) -> PureResult<&str> {
+        self.as_text().ok_or_else(|| self.type_error("a symbol or a string"))
     }
 
-    pub(crate) fn multifield(&self) -> Answer<&[Value]> {
-        if let Value::Multifield(fields) = self { Ok(fields) } else { Err(self.is_not("a multifield")) }
+    pub(crate) fn multifield(&self) -> PureResult<&[Value]> {
+        if let Value::Multifield(fields) = self { Ok(fields) } else { Err(self.type_error("a multifield")) }
     }
 }

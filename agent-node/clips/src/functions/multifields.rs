@@ -1,7 +1,7 @@
 //! Functions of multifields. Positions count from 1.
 
 use super::Cost::{Flat, Linear, Pairwise, Search};
-use super::{ANY, Answer, Builtin, pure, too_large};
+use super::{ANY, Builtin, PureResult, pure, too_large};
 use crate::limits::MAX_VALUE_BYTES;
 use crate::value::Value;
 use std::ops::Range;
@@ -23,7 +23,8 @@ pub(super) static MULTIFIELDS: &[Builtin] = &[
     pure("insert$", 3, ANY, Linear, insert),
     pure("member$", 2, 2, Search, member),
     pure("subsetp", 2, 2, Search, |values| {
-        let (subset, set) = (values[0].multifield()?, values[1].multifield()?);
+        let subset = values[0].multifield()?;
+        let set = values[1].multifield()?;
         Ok(Value::boolean(subset.iter().all(|field| set.contains(field))))
     }),
     pure("delete-member$", 2, ANY, Search, delete_members),
@@ -37,7 +38,7 @@ pub(super) static MULTIFIELDS: &[Builtin] = &[
     }),
 ];
 
-fn list(fields: &[Value]) -> Answer {
+fn list(fields: &[Value]) -> PureResult {
     Ok(Value::Multifield(fields.into()))
 }
 
@@ -47,21 +48,24 @@ fn slice(fields: &[Value], first: i64, last: i64) -> &[Value] {
     &fields[(first.max(1) - 1).min(end) as usize..end as usize]
 }
 
-fn splice(fields: &[Value], removed: Range<usize>, added: &[Value]) -> Answer {
+fn splice(fields: &[Value], removed: Range<usize>, added: &[Value]) -> PureResult {
     let added = added.iter().flat_map(Value::fields);
     Ok(Value::Multifield(fields[..removed.start].iter().chain(added).chain(&fields[removed.end..]).cloned().collect()))
 }
 
-fn replace(values: &[Value]) -> Answer {
-    let (fields, first, last) = (values[0].multifield()?, values[1].integer()?, values[2].integer()?);
+fn replace(values: &[Value]) -> PureResult {
+    let fields = values[0].multifield()?;
+    let first = values[1].integer()?;
+    let last = values[2].integer()?;
     if first < 1 || first > last || last > fields.len() as i64 {
         return Err(format!("the range {first} to {last} is not within 1 to {}", fields.len()));
     }
     splice(fields, first as usize - 1..last as usize, &values[3..])
 }
 
-fn insert(values: &[Value]) -> Answer {
-    let (fields, position) = (values[0].multifield()?, values[1].integer()?);
+fn insert(values: &[Value]) -> PureResult {
+    let fields = values[0].multifield()?;
+    let position = values[1].integer()?;
     if position < 1 {
         return Err(format!("there is no position {position}"));
     }
@@ -69,13 +73,15 @@ fn insert(values: &[Value]) -> Answer {
     splice(fields, at..at, &values[2..])
 }
 
-/// A position for one field, and the first and last for several.
-fn member(values: &[Value]) -> Answer {
-    let (wanted, fields) = (values[0].fields(), values[1].multifield()?);
+/// `member$`: returns the position of a single field, or the first and last positions of several.
+fn member(values: &[Value]) -> PureResult {
+    let wanted = values[0].fields();
+    let fields = values[1].multifield()?;
     let Some(start) = (0..fields.len()).find(|&start| fields[start..].starts_with(wanted)) else {
         return Ok(Value::FALSE);
     };
-    let (first, last) = (Value::Integer(start as i64 + 1), Value::Integer((start + wanted.len()) as i64));
+    let first = Value::Integer(start as i64 + 1);
+    let last = Value::Integer((start + wanted.len()) as i64);
     if wanted.len() == 1 { Ok(first) } else { list(&[first, last]) }
 }
 
@@ -83,8 +89,8 @@ fn runs(values: &[Value]) -> impl Iterator<Item = &[Value]> {
     values.iter().map(Value::fields).filter(|run| !run.is_empty())
 }
 
-/// A run that a deletion brings together is deleted too.
-fn delete_members(values: &[Value]) -> Answer {
+/// `delete-member$`. If a deletion joins fields into a sequence that is to be deleted, that one goes too.
+fn delete_members(values: &[Value]) -> PureResult {
     let mut kept = Vec::new();
     for field in values[0].multifield()? {
         kept.push(field.clone());
@@ -95,8 +101,10 @@ fn delete_members(values: &[Value]) -> Answer {
     list(&kept)
 }
 
-fn replace_members(values: &[Value]) -> Answer {
-    let (mut rest, mut result, mut bytes) = (values[0].multifield()?, Vec::new(), 0);
+fn replace_members(values: &[Value]) -> PureResult {
+    let mut rest = values[0].multifield()?;
+    let mut result = Vec::new();
+    let mut bytes = 0;
     while !rest.is_empty() {
         let found = runs(&values[2..]).find(|run| rest.starts_with(run));
         let (taken, given) = found.map_or((1, &rest[..1]), |run| (run.len(), values[1].fields()));
@@ -111,8 +119,10 @@ fn replace_members(values: &[Value]) -> Answer {
 }
 
 /// The wanted fields of `sources`, each once. All the `arguments` must be multifields.
-fn distinct(arguments: &[Value], sources: &[Value], wanted: impl Fn(&Value) -> bool) -> Answer {
-    arguments.iter().try_for_each(|argument| argument.multifield().map(drop))?;
+fn distinct(arguments: &[Value], sources: &[Value], wanted: impl Fn(&Value) -> bool) -> PureResult {
+    for argument in arguments {
+        argument.multifield()?;
+    }
     let mut kept = Vec::new();
     for field in sources.iter().flat_map(Value::fields) {
         if wanted(field) && !kept.contains(field) {

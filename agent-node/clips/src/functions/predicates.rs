@@ -1,7 +1,7 @@
 //! Comparisons and tests of type.
 
 use super::Cost::{Flat, Linear};
-use super::{ANY, Answer, Builtin, pure};
+use super::{ANY, Builtin, PureResult, pure};
 use crate::value::Value;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -29,20 +29,20 @@ pub(super) static PREDICATES: &[Builtin] = &[
     pure("void", 0, 0, Flat, |_| Ok(Value::Void)),
 ];
 
-fn truth(truth: bool) -> Answer {
+fn truth(truth: bool) -> PureResult {
     Ok(Value::boolean(truth))
 }
 
 /// Two integers are compared exactly, however large.
 #[inline]
-pub(super) fn order(left: &Value, right: &Value) -> Answer<Option<Ordering>> {
+pub(super) fn order(left: &Value, right: &Value) -> PureResult<Option<Ordering>> {
     match (left, right) {
         (Value::Integer(left), Value::Integer(right)) => Ok(Some(left.cmp(right))),
         _ => Ok(left.number()?.partial_cmp(&right.number()?)),
     }
 }
 
-fn each_with_next(values: &[Value], accepts: impl Fn(Option<Ordering>) -> bool) -> Answer {
+fn each_with_next(values: &[Value], accepts: impl Fn(Option<Ordering>) -> bool) -> PureResult {
     for pair in values.windows(2) {
         if !accepts(order(&pair[0], &pair[1])?) {
             return truth(false);
@@ -51,7 +51,7 @@ fn each_with_next(values: &[Value], accepts: impl Fn(Option<Ordering>) -> bool) 
     truth(true)
 }
 
-fn differs_from_first(values: &[Value]) -> Answer {
+fn differs_from_first(values: &[Value]) -> PureResult {
     for other in &values[1..] {
         if order(&values[0], other)? == Some(Equal) {
             return truth(false);

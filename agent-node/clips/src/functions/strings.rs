@@ -1,7 +1,7 @@
 //! Functions of symbols and strings. Positions count characters, from 1.
 
 use super::Cost::Linear;
-use super::{ANY, Answer, Builtin, pure, too_large};
+use super::{ANY, Builtin, PureResult, pure, too_large};
 use crate::limits::MAX_VALUE_BYTES;
 use crate::syntax::lexer::Lexer;
 use crate::value::Value;
@@ -11,8 +11,8 @@ pub(super) static STRINGS: &[Builtin] = &[
     pure("sym-cat", 1, ANY, Linear, |values| Ok(Value::symbol(&concatenate(values)?))),
     pure("str-length", 1, 1, Linear, |values| Ok(Value::Integer(values[0].text()?.chars().count() as i64))),
     pure("str-byte-length", 1, 1, Linear, |values| Ok(Value::Integer(values[0].text()?.len() as i64))),
-    pure("upcase", 1, 1, Linear, |values| Ok(like(&values[0], &values[0].text()?.to_ascii_uppercase()))),
-    pure("lowcase", 1, 1, Linear, |values| Ok(like(&values[0], &values[0].text()?.to_ascii_lowercase()))),
+    pure("upcase", 1, 1, Linear, |values| Ok(same_type_as(&values[0], &values[0].text()?.to_ascii_uppercase()))),
+    pure("lowcase", 1, 1, Linear, |values| Ok(same_type_as(&values[0], &values[0].text()?.to_ascii_lowercase()))),
     pure("str-compare", 2, 3, Linear, compare),
     pure("sub-string", 3, 3, Linear, substring),
     pure("str-index", 2, 2, Linear, index),
@@ -21,61 +21,65 @@ pub(super) static STRINGS: &[Builtin] = &[
         fields_in(values[0].text()?).next().unwrap_or_else(|| Ok(Value::symbol("EOF")))
     }),
     pure("explode$", 1, 1, Linear, |values| {
-        Ok(Value::Multifield(fields_in(values[0].text()?).collect::<Answer<_>>()?))
+        Ok(Value::Multifield(fields_in(values[0].text()?).collect::<PureResult<_>>()?))
     }),
     pure("implode$", 1, 1, Linear, |values| {
-        Ok(Value::string(&values[0].multifield()?.iter().map(readable).collect::<Vec<_>>().join(" ")))
+        Ok(Value::string(&values[0].multifield()?.iter().map(as_source_text).collect::<Vec<_>>().join(" ")))
     }),
 ];
 
 /// A symbol or a string, whichever `model` is.
-fn like(model: &Value, text: &str) -> Value {
+fn same_type_as(model: &Value, text: &str) -> Value {
     if let Value::Symbol(_) = model { Value::symbol(text) } else { Value::string(text) }
 }
 
-fn concatenate(values: &[Value]) -> Answer<String> {
+fn concatenate(values: &[Value]) -> PureResult<String> {
     let piece = |value: &Value| match value {
-        Value::Multifield(_) | Value::Fact(_) | Value::Void => Err(value.is_not("a symbol, a string or a number")),
+        Value::Multifield(_) | Value::Fact(_) | Value::Void => Err(value.type_error("a symbol, a string or a number")),
         _ => Ok(value.unquoted().into_owned()),
     };
     values.iter().map(piece).collect()
 }
 
-fn compare(values: &[Value]) -> Answer {
+fn compare(values: &[Value]) -> PureResult {
     let length = values.get(2).map_or(Ok(i64::MAX), Value::integer)?.try_into().unwrap_or(usize::MAX);
-    let (left, right) = (values[0].text()?.bytes().take(length), values[1].text()?.bytes().take(length));
+    let left = values[0].text()?.bytes().take(length);
+    let right = values[1].text()?.bytes().take(length);
     Ok(Value::Integer(left.cmp(right) as i64))
 }
 
-fn substring(values: &[Value]) -> Answer {
+fn substring(values: &[Value]) -> PureResult {
     let wanted = values[0].integer()?..=values[1].integer()?;
     let characters = values[2].text()?.chars().zip(1..).filter(|(_, position)| wanted.contains(position));
     Ok(Value::string(&characters.map(|(character, _)| character).collect::<String>()))
 }
 
-fn index(values: &[Value]) -> Answer {
-    let (needle, text) = (values[0].text()?, values[1].text()?);
+fn index(values: &[Value]) -> PureResult {
+    let needle = values[0].text()?;
+    let text = values[1].text()?;
     Ok(text.find(needle).map_or(Value::FALSE, |offset| Value::Integer(text[..offset].chars().count() as i64 + 1)))
 }
 
-fn replace(values: &[Value]) -> Answer {
-    let (text, old, new) = (values[0].text()?, values[1].text()?, values[2].text()?);
+fn replace(values: &[Value]) -> PureResult {
+    let text = values[0].text()?;
+    let old = values[1].text()?;
+    let new = values[2].text()?;
     if old.is_empty() {
         return Ok(values[0].clone());
     }
     if text.matches(old).count().saturating_mul(new.len()) > MAX_VALUE_BYTES {
         return Err(too_large());
     }
-    Ok(like(&values[0], &text.replace(old, new)))
+    Ok(same_type_as(&values[0], &text.replace(old, new)))
 }
 
-fn fields_in(text: &str) -> impl Iterator<Item = Answer> {
+fn fields_in(text: &str) -> impl Iterator<Item = PureResult> {
     Lexer::new(text)
         .map(|lexeme| lexeme.map(|(lexeme, _)| lexeme.into_value()).map_err(|_| "a quote is never closed".to_owned()))
 }
 
-/// As the field would be typed.
-fn readable(field: &Value) -> String {
+/// Writes a field as it would be typed in a file, with quotes and escapes.
+fn as_source_text(field: &Value) -> String {
     match field {
         Value::String(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
         _ => field.to_string(),

@@ -1,7 +1,7 @@
 //! Compiled expressions, in which every name is already resolved.
 
 use super::Relation;
-use super::network::{Field, Place};
+use super::network::{FieldRef, Place};
 use crate::functions::Builtin;
 use crate::text::Text;
 use crate::value::Value;
@@ -14,7 +14,7 @@ pub(crate) enum Expr {
     Global(usize),
     /// A value that a pattern has matched.
     Matched(Place),
-    /// The fact that the pattern so many conditions back has matched.
+    /// The address of the fact that was matched this many conditions earlier.
     Address(usize),
     Call(Box<Call>),
 }
@@ -24,7 +24,7 @@ pub(crate) struct Call {
     pub(crate) operation: Operation,
 }
 
-/// Rules share a test wherever it is written.
+/// Ignores the line, so that rules share a test wherever it is written.
 impl PartialEq for Call {
     fn eq(&self, other: &Call) -> bool {
         self.operation == other.operation
@@ -52,8 +52,8 @@ pub(crate) enum Operation {
     Or(Vec<Expr>),
     Not(Expr),
     Sequence(Vec<Expr>),
-    /// An expression outside any rule's actions or function that has variables of its own.
-    Framed(Body),
+    /// A standalone expression that needs a stack frame for its local variables.
+    Framed(Block),
     BindLocal(usize, Vec<Expr>),
     BindGlobal(usize, Vec<Expr>),
     If {
@@ -105,7 +105,7 @@ pub(crate) enum Callee {
 
 /// An expression, and how many variables it needs.
 #[derive(PartialEq, Hash)]
-pub(crate) struct Body {
+pub(crate) struct Block {
     pub(crate) variables: usize,
     pub(crate) expression: Expr,
 }
@@ -150,7 +150,7 @@ impl Expr {
     }
 
     /// A field of the fact that is being matched.
-    pub(crate) fn own(field: Field) -> Expr {
+    pub(crate) fn own(field: FieldRef) -> Expr {
         Expr::Matched(Place { back: 0, field })
     }
 

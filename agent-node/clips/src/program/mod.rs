@@ -1,19 +1,24 @@
 //! A compiled rule file: everything that engines share.
 
+pub(crate) mod arity;
+mod cache_key;
 pub(crate) mod constraint;
 pub(crate) mod expression;
 pub(crate) mod network;
-mod outline;
+
+pub(crate) mod fact_syntax;
 pub(crate) mod template;
 mod warnings;
+mod written_facts;
 
 use crate::error::Error;
 use crate::text::Text;
-use expression::{Body, Expr};
+use expression::{Block, Expr};
 use network::Network;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use template::Template;
+pub use written_facts::WrittenFact;
 
 /// The text of a rule file, and the name that errors give it.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +37,7 @@ pub struct Program {
     pub(crate) file: String,
     pub(crate) modules: Vec<Module>,
     pub(crate) templates: Vec<Template>,
-    /// What each name means to the host: the first relation that the file mentions by it.
+    /// The relation that the host gets for each name. If several modules use a name, the first in the file wins.
     pub(crate) relations: BTreeMap<Text, Relation>,
     pub(crate) globals: Vec<Expr>,
     pub(crate) functions: Vec<Function>,
@@ -45,6 +50,9 @@ pub struct Program {
     pub(crate) reads_any_fact: bool,
     /// The file can assert facts that it does not spell out, as with `assert-string`.
     pub(crate) asserts_any_fact: bool,
+    /// The file may use the random generator or `gensym`'s counter, which a reset does not restore.
+    pub(crate) uses_lasting_state: bool,
+    pub(crate) written_facts: Vec<WrittenFact>,
     pub(crate) load_warnings: Vec<Error>,
 }
 
@@ -61,7 +69,7 @@ pub(crate) struct Function {
     pub(crate) parameters: usize,
     /// A last `$?parameter` collects further arguments.
     pub(crate) variadic: bool,
-    pub(crate) body: Body,
+    pub(crate) body: Block,
 }
 
 pub(crate) struct Rule {
@@ -71,7 +79,7 @@ pub(crate) struct Rule {
     pub(crate) salience: i64,
     pub(crate) auto_focus: bool,
     pub(crate) queue: usize,
-    pub(crate) actions: Body,
+    pub(crate) actions: Block,
 }
 
 /// Which of two activations of one salience fires first: the newer, or the older.
@@ -100,19 +108,19 @@ impl Strategy {
 }
 
 impl Program {
-    /// `prelude` holds the host's deftemplates, which every module sees. The file's own template of the
-    /// same name wins, and so does the file's use of that name as an ordered fact.
-    pub fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
-        crate::compile::compile(source, prelude)
-    }
-
-    /// `None` when the file itself never mentions the name, so that the host can skip building such facts.
+    /// Returns `None` when the file never mentions the name, so that the host can skip building such facts.
     pub fn relation(&self, name: &str) -> Option<Relation> {
         self.relations.get(&name.into()).copied()
     }
 
     pub fn is_from_prelude(&self, relation: Relation) -> bool {
         self.templates.get(relation.0).is_some_and(|template| template.from_prelude)
+    }
+
+    /// Whether a run from a reset depends only on its facts. It may not if the file calls `random` or `gensym`, or
+    /// calls functions by name through `funcall` or `sort`.
+    pub fn is_repeatable(&self) -> bool {
+        !self.uses_lasting_state
     }
 
     /// Whether any rule can see the slot's value.

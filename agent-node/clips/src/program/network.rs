@@ -14,7 +14,7 @@ pub(crate) struct Network {
     pub(crate) roots: Vec<u32>,
 }
 
-/// The first rule that needed a node, for errors to name.
+/// The rule and line for which a node was first built. Errors name them.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
     pub(crate) rule: usize,
@@ -38,8 +38,8 @@ pub(crate) struct Pattern {
     /// The fields that have no fixed position among the fact's values.
     pub(crate) parts: Vec<Part>,
     pub(crate) tests: Vec<Expr>,
-    /// The fields that must equal variables of earlier patterns. Matches are filed under their hash.
-    pub(crate) keys: Vec<Field>,
+    /// The fields that must equal variables of earlier patterns. Matches are indexed by their hash.
+    pub(crate) keys: Vec<FieldRef>,
 }
 
 /// A field of a multislot, or of an ordered fact from its first `$?` on.
@@ -53,22 +53,22 @@ pub(crate) struct Part {
     pub(crate) literal: Option<Value>,
     pub(crate) captured: bool,
     /// How many fields the later parts of its slot can take.
-    pub(crate) leaves: RangeInclusive<usize>,
+    pub(crate) remaining: RangeInclusive<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(crate) enum Field {
+pub(crate) enum FieldRef {
     /// A slot, or a field of an ordered fact.
     Value(usize),
-    /// Counts the captured parts.
+    /// An index among the captured parts.
     Captured(usize),
 }
 
-/// A field of the fact that was matched so many conditions back.
+/// A field of the fact that was matched `back` conditions earlier.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) struct Place {
     pub(crate) back: usize,
-    pub(crate) field: Field,
+    pub(crate) field: FieldRef,
 }
 
 pub(crate) struct Node {
@@ -84,17 +84,17 @@ pub(crate) struct Node {
 pub(crate) enum NodeKind {
     /// Passes a partial match on once for each fact that fits it.
     Join(Join),
-    /// Passes it on once, while a fact fits it (`exists`) or while none does (`not`).
+    /// Passes a partial match on once, while some fact fits it (`exists`) or while none does (`not`).
     Gate {
         join: Join,
         exists: bool,
     },
-    /// The same for several conditions, which are a branch from `first` to a `GroupEnd`.
+    /// A gate for several conditions, which form a branch from `first` to a `GroupEnd`.
     Group {
         first: u32,
         exists: bool,
     },
-    /// Counts a match for the group so many conditions back.
+    /// Counts a match for the group that is `back` conditions earlier.
     GroupEnd {
         back: usize,
     },

@@ -15,7 +15,7 @@ pub(crate) struct Template {
     /// A variable can hold the address of one of its facts, and so read any slot.
     pub(crate) addressed: bool,
     /// The line of the first pattern that matches it.
-    pub(crate) awaited_at: Option<u32>,
+    pub(crate) first_pattern_line: Option<u32>,
     /// The alpha nodes that try a new fact, in order.
     pub(crate) alphas: Vec<u32>,
 }
@@ -32,8 +32,17 @@ pub(crate) struct Slot {
 
 impl Template {
     pub(crate) fn new(name: &str, slots: Option<Vec<Slot>>) -> Template {
-        let (name, alphas) = (name.into(), Vec::new());
-        Template { name, slots, from_prelude: false, asserted: false, addressed: false, awaited_at: None, alphas }
+        let name = name.into();
+        let alphas = Vec::new();
+        Template {
+            name,
+            slots,
+            from_prelude: false,
+            asserted: false,
+            addressed: false,
+            first_pattern_line: None,
+            alphas,
+        }
     }
 
     pub(crate) fn slots(&self) -> &[Slot] {
@@ -59,7 +68,7 @@ impl Template {
 }
 
 impl Slot {
-    /// What the slot holds when it is given `value`.
+    /// Converts a value to what the slot stores: a multifield for a multislot, and otherwise a single value.
     #[inline]
     pub(crate) fn fit(&self, value: Value) -> Result<Value, Fault> {
         match value {
@@ -78,9 +87,8 @@ impl Slot {
     }
 
     pub(crate) fn check_field(&self, field: &Value) -> Result<(), Fault> {
-        self.constraint.violation(field).map_or(Ok(()), |attribute| {
-            Err(Fault::new(format!("{field} does not fit the {attribute} of the slot \"{}\"", self.name)))
-        })
+        let Some(attribute) = self.constraint.violation(field) else { return Ok(()) };
+        Err(Fault::new(format!("{field} does not fit the {attribute} of the slot \"{}\"", self.name)))
     }
 
     pub(crate) fn check(&self, fields: &[Value]) -> Result<(), Fault> {

@@ -1,15 +1,15 @@
-//! Mistakes that CLIPS accepts in silence.
+//! Warnings about mistakes that CLIPS accepts silently.
 
 use super::template::Template;
 use super::{Program, Relation};
 use crate::error::{Error, Fault};
 
-/// Each one searches every name for a suggestion, and nobody reads further.
+/// Limits the warnings, because each one searches every name for a suggestion.
 const MAX_MISSING_RELATIONS: usize = 100;
 
 impl Program {
-    /// Slips of typing, constructs that are defined twice, and patterns that wait for a relation which neither the
-    /// file asserts nor `provided` names. They come in order of line.
+    /// Returns typos, constructs that are defined twice, and patterns for a relation that the file never asserts and
+    /// `provided` does not list. They come in order of line.
     pub fn warnings(&self, provided: &[&str]) -> Vec<Error> {
         let missing = (0..self.templates.len()).filter_map(|index| self.never_asserted(Relation(index), provided));
         let mut warnings = self.load_warnings.clone();
@@ -19,10 +19,10 @@ impl Program {
     }
 
     fn never_asserted(&self, relation: Relation, provided: &[&str]) -> Option<Fault> {
-        let Template { name, asserted, awaited_at, .. } = &self.templates[relation.0];
-        let line = (*awaited_at)?;
-        let from_host = provided.contains(&&**name) && self.relation(name) == Some(relation);
-        if *asserted || from_host || self.asserts_any_fact {
+        let Template { name, asserted, first_pattern_line, .. } = &self.templates[relation.0];
+        let line = (*first_pattern_line)?;
+        let is_provided = provided.contains(&&**name) && self.relation(name) == Some(relation);
+        if *asserted || is_provided || self.asserts_any_fact {
             return None;
         }
         let fault = Fault::new(format!("nothing asserts or provides the fact \"{name}\"")).at(line);

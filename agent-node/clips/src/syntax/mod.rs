@@ -1,7 +1,7 @@
 //! Reads text into nested forms, each of which knows its line.
 
 pub(crate) mod lexer;
-pub(crate) mod slips;
+pub(crate) mod typos;
 
 use crate::error::Fault;
 use crate::limits::{MAX_NESTING, MAX_SOURCE_BYTES};
@@ -10,11 +10,11 @@ use crate::value::Value;
 use lexer::{Lexeme, Lexer};
 
 pub(crate) struct Form {
-    pub(crate) shape: Shape,
+    pub(crate) kind: FormKind,
     pub(crate) line: u32,
 }
 
-pub(crate) enum Shape {
+pub(crate) enum FormKind {
     List(Vec<Form>),
     Constant(Value),
     /// `?name` or `$?name`. A wildcard has an empty name.
@@ -43,9 +43,9 @@ pub(crate) fn read(text: &str) -> Result<Vec<Form>, Fault> {
             (Lexeme::Punctuation(')'), line) => {
                 let (outer, line) = enclosing.pop().ok_or_else(|| Fault::new("this \")\" closes nothing").at(line))?;
                 let items = std::mem::replace(&mut forms, outer);
-                forms.push(Form { shape: Shape::List(items), line });
+                forms.push(Form { kind: FormKind::List(items), line });
             }
-            (lexeme, line) => forms.push(Form { shape: atom(lexeme), line }),
+            (lexeme, line) => forms.push(Form { kind: atom(lexeme), line }),
         }
     }
     match enclosing.first() {
@@ -54,26 +54,26 @@ pub(crate) fn read(text: &str) -> Result<Vec<Form>, Fault> {
     }
 }
 
-fn atom(lexeme: Lexeme) -> Shape {
+fn atom(lexeme: Lexeme) -> FormKind {
     match lexeme {
-        Lexeme::Punctuation(mark) => Shape::Connective(mark),
+        Lexeme::Punctuation(mark) => FormKind::Connective(mark),
         Lexeme::Word(word) if word.starts_with('?') => variable(&word[1..], false),
         Lexeme::Word(word) if word.starts_with("$?") => variable(&word[2..], true),
-        constant => Shape::Constant(constant.into_value()),
+        constant => FormKind::Constant(constant.into_value()),
     }
 }
 
-fn variable(name: &str, multiple: bool) -> Shape {
+fn variable(name: &str, multiple: bool) -> FormKind {
     match name.strip_prefix('*').and_then(|name| name.strip_suffix('*')) {
-        Some(global) => Shape::Global(global.into()),
-        None => Shape::Variable { name: name.into(), multiple },
+        Some(global) => FormKind::Global(global.into()),
+        None => FormKind::Variable { name: name.into(), multiple },
     }
 }
 
 impl Form {
     pub(crate) fn symbol(&self) -> Option<&str> {
-        match &self.shape {
-            Shape::Constant(Value::Symbol(text)) => Some(text),
+        match &self.kind {
+            FormKind::Constant(Value::Symbol(text)) => Some(text),
             _ => None,
         }
     }
@@ -83,13 +83,13 @@ impl Form {
     }
 
     pub(crate) fn is_string(&self) -> bool {
-        matches!(self.shape, Shape::Constant(Value::String(_)))
+        matches!(self.kind, FormKind::Constant(Value::String(_)))
     }
 
     /// The name of a variable that is not a wildcard.
     pub(crate) fn variable(&self) -> Option<&Text> {
-        match &self.shape {
-            Shape::Variable { name, .. } if !name.is_empty() => Some(name),
+        match &self.kind {
+            FormKind::Variable { name, .. } if !name.is_empty() => Some(name),
             _ => None,
         }
     }
@@ -100,20 +100,20 @@ impl Form {
     }
 
     pub(crate) fn list(&self) -> Option<&[Form]> {
-        match &self.shape {
-            Shape::List(items) => Some(items),
+        match &self.kind {
+            FormKind::List(items) => Some(items),
             _ => None,
         }
     }
 
-    /// The first symbol of a list, and the rest of it.
-    pub(crate) fn headed(&self) -> Option<(&str, &[Form])> {
+    /// Splits a list that starts with a symbol into that symbol and the rest.
+    pub(crate) fn split_head(&self) -> Option<(&str, &[Form])> {
         let (head, rest) = self.list()?.split_first()?;
         Some((head.symbol()?, rest))
     }
 
-    pub(crate) fn expect_headed(&self, what: &str) -> Result<(&str, &[Form]), Fault> {
-        self.headed().ok_or_else(|| self.expected(what))
+    pub(crate) fn expect_head(&self, what: &str) -> Result<(&str, &[Form]), Fault> {
+        self.split_head().ok_or_else(|| self.expected(what))
     }
 
     pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
@@ -121,12 +121,12 @@ impl Form {
     }
 
     pub(crate) fn expected(&self, what: &str) -> Fault {
-        let found = match &self.shape {
-            Shape::List(_) => self.headed().map_or("(...)".to_owned(), |(head, _)| format!("({head} ...)")),
-            Shape::Constant(value) => value.to_string(),
-            Shape::Variable { name, multiple } => format!("{}?{name}", if *multiple { "$" } else { "" }),
-            Shape::Global(name) => format!("?*{name}*"),
-            Shape::Connective(mark) => mark.to_string(),
+        let found = match &self.kind {
+            FormKind::List(_) => self.split_head().map_or("(...)".to_owned(), |(head, _)| format!("({head} ...)")),
+            FormKind::Constant(value) => value.to_string(),
+            FormKind::Variable { name, multiple } => format!("{}?{name}", if *multiple { "$" } else { "" }),
+            FormKind::Global(name) => format!("?*{name}*"),
+            FormKind::Connective(mark) => mark.to_string(),
         };
         self.fault(format!("expected {what}, but found {found}"))
     }

@@ -1,6 +1,6 @@
 //! What a host program relies on: preludes, handles, traces and resets.
 
-use crate::scene::{PLENTY, compile, run};
+use crate::scene::{AMPLE_STEPS, compile, run};
 use muss_clips::{Engine, Program, Source, Value};
 use std::sync::Arc;
 
@@ -13,14 +13,15 @@ fn with_prelude(text: &str) -> Arc<Program> {
 
 fn started(program: &Arc<Program>) -> Engine {
     let mut engine = Engine::new(program.clone(), 1);
-    engine.reset(PLENTY).unwrap();
+    engine.reset(AMPLE_STEPS).unwrap();
     engine
 }
 
 #[test]
 fn a_decision_is_reset_assert_run_and_read() {
     let program = with_prelude("(defrule aim (enemy (name ?n) (distance ?d&:(< ?d 9))) => (assert (goal attack ?n)))");
-    let (enemy, goal) = (program.relation("enemy").unwrap(), program.relation("goal").unwrap());
+    let enemy = program.relation("enemy").unwrap();
+    let goal = program.relation("goal").unwrap();
     let mut engine = started(&program);
     for near in ["ada", "bob"] {
         engine.reset(100).unwrap();
@@ -115,7 +116,7 @@ fn random_numbers_follow_the_engines_seed() {
     let program = Arc::new(compile("(defrule roll => (loop-for-count 60 (print (random 1 3))))").unwrap());
     let rolls = |seed| {
         let mut engine = Engine::new(program.clone(), seed);
-        engine.reset(PLENTY).and_then(|()| engine.run()).unwrap();
+        engine.reset(AMPLE_STEPS).and_then(|()| engine.run()).unwrap();
         engine.take_printed()
     };
     assert_eq!(rolls(7), rolls(7));
@@ -143,4 +144,32 @@ fn a_module_that_does_not_import_the_hosts_fact_is_warned() {
         compile("(defrule a (danger) =>) (defmodule B) (defrule b (danger) =>)").unwrap().warnings(&["danger"]);
     assert_eq!(warnings.len(), 1);
     assert!(warnings[0].help.as_ref().unwrap().contains("import"));
+}
+
+#[test]
+fn a_file_that_may_draw_random_numbers_or_symbols_is_not_repeatable() {
+    assert!(compile("(defglobal ?*n* = 0) (defrule r (a ?x) => (bind ?*n* (+ ?x 1)))").unwrap().is_repeatable());
+    for call in ["(random)", "(gensym)", "(gensym*)", "(funcall (sym-cat ran dom))", "(sort random 1 2)"] {
+        assert!(!compile(&format!("(defrule r => (print {call}))")).unwrap().is_repeatable(), "{call}");
+    }
+}
+
+#[test]
+fn each_written_ordered_fact_is_listed_once_with_its_line_and_leading_constants() {
+    let program = with_prelude(
+        "(deffacts s (calm 1))\n(defrule r (or (a x y|z) (enemy)) (b ?n)\n=> (assert (goal go =(+ ?n 1) far)))",
+    );
+    let listed = program
+        .written_facts()
+        .iter()
+        .map(|fact| (&*fact.relation, fact.line, fact.constants.clone(), fact.is_complete, fact.is_pattern));
+    assert_eq!(
+        listed.collect::<Vec<_>>(),
+        [
+            ("calm", 1, vec![Value::Integer(1)], true, false),
+            ("a", 2, vec![Value::symbol("x")], false, true),
+            ("b", 2, vec![], false, true),
+            ("goal", 3, vec![Value::symbol("go")], false, false),
+        ]
+    );
 }

@@ -3,7 +3,7 @@
 use muss_clips::{Engine, Error, Program, Source};
 use std::sync::Arc;
 
-pub(crate) const PLENTY: u64 = 1_000_000_000;
+pub(crate) const AMPLE_STEPS: u64 = 1_000_000_000;
 
 pub(crate) fn compile(text: &str) -> Result<Program, Error> {
     Program::compile(Source { name: "test.clp", text }, None)
@@ -17,7 +17,7 @@ pub(crate) fn try_run(text: &str, steps: u64) -> Result<Engine, Error> {
 }
 
 pub(crate) fn run(text: &str) -> Engine {
-    try_run(text, PLENTY).unwrap()
+    try_run(text, AMPLE_STEPS).unwrap()
 }
 
 pub(crate) fn printed(text: &str) -> String {
@@ -25,5 +25,5 @@ pub(crate) fn printed(text: &str) -> String {
 }
 
 pub(crate) fn failure(text: &str) -> Error {
-    try_run(text, PLENTY).err().expect("the rules should fail")
+    try_run(text, AMPLE_STEPS).err().expect("the rules should fail")
 }

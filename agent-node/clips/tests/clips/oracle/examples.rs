@@ -57,8 +57,8 @@ fn the_classic_examples_print_what_clips_prints() {
     }
     let programs: Vec<String> = EXAMPLES.iter().map(program).collect();
     let modernised: Vec<String> = programs.iter().map(|program| modernise(program)).collect();
-    let Some(endings) = in_real_clips(&modernised, &[]) else { return };
-    for (((files, _), program), real) in EXAMPLES.iter().zip(&programs).zip(&endings) {
+    let Some(results) = in_real_clips(&modernised, &[]) else { return };
+    for (((files, _), program), real) in EXAMPLES.iter().zip(&programs).zip(&results) {
         let ours = in_our_engine(program);
         assert_eq!((ours.error.as_str(), real.error.as_str()), ("", ""), "{files}");
         assert!(!real.printed.is_empty(), "{files} prints nothing");

@@ -1,6 +1,6 @@
 //! Generated expressions have the same values, and fail in the same cases.
 
-use super::generator::Dice;
+use super::generator::Random;
 use super::{in_our_engine, in_real_clips};
 
 const EXPRESSIONS: u64 = 3000;
@@ -57,29 +57,29 @@ const FUNCTIONS: &str = "(deffunction factorial (?n) (if (<= ?n 1) then (return 
 (deffunction cut (?from ?to ?text) (sub-string ?from ?to ?text))
 (deffunction others (?first $?rest) ?rest)";
 
-fn expand(text: &str, depth: usize, dice: &mut Dice) -> String {
+fn expand(text: &str, depth: usize, random: &mut Random) -> String {
     let mut pieces = text.split('@');
     let start = pieces.next().unwrap().to_owned();
     pieces.fold(start, |done, piece| {
         let (_, ways) = GRAMMAR.iter().find(|(kind, _)| piece.starts_with(*kind)).unwrap();
         let (constants, calls) = ways.split_once("\n\n").unwrap();
-        let ways: Vec<&str> = if dice.below(3) < depth { constants } else { calls }.split(" ; ").collect();
-        done + &expand(dice.pick(&ways), depth + 1, dice) + &piece[1..]
+        let ways: Vec<&str> = if random.below(3) < depth { constants } else { calls }.split(" ; ").collect();
+        done + &expand(random.pick(&ways), depth + 1, random) + &piece[1..]
     })
 }
 
 fn program(seed: u64) -> String {
-    let mut dice = Dice::new(seed);
-    let expression = expand(dice.pick(&["@I", "@N", "@S", "@M", "@B", "@A"]), 0, &mut dice);
+    let mut random = Random::new(seed);
+    let expression = expand(random.pick(&["@I", "@N", "@S", "@M", "@B", "@A"]), 0, &mut random);
     format!("{FUNCTIONS}\n(defrule show => (printout t {expression}))")
 }
 
 #[test]
 fn generated_expressions_have_the_values_that_clips_gives() {
     let programs: Vec<String> = (0..EXPRESSIONS).map(program).collect();
-    let Some(endings) = in_real_clips(&programs, &[]) else { return };
+    let Some(results) = in_real_clips(&programs, &[]) else { return };
     let mut differences = Vec::new();
-    for (program, real) in programs.iter().zip(&endings) {
+    for (program, real) in programs.iter().zip(&results) {
         let ours = in_our_engine(program);
         let both_fail = !ours.error.is_empty() && !real.error.is_empty();
         if !both_fail && (&ours.error, &ours.printed) != (&real.error, &real.printed) {
@@ -87,6 +87,6 @@ fn generated_expressions_have_the_values_that_clips_gives() {
         }
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
-    let failing = endings.iter().filter(|real| !real.error.is_empty()).count() as u64;
+    let failing = results.iter().filter(|real| !real.error.is_empty()).count() as u64;
     assert!(failing * 4 < EXPRESSIONS, "{failing} expressions fail, so they compare too little");
 }

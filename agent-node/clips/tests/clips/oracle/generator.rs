@@ -17,11 +17,11 @@ const PREAMBLE: &str = "(defmodule MAIN (export ?ALL))
   (if (>= (bind ?*firings* (+ ?*firings* 1)) 40) then (halt)))
 ";
 
-pub(super) struct Dice(Rand32);
+pub(super) struct Random(Rand32);
 
-impl Dice {
-    pub(super) fn new(seed: u64) -> Dice {
-        Dice(Rand32::new(seed))
+impl Random {
+    pub(super) fn new(seed: u64) -> Random {
+        Random(Rand32::new(seed))
     }
 
     pub(super) fn below(&mut self, bound: usize) -> usize {
@@ -42,7 +42,7 @@ struct Bound {
 }
 
 struct Generator {
-    dice: Dice,
+    random: Random,
     bound: Bound,
     names: usize,
     modular: bool,
@@ -51,9 +51,10 @@ struct Generator {
 }
 
 pub(crate) fn program(seed: u64) -> String {
-    let mut dice = Dice::new(seed);
-    let (modular, ranked) = (dice.below(5) == 0, dice.below(2) == 0);
-    Generator { dice, bound: Bound::default(), names: 0, modular, ranked }.program()
+    let mut random = Random::new(seed);
+    let modular = random.below(5) == 0;
+    let ranked = random.below(2) == 0;
+    Generator { random, bound: Bound::default(), names: 0, modular, ranked }.program()
 }
 
 impl Generator {
@@ -62,14 +63,14 @@ impl Generator {
         if self.modular {
             text += "(defmodule OTHER (import MAIN ?ALL))\n";
         }
-        if self.dice.below(4) == 0 {
+        if self.random.below(4) == 0 {
             text += "(defrule MAIN::turn (declare (salience 99)) => (note turn) (set-strategy breadth))\n";
         }
-        (0..2 + self.dice.below(5)).fold(text, |text, number| text + &self.rule(number))
+        (0..2 + self.random.below(5)).fold(text, |text, number| text + &self.rule(number))
     }
 
     fn some(&mut self, fewest: usize, most: usize, mut make: impl FnMut(&mut Self) -> String) -> String {
-        let count = fewest + self.dice.below(most - fewest + 1);
+        let count = fewest + self.random.below(most - fewest + 1);
         (0..count).map(|_| make(self)).collect::<Vec<_>>().join(" ")
     }
 
@@ -80,11 +81,11 @@ impl Generator {
 
     fn rule(&mut self, number: usize) -> String {
         self.bound = Bound::default();
-        let module = if self.modular { self.dice.pick(&["MAIN", "OTHER"]) } else { "MAIN" };
-        let salience = if self.ranked { number as i32 } else { self.dice.pick(&SALIENCES) };
-        let focus = if self.modular && self.dice.below(3) == 0 { " (auto-focus TRUE)" } else { "" };
+        let module = if self.modular { self.random.pick(&["MAIN", "OTHER"]) } else { "MAIN" };
+        let salience = if self.ranked { number as i32 } else { self.random.pick(&SALIENCES) };
+        let focus = if self.modular && self.random.below(3) == 0 { " (auto-focus TRUE)" } else { "" };
         let logical =
-            if self.dice.below(5) == 0 { format!("(logical {}) ", self.conditions(1)) } else { String::new() };
+            if self.random.below(5) == 0 { format!("(logical {}) ", self.conditions(1)) } else { String::new() };
         let conditions = self.conditions(0);
         let variables = [self.bound.singles.join(" "), self.bound.multiples.join(" / ")].join(" ");
         let actions = self.some(0, 3, Self::action);
@@ -108,10 +109,11 @@ impl Generator {
 
     fn condition(&mut self, depth: usize) -> String {
         let inner = |generator: &mut Self| generator.enclosed(|generator| generator.condition(depth + 1));
-        match self.dice.below(if depth < 2 { 18 } else { 9 }) {
+        match self.random.below(if depth < 2 { 18 } else { 9 }) {
             0 if !self.bound.singles.is_empty() => format!("(test {})", self.comparison()),
             1..=4 if depth == 0 => {
-                let (address, pattern) = (self.fresh("f"), self.pattern());
+                let address = self.fresh("f");
+                let pattern = self.pattern();
                 self.bound
                     .addresses
                     .push((address.clone(), pattern.starts_with("(item") || pattern.starts_with("(link")));
@@ -128,42 +130,43 @@ impl Generator {
     }
 
     fn pattern(&mut self) -> String {
-        match self.dice.below(8) {
+        match self.random.below(8) {
             0 | 1 => format!("(p {})", self.field()),
             2 | 3 => format!("(q {} {})", self.field(), self.field()),
             4 => format!("(row {})", self.some(1, 3, Self::part)),
             5 => format!("(item (b {}) (tags {}))", self.field(), self.some(0, 3, Self::part)),
-            6 => format!("({} (a {}))", self.dice.pick(&["item", "link"]), self.field()),
+            6 => format!("({} (a {}))", self.random.pick(&["item", "link"]), self.field()),
             _ => format!("(link (a {}) (b {}))", self.field(), self.field()),
         }
     }
 
     fn part(&mut self) -> String {
-        match self.dice.below(6) {
+        match self.random.below(6) {
             0 | 1 => "$?".to_owned(),
-            2 if !self.bound.multiples.is_empty() => format!("${}", self.dice.pick(&self.bound.multiples)),
+            2 if !self.bound.multiples.is_empty() => format!("${}", self.random.pick(&self.bound.multiples)),
             2 | 3 => {
                 let name = self.fresh("m");
                 self.bound.multiples.push(name.clone());
-                if self.dice.below(4) == 0 { format!("${name}&:(< (length$ {name}) 2)") } else { format!("${name}") }
+                if self.random.below(4) == 0 { format!("${name}&:(< (length$ {name}) 2)") } else { format!("${name}") }
             }
             _ => self.field(),
         }
     }
 
     fn field(&mut self) -> String {
-        let (first, second) = (self.operand(), self.operand());
-        match self.dice.below(14) {
+        let first = self.operand();
+        let second = self.operand();
+        match self.random.below(14) {
             0 => "?".to_owned(),
             1..=3 => first,
             4 => format!("~{first}"),
-            5 => format!("{}|{second}", self.dice.pick(&VALUES)),
+            5 => format!("{}|{second}", self.random.pick(&VALUES)),
             6 => format!("=(next {first})"),
             choice => {
                 let name = self.fresh("v");
                 self.bound.singles.push(name.clone());
                 match choice {
-                    7 => format!("{name}&:({} {name} {first})", self.dice.pick(&["<", ">=", "neq"])),
+                    7 => format!("{name}&:({} {name} {first})", self.random.pick(&["<", ">=", "neq"])),
                     8 => format!("{name}&~{first}|{second}"),
                     _ => name,
                 }
@@ -172,49 +175,49 @@ impl Generator {
     }
 
     fn operand(&mut self) -> String {
-        if self.bound.singles.is_empty() || self.dice.below(3) == 0 {
-            return self.dice.pick(&VALUES).to_owned();
+        if self.bound.singles.is_empty() || self.random.below(3) == 0 {
+            return self.random.pick(&VALUES).to_owned();
         }
-        self.dice.pick(&self.bound.singles)
+        self.random.pick(&self.bound.singles)
     }
 
     fn comparison(&mut self) -> String {
-        format!("({} {} {})", self.dice.pick(&["<", "<=", "<>", "=", "eq"]), self.operand(), self.operand())
+        format!("({} {} {})", self.random.pick(&["<", "<=", "<>", "=", "eq"]), self.operand(), self.operand())
     }
 
     fn value(&mut self) -> String {
-        if self.dice.below(3) == 0 { format!("(next {})", self.operand()) } else { self.operand() }
+        if self.random.below(3) == 0 { format!("(next {})", self.operand()) } else { self.operand() }
     }
 
     fn values(&mut self) -> String {
         if self.bound.multiples.is_empty() {
             return self.some(0, 3, Self::value);
         }
-        format!("{} (subseq$ {} 1 3)", self.value(), self.dice.pick(&self.bound.multiples))
+        format!("{} (subseq$ {} 1 3)", self.value(), self.random.pick(&self.bound.multiples))
     }
 
     fn fact(&mut self) -> String {
-        match self.dice.below(8) {
+        match self.random.below(8) {
             0 | 1 => format!("(p {})", self.value()),
             2 | 3 => format!("(q {} {})", self.value(), self.value()),
             4 => format!("(row {})", self.values()),
             5 => format!("(item (a {}) (b {}) (tags {}))", self.value(), self.value(), self.values()),
-            6 => format!("({} (a {}))", self.dice.pick(&["item", "link"]), self.value()),
+            6 => format!("({} (a {}))", self.random.pick(&["item", "link"]), self.value()),
             _ => format!("(link (a {}) (b {}))", self.value(), self.value()),
         }
     }
 
     fn action(&mut self) -> String {
-        match (self.dice.below(10), self.bound.addresses.pop()) {
+        match (self.random.below(10), self.bound.addresses.pop()) {
             (0..=2, Some((address, true))) => {
-                let verb = self.dice.pick(&["modify", "modify", "duplicate"]);
+                let verb = self.random.pick(&["modify", "modify", "duplicate"]);
                 format!("(if (fact-existp {address}) then ({verb} {address} (a {})))", self.value())
             }
             (0..=5, Some((address, _))) => format!("(retract {address})"),
-            (6, _) if self.modular => self.dice.pick(&["(focus OTHER)", "(focus OTHER MAIN)", "(return)"]).to_owned(),
+            (6, _) if self.modular => self.random.pick(&["(focus OTHER)", "(focus OTHER MAIN)", "(return)"]).to_owned(),
             (7, _) => format!("(if {} then (assert {}) else (assert {}))", self.comparison(), self.fact(), self.fact()),
             (8, _) => {
-                let query = self.dice.pick(&["do-for-fact", "do-for-all-facts", "delayed-do-for-all-facts"]);
+                let query = self.random.pick(&["do-for-fact", "do-for-all-facts", "delayed-do-for-all-facts"]);
                 format!("({query} ((?g item link)) (= ?g:a {}) (retract ?g))", self.operand())
             }
             _ => format!("(assert {})", self.fact()),

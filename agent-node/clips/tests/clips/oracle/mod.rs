@@ -5,16 +5,16 @@ mod expressions;
 pub(crate) mod generator;
 mod programs;
 
-use crate::scene::{self, PLENTY};
+use crate::scene::{self, AMPLE_STEPS};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 #[derive(Debug, Default)]
-struct Ending {
+struct RunResult {
     error: String,
     printed: String,
     facts: String,
-    /// How many rules fired before the first whose turn the CLIPS manual leaves open.
+    /// How many rules fired before the first tie, where the CLIPS manual does not define the order.
     firings_before_a_tie: Option<usize>,
 }
 
@@ -30,7 +30,7 @@ fn skip(missing: &str) {
 }
 
 /// `None` when there is no clipspy.
-fn in_real_clips(programs: &[String], options: &[&str]) -> Option<Vec<Ending>> {
+fn in_real_clips(programs: &[String], options: &[&str]) -> Option<Vec<RunResult>> {
     if !python().args(["-c", "import clips"]).output().is_ok_and(|output| output.status.success()) {
         skip("no Python with clipspy: run `pip install clipspy`, or set MUSS_TEST_PYTHON");
         return None;
@@ -41,22 +41,24 @@ fn in_real_clips(programs: &[String], options: &[&str]) -> Option<Vec<Ending>> {
     let input: String = programs.iter().map(|program| format!("{program}\0")).collect();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    let endings: Vec<Ending> = String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(parse).collect();
-    assert_eq!(endings.len(), programs.len(), "CLIPS stopped ({}) near\n{}", output.status, programs[endings.len()]);
-    Some(endings)
+    let results: Vec<RunResult> = String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(parse).collect();
+    assert_eq!(results.len(), programs.len(), "CLIPS stopped ({}) near\n{}", output.status, programs[results.len()]);
+    Some(results)
 }
 
-fn parse(result: &str) -> Ending {
+fn parse(result: &str) -> RunResult {
     let mut sections = result.split('\u{1}').map(str::to_owned);
     let mut next = || sections.next().unwrap();
-    Ending { error: next(), printed: next(), facts: next(), firings_before_a_tie: next().parse().ok() }
+    RunResult { error: next(), printed: next(), facts: next(), firings_before_a_tie: next().parse().ok() }
 }
 
-fn in_our_engine(program: &str) -> Ending {
-    match scene::try_run(program, PLENTY) {
-        Ok(mut engine) => {
-            Ending { printed: engine.take_printed(), facts: engine.describe_facts().join("\n"), ..Ending::default() }
-        }
-        Err(error) => Ending { error: error.to_string(), ..Ending::default() },
+fn in_our_engine(program: &str) -> RunResult {
+    match scene::try_run(program, AMPLE_STEPS) {
+        Ok(mut engine) => RunResult {
+            printed: engine.take_printed(),
+            facts: engine.describe_facts().join("\n"),
+            ..RunResult::default()
+        },
+        Err(error) => RunResult { error: error.to_string(), ..RunResult::default() },
     }
 }

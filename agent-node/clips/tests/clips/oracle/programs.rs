@@ -1,6 +1,6 @@
 //! Generated programs fire the same rules with the same bindings, and end with the same facts.
 
-use super::{Ending, generator, in_our_engine, in_real_clips};
+use super::{RunResult, generator, in_our_engine, in_real_clips};
 
 const PROGRAMS: u64 = 4000;
 
@@ -13,16 +13,19 @@ const CLIPS_IS_WRONG: [usize; 5] = [
     3241, // As 702.
 ];
 
-fn defined_firings(printed: &str, real: &Ending) -> Vec<String> {
+fn defined_firings(printed: &str, real: &RunResult) -> Vec<String> {
     printed.lines().take(real.firings_before_a_tie.unwrap_or(usize::MAX)).map(str::to_owned).collect()
 }
 
 #[test]
 fn generated_programs_run_as_in_clips() {
     let programs: Vec<String> = (0..PROGRAMS).map(generator::program).collect();
-    let Some(endings) = in_real_clips(&programs, &["--ties"]) else { return };
-    let (mut left_out, mut tied, mut same, mut firings) = (0, 0, 0, 0);
-    for (seed, (program, real)) in programs.iter().zip(&endings).enumerate() {
+    let Some(results) = in_real_clips(&programs, &["--ties"]) else { return };
+    let mut left_out = 0;
+    let mut tied = 0;
+    let mut same = 0;
+    let mut firings = 0;
+    for (seed, (program, real)) in programs.iter().zip(&results).enumerate() {
         let ours = in_our_engine(program);
         assert_eq!(ours.error, "", "seed {seed}:\n{program}");
         if real.error == "CLIPS crashed" || CLIPS_IS_WRONG.contains(&seed) {

@@ -1,20 +1,20 @@
-//! Slips of typing that CLIPS reads as symbols, without a word.
+//! Finds typos, such as curly quotes, that CLIPS silently reads as part of a symbol.
 
 use super::lexer::{Lexeme, Lexer};
 use crate::error::Fault;
 
-/// A file that has one usually has many, and nobody reads further.
-const MAX_SLIPS: usize = 10;
+/// Limits the warnings, because a file with one such typo usually has many.
+const MAX_TYPOS: usize = 10;
 
-/// Each with its line and its cure. Comments and strings may hold anything.
+/// Returns each typo with its line and how to fix it. Comments and strings are not checked.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Fault> {
-    let slip = |(lexeme, line)| match lexeme {
+    let typo = |(lexeme, line)| match lexeme {
         Lexeme::Word(word) => {
-            cause(word).map(|(cause, cure)| Fault::new(format!("{word:.40} has {cause}")).at(line).help(cure))
+            cause(word).map(|(cause, fix)| Fault::new(format!("{word:.40} has {cause}")).at(line).help(fix))
         }
         Lexeme::Punctuation(_) | Lexeme::String(_) => None,
     };
-    Lexer::new(text).map_while(Result::ok).filter_map(slip).take(MAX_SLIPS)
+    Lexer::new(text).map_while(Result::ok).filter_map(typo).take(MAX_TYPOS)
 }
 
 fn cause(word: &str) -> Option<(&'static str, &'static str)> {
