@@ -7,14 +7,15 @@ use muss_protocol::{AssociationId, Society, link::Key};
 
 const OPERATOR: &str = "operator";
 const SPECTATORS: &str = "spectators";
-/// Anyone who overhears a challenge and its proof can guess at the key as fast as they can hash.
+/// A short key is unsafe: anyone who overhears a challenge and its proof can try keys offline, as fast as they can hash.
 const MIN_KEY_CHARS: usize = 8;
 
+/// What a client's key allows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Grant {
     /// Everything. Everyone has this on an open world.
     Operator,
-    /// Snapshots, minds and all the radio, but no seat, no voice and no pause.
+    /// Snapshots, minds and all the radio, but it may not take a seat, speak or pause.
     Spectator,
     /// One side's seats, percepts and radio.
     Side(AssociationId),
@@ -33,7 +34,7 @@ impl Grant {
 #[derive(Clone, Debug)]
 pub struct Keys(Vec<(Grant, Key)>);
 
-/// It never quotes the file, whose lines are secret.
+/// A mistake in a file of keys. It never quotes the file, whose lines are secret.
 #[derive(Debug, thiserror::Error)]
 #[error("{line}: {reason}")]
 pub struct KeysError {
@@ -47,7 +48,7 @@ impl Keys {
         Self(vec![(Grant::Operator, key)])
     }
 
-    /// Why this key is not good enough, if it is not.
+    /// Returns the reason why this key is too weak to use, or `None` if it is good enough.
     pub fn objection(key: &Key) -> Option<String> {
         let is_short = key.reveal().chars().count() < MIN_KEY_CHARS;
         is_short.then(|| format!("a key needs at least {MIN_KEY_CHARS} characters"))
@@ -60,7 +61,7 @@ impl Keys {
         Ok(key)
     }
 
-    /// A new file's text: a key for the operator, one for spectators and one for each side.
+    /// Returns the text of a new file of keys: one for the operator, one for spectators and one for each side.
     pub fn generate_file(society: &Society) -> io::Result<String> {
         let line = |(holder, _)| Ok(format!("{holder} = {}\n", Key::generate()?.reveal()));
         holders(society).into_iter().map(line).collect()
@@ -87,7 +88,10 @@ impl Keys {
             }
             keys.push((grant, key));
         }
-        if keys.is_empty() { Err(KeysError { line: 1, reason: "the file has no key".into() }) } else { Ok(Self(keys)) }
+        if keys.is_empty() {
+            return Err(KeysError { line: 1, reason: "the file has no key".into() });
+        }
+        Ok(Self(keys))
     }
 
     pub(super) fn grant(&self, nonce: &[u8], proof: &[u8]) -> Option<Grant> {
@@ -95,7 +99,7 @@ impl Keys {
     }
 }
 
-/// Sides come first, so that one named "operator" gets no more than a side.
+/// Everyone who may have a key. Sides come first, so that a side named "operator" gets only a side's rights.
 fn holders(society: &Society) -> Vec<(&str, Grant)> {
     let sides = society.association_ids().filter(|&association| society[association].parent.is_none());
     let sides = sides.map(|side| (society[side].name.as_str(), Grant::Side(side)));

@@ -5,12 +5,12 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 /// A world that has fallen further behind than this carries on from now, instead of rushing to catch up.
-const MAX_ARREARS: Duration = Duration::from_millis(200);
-const SLOWEST: f32 = 0.001;
+const MAX_LAG: Duration = Duration::from_millis(200);
+const MIN_SPEED: f32 = 0.001;
 
 pub(super) struct Pace {
     speed: Option<f32>,
-    /// While paused: the ticks that may still be played.
+    /// How many ticks may be played before the match pauses. `None` means no limit.
     steps_left: Option<u32>,
     next_tick: Instant,
 }
@@ -26,21 +26,28 @@ impl Pace {
         self.speed
     }
 
-    /// Anything but a positive number is unpaced.
+    /// Any speed that is not a positive number means as fast as possible.
     pub(super) fn set_speed(&mut self, speed: f32) {
-        self.speed = (speed > 0.0).then(|| speed.max(SLOWEST));
+        self.speed = (speed > 0.0).then(|| speed.max(MIN_SPEED));
         self.next_tick = Instant::now();
     }
 
-    /// `Some` plays that many more ticks and then pauses. `None` resumes.
-    pub(super) fn pause_after(&mut self, ticks: Option<u32>) {
+    pub(super) fn pause(&mut self) {
+        self.set_steps_left(Some(0));
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.set_steps_left(None);
+    }
+
+    fn set_steps_left(&mut self, ticks: Option<u32>) {
         self.steps_left = ticks;
         self.next_tick = Instant::now();
     }
 
     /// Plays this many ticks beyond those already asked for, and pauses.
     pub(super) fn step(&mut self, ticks: u32) {
-        self.pause_after(Some(self.steps_left.unwrap_or(0).saturating_add(ticks)));
+        self.set_steps_left(Some(self.steps_left.unwrap_or(0).saturating_add(ticks)));
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -58,7 +65,7 @@ impl Pace {
     pub(super) fn count_tick(&mut self, simulated_seconds: f32) {
         self.steps_left = self.steps_left.map(|steps| steps.saturating_sub(1));
         if let Some(speed) = self.speed {
-            if self.next_tick.elapsed() > MAX_ARREARS {
+            if self.next_tick.elapsed() > MAX_LAG {
                 self.next_tick = Instant::now();
             }
             self.next_tick += Duration::from_secs_f32(simulated_seconds / speed);

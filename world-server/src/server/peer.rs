@@ -15,49 +15,56 @@ use tokio::{
     time::timeout,
 };
 
-use super::door::Arrival;
+use super::{frames, handshake::Connection};
 
-/// Frames that may wait for a slow reader.
+/// How many frames may wait to be written to a slow peer.
 const OUTBOX_FRAMES: usize = 512;
-/// A reader that takes nothing for this long is given up.
-const WRITE_LIMIT: Duration = Duration::from_secs(600);
+/// A peer that accepts no frame for this long is dropped.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PeerId(pub u64);
 
-pub(super) enum Event {
-    Arrived(Box<Arrival>),
-    /// The peer's next frame is not read until this turn is dropped, so no peer can fill the queue.
+/// What the tasks that read sockets report to the match loop.
+pub(super) enum SocketEvent {
+    Connected(Box<Connection>),
+    /// The peer's next frame is not read until the permit is dropped, so one peer cannot fill the queue.
     Frame(PeerId, to_world::Kind, OwnedSemaphorePermit),
-    Left(PeerId, link::Error),
-    Guest(Speech),
+    Disconnected(PeerId, link::Error),
+    /// A message on the radio from a sender that is not an agent of the match.
+    GuestSpoke(Speech),
 }
 
-/// What a peer may send.
+/// A peer that breaks one of these limits is disconnected.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct ReadLimits {
     pub frame_bytes: usize,
     pub silence: Option<Duration>,
 }
 
-/// Dropping it stops reading at once, and closes the connection when what was sent has left.
+/// Dropping a peer stops reading at once, and closes the connection when its queued frames have been written.
 pub(super) struct Peer {
     outbox: mpsc::Sender<Vec<u8>>,
-    writing: JoinHandle<()>,
-    _reading: JoinSet<()>,
+    write_task: JoinHandle<()>,
+    _read_task: JoinSet<()>,
 }
 
 impl Peer {
-    pub(super) fn start(id: PeerId, arrival: Arrival, allowance: Allowance, events: mpsc::Sender<Event>) -> Self {
+    pub(super) fn start(
+        id: PeerId,
+        connection: Connection,
+        limits: ReadLimits,
+        events: mpsc::Sender<SocketEvent>,
+    ) -> Self {
         let (outbox, queued) = mpsc::channel(OUTBOX_FRAMES);
-        let mut reading = JoinSet::new();
-        reading.spawn(read(id, arrival.reader, allowance, events));
-        Self { outbox, writing: tokio::spawn(write(arrival.writer, queued)), _reading: reading }
+        let mut read_task = JoinSet::new();
+        read_task.spawn(read_frames(id, connection.reader, limits, events));
+        Self { outbox, write_task: tokio::spawn(write_frames(connection.writer, queued)), _read_task: read_task }
     }
 
-    /// Gives `false` if the peer has fallen too far behind to take it.
+    /// Queues a frame. Returns `false`, and drops the frame, if the peer has fallen too far behind.
     pub(super) fn send(&self, kind: from_world::Kind) -> bool {
-        self.send_encoded(frame(kind))
+        self.send_encoded(frames::encode(kind))
     }
 
     pub(super) fn send_encoded(&self, frame: Vec<u8>) -> bool {
@@ -68,46 +75,46 @@ impl Peer {
         self.outbox.capacity() == OUTBOX_FRAMES
     }
 
-    /// Completes when everything has been written.
+    /// Returns a task that ends when every queued frame has been written.
     pub(super) fn close(self) -> JoinHandle<()> {
-        self.writing
+        self.write_task
     }
 }
 
-pub(super) fn frame(kind: from_world::Kind) -> Vec<u8> {
-    link::encode(&wire::FromWorld { kind: Some(kind) })
-}
-
-pub(super) fn refusal(reason: String, for_now: bool) -> from_world::Kind {
-    from_world::Kind::Refusal(wire::Refusal { reason, for_now })
-}
-
-async fn read(id: PeerId, mut reader: FrameReader<OwnedReadHalf>, allowance: Allowance, events: mpsc::Sender<Event>) {
-    let turns = Arc::new(Semaphore::new(1));
+async fn read_frames(
+    id: PeerId,
+    mut reader: FrameReader<OwnedReadHalf>,
+    limits: ReadLimits,
+    events: mpsc::Sender<SocketEvent>,
+) {
+    let one_at_a_time = Arc::new(Semaphore::new(1));
     let error = loop {
-        let Ok(turn) = turns.clone().acquire_owned().await else { return };
-        let next = reader.next::<wire::ToWorld>(allowance.frame_bytes);
-        let frame = match allowance.silence {
+        let Ok(permit) = one_at_a_time.clone().acquire_owned().await else { return };
+        let next = reader.next::<wire::ToWorld>(limits.frame_bytes);
+        let frame = match limits.silence {
             Some(limit) => timeout(limit, next).await.unwrap_or(Err(link::Error::Silent)),
             None => next.await,
         };
         match frame.map(|frame| frame.kind) {
             Ok(None | Some(to_world::Kind::Heartbeat(_))) => {}
-            Ok(Some(kind)) => drop(events.send(Event::Frame(id, kind, turn)).await),
+            Ok(Some(kind)) => {
+                events.send(SocketEvent::Frame(id, kind, permit)).await.ok();
+            }
             Err(error) => break error,
         }
     };
-    events.send(Event::Left(id, error)).await.ok();
+    events.send(SocketEvent::Disconnected(id, error)).await.ok();
 }
 
-async fn write(mut writer: OwnedWriteHalf, mut queued: mpsc::Receiver<Vec<u8>>) {
+/// Sends a heartbeat whenever there has been nothing else to send for a while.
+async fn write_frames(mut writer: OwnedWriteHalf, mut queued: mpsc::Receiver<Vec<u8>>) {
     loop {
         let next = match timeout(HEARTBEAT_INTERVAL, queued.recv()).await {
             Ok(Some(next)) => next,
             Ok(None) => return,
-            Err(_) => frame(from_world::Kind::Heartbeat(wire::Heartbeat {})),
+            Err(_) => frames::encode(from_world::Kind::Heartbeat(wire::Heartbeat {})),
         };
-        if !matches!(timeout(WRITE_LIMIT, writer.write_all(&next)).await, Ok(Ok(()))) {
+        if !matches!(timeout(WRITE_TIMEOUT, writer.write_all(&next)).await, Ok(Ok(()))) {
             return;
         }
     }

@@ -9,12 +9,12 @@ use muss_protocol::{
 };
 use tokio::{io::AsyncWriteExt, task::JoinSet, time::timeout};
 
-use super::{door::Arrival, peer::frame};
+use super::{frames::encode, handshake::Connection};
 
-/// Doctors that are answered at once.
+/// How many doctors are answered at the same time.
 pub(super) const MAX_PROBES: usize = 8;
 /// A probe takes about a second.
-const PROBE_LIMIT: Duration = Duration::from_secs(10);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 /// A doctor sends only empty frames.
 const MAX_FRAME_BYTES: usize = 64;
 
@@ -27,17 +27,20 @@ impl Probes {
         self.0.len() < MAX_PROBES
     }
 
-    pub(super) fn start(&mut self, arrival: Arrival, radio_by_link: bool) {
+    pub(super) fn start(&mut self, connection: Connection, radio_by_link: bool) {
         self.0.spawn(async move {
-            if let Ok(Err(error)) = timeout(PROBE_LIMIT, answer(arrival, radio_by_link)).await {
+            if let Ok(Err(error)) = timeout(PROBE_TIMEOUT, answer(connection, radio_by_link)).await {
                 tracing::debug!("a doctor left early: {error}");
             }
         });
     }
 }
 
-async fn answer(Arrival { mut reader, mut writer, .. }: Arrival, radio_by_link: bool) -> Result<(), link::Error> {
-    let (local, peer, group) = (writer.local_addr()?, writer.peer_addr()?, draw_groups(1)?[0]);
+async fn answer(connection: Connection, radio_by_link: bool) -> Result<(), link::Error> {
+    let Connection { mut reader, mut writer, .. } = connection;
+    let local = writer.local_addr()?;
+    let peer = writer.peer_addr()?;
+    let group = draw_groups(1)?[0];
     let mut probe = Probe::of_world(group, interface_towards(local.ip()));
     let invitation = wire::ProbeInvitation {
         group: group.to_string(),
@@ -45,11 +48,12 @@ async fn answer(Arrival { mut reader, mut writer, .. }: Arrival, radio_by_link: 
         client_address: peer.ip().to_canonical().to_string(),
         radio_by_link,
     };
-    writer.write_all(&frame(Kind::Welcome(wire::Welcome { version: VERSION, ..<_>::default() }))).await?;
-    writer.write_all(&frame(Kind::ProbeInvitation(invitation))).await?;
+    writer.write_all(&encode(Kind::Welcome(wire::Welcome { version: VERSION, ..Default::default() }))).await?;
+    writer.write_all(&encode(Kind::ProbeInvitation(invitation))).await?;
+    // The doctor pings first, and says when it has finished.
     while !matches!(reader.next::<wire::ToWorld>(MAX_FRAME_BYTES).await?.kind, Some(to_world::Kind::Pinged(_))) {}
     probe.ping().await;
-    writer.write_all(&frame(Kind::ProbeCount(probe.count()))).await?;
+    writer.write_all(&encode(Kind::ProbeCount(probe.count()))).await?;
     // Closing with a heartbeat unread would reset the connection, and might lose the count.
     while reader.next::<wire::ToWorld>(MAX_FRAME_BYTES).await.is_ok() {}
     Ok(())

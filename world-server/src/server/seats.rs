@@ -5,26 +5,27 @@ use muss_protocol::{AgentId, wire};
 use super::peer::PeerId;
 use crate::Plan;
 
-/// Proves that a node is the one that held some seats before.
+/// A secret with which a node that reconnects proves that it held its seats before.
 pub(super) type Token = [u8; 16];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Holder {
     Nobody,
-    /// The server's host.
+    /// The program that runs the server plays the seat.
     Local,
     Node(PeerId),
 }
 
 pub(super) struct Seats {
     holders: Vec<Holder>,
-    /// Of each seat's latest node, even after it has gone.
+    /// The token of each seat's latest node. It is kept after that node has gone.
     tokens: Vec<Option<Token>>,
 }
 
 /// Why a client is not let in.
 pub(super) struct Refusal {
     pub reason: String,
+    /// Whether trying again later may succeed.
     pub for_now: bool,
 }
 
@@ -37,7 +38,9 @@ impl<T: std::fmt::Display> From<T> for Refusal {
 impl Seats {
     pub(super) fn new(count: usize, local: &[AgentId]) -> Self {
         let mut holders = vec![Holder::Nobody; count];
-        local.iter().for_each(|agent| holders[agent.index()] = Holder::Local);
+        for agent in local {
+            holders[agent.index()] = Holder::Local;
+        }
         Self { holders, tokens: vec![None; count] }
     }
 
@@ -57,11 +60,13 @@ impl Seats {
     }
 
     pub(super) fn free(&mut self, agents: &[AgentId]) {
-        agents.iter().for_each(|agent| self.holders[agent.index()] = Holder::Nobody);
+        for agent in agents {
+            self.holders[agent.index()] = Holder::Nobody;
+        }
     }
 
-    /// The seats that a token stands for.
-    pub(super) fn under(&self, token: Token) -> Vec<AgentId> {
+    /// The seats that were last given out with this token.
+    pub(super) fn with_token(&self, token: Token) -> Vec<AgentId> {
         self.tokens
             .iter()
             .zip(0..)
@@ -70,8 +75,9 @@ impl Seats {
             .collect()
     }
 
-    /// The seats that a node asks for, in order. One that names none gets the next association that it `may_take`.
-    pub(super) fn asked_for(
+    /// The seats that a node asks for, sorted. A node that names none gets the free seats of the first association
+    /// in which it `may_take` one.
+    pub(super) fn requested_by(
         &self,
         role: &wire::NodeRole,
         plan: &Plan,
@@ -89,9 +95,9 @@ impl Seats {
         associations.sort_unstable();
         associations.dedup();
         for name in associations {
-            let audience = society.audience(society.find_association(name)?);
+            let members = society.audience(society.find_association(name)?);
             let before = agents.len();
-            agents.extend(audience.iter().filter(|&&agent| !plan.brain(agent).is_external()));
+            agents.extend(members.iter().filter(|&&agent| !plan.brain(agent).is_external()));
             if agents.len() == before {
                 return Err(format!("\"{name}\" has no seat but external ones, which are taken by --name").into());
             }

@@ -1,0 +1,47 @@
+//! Accepting connections. The match loop hears only of those that pass the handshake.
+
+use std::{collections::VecDeque, time::Duration};
+
+use muss_protocol::link::HANDSHAKE_LIMIT;
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::mpsc,
+    task::{AbortHandle, JoinSet},
+    time::{sleep, timeout},
+};
+
+use super::{handshake::shake_hands, keys::Keys, peer::SocketEvent};
+
+/// When this many handshakes are open, a new one aborts the oldest, so idle connections cannot shut out a real client.
+const MAX_HANDSHAKES: usize = 128;
+/// The pause after an accept has failed, as it does when the process has no file descriptor left.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+
+pub(super) async fn run(listener: TcpListener, keys: Option<Keys>, events: mpsc::Sender<SocketEvent>) {
+    let mut handshakes = JoinSet::new();
+    let mut oldest_first = VecDeque::<AbortHandle>::new();
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
+        while handshakes.try_join_next().is_some() {}
+        oldest_first.retain(|handshake| !handshake.is_finished());
+        if oldest_first.len() == MAX_HANDSHAKES
+            && let Some(oldest) = oldest_first.pop_front()
+        {
+            oldest.abort();
+        }
+        oldest_first.push_back(handshakes.spawn(handle_connection(stream, keys.clone(), events.clone())));
+    }
+}
+
+async fn handle_connection(stream: TcpStream, keys: Option<Keys>, events: mpsc::Sender<SocketEvent>) {
+    match timeout(HANDSHAKE_LIMIT, shake_hands(stream, keys)).await {
+        Ok(Ok(connection)) => {
+            events.send(SocketEvent::Connected(Box::new(connection))).await.ok();
+        }
+        Ok(Err(error)) => tracing::debug!("a connection was turned away: {error}"),
+        Err(_) => tracing::debug!("a connection said nothing"),
+    }
+}

@@ -1,0 +1,153 @@
+//! The exchange with agent nodes: one batch out and one back each tick, and what happens when one is late.
+
+use std::collections::BTreeSet;
+
+use muss_protocol::{
+    AgentId, Command, Commands, Delivery, Percepts, Setting, Society,
+    wire::{self, from_world::Kind},
+};
+use rayon::prelude::*;
+use tokio::time::Instant;
+
+use super::{Node, Nodes, UnansweredBatch};
+use crate::{
+    cores,
+    server::{
+        batches::{HolderBatch, HolderBatches},
+        frames,
+        peer::PeerId,
+        seats::Holder,
+    },
+};
+
+/// How long the agents of a late node keep moving as they last did.
+const COASTING_SECONDS: f32 = 0.25;
+
+impl Nodes {
+    /// Sends its batch to each node that is ready and has answered its last one.
+    pub(in crate::server) fn send_percepts(
+        &mut self,
+        percepts: &Percepts,
+        batches: &mut HolderBatches,
+        society: &Society,
+        match_number: u32,
+        deadline: Option<Instant>,
+    ) {
+        let mut recipients = Vec::new();
+        for (&id, node) in &mut self.nodes {
+            if node.is_ready
+                && node.unanswered.is_none()
+                && let Some(batch) = batches.take(Holder::Node(id))
+            {
+                recipients.push((node, batch));
+            }
+        }
+        let encode = |(node, batch): &(&mut Node, HolderBatch)| {
+            frames::encode(Kind::Percepts(wire::Percepts {
+                match_number,
+                tick: percepts.tick,
+                due: batch.deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
+                watched: node.held_among(&percepts.watched),
+                explain: percepts.explain,
+                ..batch.to_wire(node.reads_packed, society)
+            }))
+        };
+        let encoded: Vec<_> = if cores::is_worth_sharing(batches.agents.len()) {
+            recipients.par_iter().map(encode).collect()
+        } else {
+            recipients.iter().map(encode).collect()
+        };
+        for ((node, batch), frame) in recipients.into_iter().zip(encoded) {
+            node.peer.send_encoded(frame);
+            let datagrams = batch.deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();
+            node.unanswered = Some(UnansweredBatch { tick: percepts.tick, deadline, datagrams });
+        }
+    }
+
+    /// Whether the tick must still wait for a node.
+    pub(in crate::server) fn owe_answers(&self) -> bool {
+        self.nodes.values().any(|node| node.unanswered.is_some() && !node.is_lagging)
+    }
+
+    /// Sends a node, over the link, the texts of the messages that multicast did not bring it.
+    pub(in crate::server) fn repair(&self, id: PeerId, request: &wire::Repair) {
+        let Some(Node { peer, unanswered: Some(batch), .. }) = self.nodes.get(&id) else { return };
+        let hashes: BTreeSet<_> = request.hashes.iter().map(Vec::as_slice).collect();
+        let lost = batch.datagrams.iter().filter(|datagram| hashes.contains(&datagram.hash()[..]));
+        peer.send(Kind::Repaired(wire::Repaired { texts: lost.map(|datagram| datagram.text().into()).collect() }));
+    }
+
+    /// An answer to an earlier tick than `tick` lets the node have its next batch, but its commands are dropped.
+    pub(in crate::server) fn receive_answer(&mut self, id: PeerId, answer: wire::Commands, tick: u32) {
+        let Some(node) = self.nodes.get_mut(&id) else { return };
+        let Some(batch) = node.unanswered.take_if(|batch| batch.tick == answer.tick) else { return };
+        if node.is_lagging && batch.deadline.is_none_or(|deadline| Instant::now() <= deadline) {
+            node.is_lagging = false;
+            tracing::info!("the node of {} is back in time at tick {tick}", node.name);
+        }
+        node.is_multicast_dead = answer.multicast_dead;
+        if answer.multicast_dead && node.has_groups && !self.has_warned_of_multicast {
+            self.has_warned_of_multicast = true;
+            tracing::warn!("multicast does not reach the node of {}, so the link carries its radio", node.name);
+        }
+        let by_multicast = batch.datagrams.len().min(answer.by_multicast as usize);
+        self.counts.by_multicast += by_multicast as u64;
+        self.counts.repaired += (batch.datagrams.len() - by_multicast) as u64;
+        node.answer = (answer.tick == tick).then_some(answer);
+    }
+
+    /// Adds the nodes' answers to `commands`. An agent that was `asked` and has no answer coasts.
+    pub(in crate::server) fn collect_commands(
+        &mut self,
+        tick: u32,
+        asked: &[AgentId],
+        setting: &Setting,
+        commands: &mut Commands,
+    ) {
+        let unanswered = self.agents_without_answer(asked);
+        for (&id, node) in &mut self.nodes {
+            if let Some(answer) = node.answer.take() {
+                commands.absorb(answer, |agent| self.seats.holder(agent) == Holder::Node(id));
+            } else if node.unanswered.is_some() && !node.is_lagging {
+                node.is_lagging = true;
+                tracing::warn!("the node of {} missed the deadline at tick {tick}", node.name);
+            }
+        }
+        for &(agent, Command { forward, right, crouch, .. }) in &commands.commands {
+            self.last_moves[agent.index()] = (Command { forward, right, crouch, ..Command::default() }, tick);
+        }
+        if !unanswered.is_empty() {
+            self.counts.missed_ticks += 1;
+        }
+        for agent in unanswered {
+            let (last_move, moved_at) = self.last_moves[agent.index()];
+            if tick - moved_at <= setting.ticks(COASTING_SECONDS) {
+                commands.commands.push((agent, last_move));
+            }
+        }
+    }
+
+    fn agents_without_answer(&self, asked: &[AgentId]) -> Vec<AgentId> {
+        let late: BTreeSet<_> =
+            self.nodes.iter().filter(|(_, node)| node.answer.is_none()).map(|(&id, _)| id).collect();
+        let has_no_answer = |&agent: &AgentId| match self.seats.holder(agent) {
+            Holder::Nobody => true,
+            Holder::Local => false,
+            Holder::Node(id) => late.contains(&id),
+        };
+        asked.iter().copied().filter(has_no_answer).collect()
+    }
+}
+
+impl Node {
+    /// Tells the node that a message is due. The text goes along only if multicast cannot bring it.
+    fn announce(&self, delivery: &Delivery) -> wire::Due {
+        let needs_text = !self.has_groups || self.is_multicast_dead;
+        wire::Due {
+            association: delivery.association.0,
+            hash: delivery.datagram.hash().into(),
+            deaf: self.held_among(&delivery.deaf),
+            text: if needs_text { delivery.datagram.text().into() } else { String::new() },
+        }
+    }
+}
