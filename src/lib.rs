@@ -8,19 +8,25 @@
 //! ```
 //!
 //! [`Arena::step`] plays one tick inside a loop of your own, and [`Arena::seat`] gives a seat to your [`Reasoner`].
+//!
+//! A [`tournament`], a [`batch`] and [`evolution`] play many matches on every core. They print nothing: an
+//! [`Observer`] is told of progress and warnings, and can stop them.
+//!
+//! ```
+//! let mut options = muss::tournament::Options::new(["veteran", "idle"]);
+//! options.scenario = "duel".into();
+//! options.matches = 2;
+//! let results = muss::tournament::run(&options, &muss::Silent)?;
+//! assert_eq!(results.standings[0].brain, "veteran");
+//! # Ok::<(), muss::Error>(())
+//! ```
 
-mod arena;
-pub mod catalogue;
-mod error;
-mod lineup;
-mod reasoner;
-
-pub use arena::Arena;
-pub use error::{Error, Failure};
-pub use lineup::Lineup;
+pub use muss_laboratory::{
+    Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Progress, Reasoner, Silent, Turn, batch, catalogue,
+    evolution, tournament,
+};
 pub use muss_protocol::{
     AgentId, Command, Percept, Sighting, Thing, geometry, kqml,
     wire::{Body, Snapshot},
 };
 pub use muss_world::{Ending, Plan, Summary};
-pub use reasoner::{Reasoner, Turn};

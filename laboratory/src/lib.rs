@@ -1,1 +1,26 @@
-//! Plays many matches.
+//! Plays matches in this process: one in an [`Arena`], or many in a [`batch`], a [`tournament`] or [`evolution`].
+//!
+//! Nothing here prints or handles signals. Long work takes a plain options type and an [`Observer`], which is told of
+//! progress and warnings and can stop the work.
+
+mod arena;
+pub mod batch;
+pub mod catalogue;
+pub mod check;
+mod error;
+pub mod evolution;
+mod lineup;
+mod observer;
+pub mod output;
+mod params;
+mod reasoner;
+pub mod starter;
+pub mod statistics;
+pub mod tournament;
+mod workers;
+
+pub use arena::Arena;
+pub use error::{Error, Failure};
+pub use lineup::{Lineup, LineupOptions};
+pub use observer::{Notice, Observer, Progress, Silent, fail_if_stopped};
+pub use reasoner::{Reasoner, Turn};

@@ -1,23 +1,15 @@
 //! `muss agent`
 
-use std::{
-    net::{IpAddr, Ipv4Addr},
-    path::Path,
-    sync::{Arc, mpsc},
-    time::Duration,
-};
+use std::net::Ipv4Addr;
 
 use clap::Args;
-use muss::{Error, catalogue};
+use muss::Error;
 use muss_agent::node;
-use muss_files::{printable, read_script, suggest};
-use muss_protocol::Brain;
 
-use super::WorldOptions;
-use crate::hosting::{Interruption, block_on};
-
-/// How often a watched brain's file is read.
-const WATCH_INTERVAL: Duration = Duration::from_millis(150);
+use crate::{
+    hosting::run_node,
+    options::{WorldOptions, interface},
+};
 
 /// Run one agent node; it waits for the world, and rejoins after a break
 ///
@@ -54,66 +46,9 @@ pub(crate) struct Agent {
 impl Agent {
     pub(super) fn run(self) -> Result<(), Error> {
         let mut options = node::Options::default();
-        options.brain =
-            self.brain.as_ref().map(|brain| catalogue::brain(brain, brain.into()).map(Arc::new)).transpose()?;
-        if let Some((file, brain)) = self.brain.zip(options.brain.as_ref()).filter(|_| self.watch) {
-            options.reloads = Some(watch(file, brain.source.clone())?);
-        }
-        (options.associations, options.names, options.interface) = (self.association, self.name, self.interface);
-        let target = self.world.target();
-        block_on(async {
-            let interruption = Interruption::listen()?;
-            tokio::select! {
-                ended = node::run(&target, options) => Ok(ended?),
-                () = interruption.wait() => Ok(()),
-            }
-        })
+        options.associations = self.association;
+        options.names = self.name;
+        options.interface = self.interface;
+        run_node(&self.world.target(), options, self.brain, self.watch)
     }
-}
-
-/// Gives each new version of a brain that loads. It reads the file, since editors save in too many ways for events.
-fn watch(file: String, mut judged: String) -> Result<mpsc::Receiver<Brain>, Error> {
-    if catalogue::BRAINS.iter().any(|brain| brain.name == file) {
-        let error = Error::bad_input(format!("--watch needs a file, and \"{file}\" is built in"));
-        return Err(error.help("`muss new myteam` makes one"));
-    }
-    let (sender, reloads) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut before = None;
-        loop {
-            std::thread::sleep(WATCH_INTERVAL);
-            let now = read_script(Path::new(&file)).ok();
-            // A file that is still being written differs from one look to the next.
-            if let Some(source) = now.as_ref().filter(|&source| *source != judged && now == before) {
-                judged.clone_from(source);
-                reload(&file, &sender);
-            }
-            before = now;
-        }
-    });
-    Ok(reloads)
-}
-
-fn reload(file: &str, sender: &mpsc::Sender<Brain>) {
-    match catalogue::brain(file, file.into()) {
-        Ok(brain) => {
-            sender.send(brain).ok();
-            tracing::info!("reloaded {}", printable(file));
-        }
-        Err(Error { message, help, .. }) => {
-            let help = help.map(|help| format!(" ({help})")).unwrap_or_default();
-            tracing::warn!("{}; the last good brain plays on", printable(&format!("{message}{help}")));
-        }
-    }
-}
-
-pub(super) fn interface(text: &str) -> Result<Ipv4Addr, String> {
-    let interfaces = if_addrs::get_if_addrs().map_err(|error| error.to_string())?;
-    let with_address = interfaces.iter().filter_map(|interface| match interface.ip() {
-        IpAddr::V4(address) => Some((interface.name.as_str(), address)),
-        IpAddr::V6(_) => None,
-    });
-    let found = with_address.clone().find(|&(name, address)| name == text || text.parse() == Ok(address));
-    let advice = || suggest(text, with_address.map(|(name, _)| name));
-    found.map(|(_, address)| address).ok_or_else(|| format!("this machine has no such IPv4 interface; {}", advice()))
 }

@@ -1,11 +1,9 @@
 //! `muss check`
 
-use std::path::Path;
-
 use clap::Args;
-use muss::{Error, Lineup, catalogue};
-use muss_agent::kind_of_lua;
+use muss::Error;
 use muss_files::printable;
+use muss_laboratory::check::{self, Contents};
 
 use crate::terminal::{print, show_error};
 
@@ -22,8 +20,8 @@ impl Check {
     pub(super) fn run(self) -> Result<(), Error> {
         let mut faulty = 0;
         for file in &self.files {
-            match check(file) {
-                Ok(found) => print(&printable(&format!("{file}: ok: {found}")))?,
+            match check::run(file) {
+                Ok(contents) => print(&printable(&format!("{file}: ok: {}", describe(&contents))))?,
                 Err(error) if self.files.len() == 1 => return Err(error),
                 Err(error) => {
                     show_error(&error);
@@ -39,13 +37,11 @@ impl Check {
     }
 }
 
-fn check(file: &str) -> Result<String, Error> {
-    if catalogue::kind_in_file(Path::new(file)).is_some() || catalogue::BRAINS.iter().any(|brain| brain.name == file) {
-        let brain = catalogue::brain(file, file.into())?;
-        let kind = (brain.kind == "lua").then(|| kind_of_lua(&brain.source)).flatten();
-        return Ok(format!("a brain of kind {}", kind.unwrap_or(&brain.kind)));
+fn describe(contents: &Contents) -> String {
+    match contents {
+        Contents::Brain { kind } => format!("a brain of kind {kind}"),
+        Contents::Scenario { agents, associations } => {
+            format!("a scenario (agents: {agents}, associations: {associations})")
+        }
     }
-    let plan = Lineup::new(file)?.plan(1)?;
-    let society = &plan.setting().society;
-    Ok(format!("a scenario (agents: {}, associations: {})", society.members().len(), society.associations().len()))
 }

@@ -4,7 +4,8 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use muss::Error;
 
-use crate::{Arguments, terminal::print};
+use super::Arguments;
+use crate::terminal::print;
 
 const EXAMPLES: &str = "\
 Examples:

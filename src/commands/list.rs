@@ -20,9 +20,9 @@ pub(crate) struct List {
 impl List {
     pub(super) fn run(self) -> Result<(), Error> {
         let Some(name) = self.name else {
-            table("scenario", SCENARIOS)?;
+            print_table("scenario", SCENARIOS)?;
             print("")?;
-            return table("brain", BRAINS);
+            return print_table("brain", BRAINS);
         };
         let all = || SCENARIOS.iter().chain(BRAINS);
         let found = all().find(|built_in| built_in.name == name).ok_or_else(|| {
@@ -33,8 +33,10 @@ impl List {
     }
 }
 
-fn table(heading: &str, built_ins: &[BuiltIn]) -> Result<(), Error> {
+fn print_table(heading: &str, built_ins: &[BuiltIn]) -> Result<(), Error> {
     let mut table = Table::new(&[heading, "what it is"]);
-    built_ins.iter().for_each(|built_in| table.row(&[&built_in.name, &built_in.about]));
+    for built_in in built_ins {
+        table.row(&[&built_in.name, &built_in.about]);
+    }
     table.print()
 }

@@ -1,4 +1,4 @@
-//! The commands, one to a file.
+//! The commands, one to a file. Each parses its options, calls one function and prints.
 
 mod agent;
 mod batch;
@@ -22,12 +22,49 @@ mod tournament;
 mod view;
 mod world;
 
-use clap::{Args, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use muss::Error;
-use muss_protocol::link::{DEFAULT_ADDRESS, Key, Target};
+
+const EXAMPLES: &str = "\
+Examples:
+  muss run squads --seed 7
+  muss new myteam
+  muss help tournament
+
+Exit status: 0 done, 1 failed, 2 bad usage or bad input.";
+
+/// Multiple Soldier System: teams of autonomous agents that see, hear, reason and talk by radio.
+///
+/// With no command, muss plays `battle`.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// Log more; twice for everything. RUST_LOG works too
+    #[arg(short, long, action = ArgAction::Count, global = true)]
+    pub verbose: u8,
+}
+
+impl Arguments {
+    pub(crate) fn run(self) -> Result<(), Error> {
+        match self.command {
+            Some(command) => command.run(),
+            None => Self::parse_from(["muss", "run"]).run(),
+        }
+    }
+
+    /// `muss`, followed by the command if the user named one.
+    pub(crate) fn typed_command() -> String {
+        let known = Self::command();
+        let command = std::env::args_os().skip(1).find_map(|word| known.find_subcommand(word));
+        command.map_or("muss".into(), |command| format!("muss {}", command.get_name()))
+    }
+}
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+enum Command {
     Run(run::Run),
     World(world::World),
     Agent(agent::Agent),
@@ -52,7 +89,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> Result<(), Error> {
+    fn run(self) -> Result<(), Error> {
         match self {
             Self::Run(command) => command.run(),
             Self::World(command) => command.run(),
@@ -79,38 +116,30 @@ impl Command {
     }
 }
 
-/// How every client finds its world.
-#[derive(Args)]
-struct WorldOptions {
-    /// The world's address
-    #[arg(long, value_name = "HOST:PORT", env = "MUSS_WORLD", default_value = DEFAULT_ADDRESS)]
-    world: String,
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// The key to a world that has keys
-    #[arg(long, env = "MUSS_KEY", hide_env_values = true)]
-    key: Option<String>,
-}
-
-impl WorldOptions {
-    /// An address with no port gets the default one.
-    fn target(&self) -> Target {
-        let (world, (_, port)) = (self.world.trim(), DEFAULT_ADDRESS.split_once(':').unwrap_or_default());
-        let address = match world {
-            "" => DEFAULT_ADDRESS.into(),
-            _ if world.parse::<std::net::Ipv6Addr>().is_ok() => format!("[{world}]:{port}"),
-            _ if world.ends_with(']') || !world.contains(':') => format!("{world}:{port}"),
-            _ => world.into(),
-        };
-        Target { address, key: self.key.as_deref().filter(|key| !key.is_empty()).map(Key::new) }
+    /// Splits a command line as a shell would. It handles only quotes, which the examples use for messages.
+    fn words(line: &str) -> Vec<&str> {
+        let quote = line.chars().find(|c| ['\'', '"'].contains(c)).unwrap_or('\'');
+        let pieces = line.split(quote).enumerate();
+        let words =
+            pieces.flat_map(|(n, piece)| if n % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
+        words.take_while(|word| ![">", "|", "#"].contains(word)).collect()
     }
-}
 
-/// A word as a shell needs it, for command lines that the user will paste.
-fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    match word {
-        _ if is_plain => word.into(),
-        _ if cfg!(windows) => format!("\"{}\"", word.replace('"', "\"\"")),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    #[test]
+    fn every_command_and_option_is_explained_and_has_an_example_that_parses() {
+        for command in Arguments::command().get_subcommands() {
+            let name = command.get_name();
+            let help = command.get_after_help().unwrap_or_default().to_string();
+            assert!(command.get_about().is_some() && help.contains(&format!("\n  muss {name}")), "{name}");
+            assert!(command.get_arguments().all(|argument| argument.get_help().is_some()), "{name}");
+            for line in help.lines().filter(|line| line.starts_with("  muss ")) {
+                Arguments::try_parse_from(words(&line.replace("\\\"", "")))
+                    .unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+        }
     }
 }

@@ -5,15 +5,13 @@ use std::collections::BTreeMap;
 use clap::Args;
 use muss::Error;
 use muss_files::printable;
-use muss_protocol::{
-    link::Client,
-    wire::{self, from_world, hello::Role},
-};
+use muss_inspection::status;
+use muss_protocol::wire;
 use serde_json::json;
 
-use super::WorldOptions;
 use crate::{
     hosting::block_on,
+    options::WorldOptions,
     terminal::{Table, print, print_json},
 };
 
@@ -31,13 +29,7 @@ pub(crate) struct Status {
 
 impl Status {
     pub(super) fn run(self) -> Result<(), Error> {
-        let status = block_on(async {
-            let mut client = Client::connect(&self.world.target(), Role::Status(wire::StatusRole {})).await?;
-            match client.receive().await? {
-                from_world::Kind::Status(status) => Ok(status),
-                _ => Err(Error::failed("the world did not answer with its status")),
-            }
-        })?;
+        let status = block_on(status::fetch(&self.world.target()))?;
         let state = status.state().as_str_name().to_lowercase();
         if !self.json {
             return print_tables(&status, &state);
@@ -56,10 +48,9 @@ impl Status {
 fn print_tables(status: &wire::Status, state: &str) -> Result<(), Error> {
     print(&printable(&format!("{}: {state}, at tick {}", status.scenario, status.tick)))?;
     let mut seats = Table::new(&["seat", "association", "state"]);
-    status
-        .seats
-        .iter()
-        .for_each(|seat| seats.row(&[&seat.name, &seat.association, &if seat.taken { "taken" } else { "free" }]));
+    for seat in &status.seats {
+        seats.row(&[&seat.name, &seat.association, &if seat.taken { "taken" } else { "free" }]);
+    }
     print("")?;
     seats.print()?;
     print("")?;
@@ -67,6 +58,8 @@ fn print_tables(status: &wire::Status, state: &str) -> Result<(), Error> {
         return print("the link carries the radio");
     }
     let mut groups = Table::new(&["association", "radio group"]);
-    status.groups.iter().for_each(|group| groups.row(&[&group.name, &group.address]));
+    for group in &status.groups {
+        groups.row(&[&group.name, &group.address]);
+    }
     groups.print()
 }

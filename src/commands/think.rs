@@ -1,13 +1,14 @@
 //! `muss think`
 
 use clap::Args;
-use muss::{Error, catalogue};
-use muss_agent::{CLASSIC_FACTS, Thought, think_once};
+use muss::Error;
+use muss_agent::{CLASSIC_FACTS, Thought};
 use muss_files::printable;
-use muss_protocol::Brain;
+use muss_inspection::think::{self, Row};
+use muss_laboratory::output::csv_row;
 use serde_json::json;
 
-use crate::terminal::{csv_row, print, print_json, tell};
+use crate::terminal::{print, print_json, tell};
 
 /// Make one decision: load CLIPS rules, reset, assert some facts, and run
 #[derive(Args)]
@@ -35,39 +36,42 @@ pub(crate) struct Think {
 
 impl Think {
     pub(super) fn run(self) -> Result<(), Error> {
-        let brain = catalogue::any_rules(&self.rules)?;
-        let facts: Vec<_> =
-            self.facts.iter().map(|fact| fact.trim().to_owned()).filter(|fact| !fact.is_empty()).collect();
-        catalogue::log_warnings(&brain, &facts)?;
+        let mut options = think::Options::new(self.rules);
+        options.facts = self.facts.iter().map(|fact| fact.trim().to_owned()).filter(|fact| !fact.is_empty()).collect();
+        options.trace = self.trace;
         if self.all {
-            return print_table(&brain, &facts);
+            print_table(think::decision_table(&options)?)
+        } else {
+            print_thought(think::decide(&options)?, self.json)
         }
-        let Thought { goal, say, printed, trace, .. } = think_once(&brain, &[facts], self.trace)?.remove(0);
-        if self.json {
-            trace.iter().for_each(|line| tell(line));
-            return print_json(&json!({ "goal": goal, "say": say, "printed": printed }));
-        }
-        let keep_tabs = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-        trace.iter().map(String::as_str).chain(printed.lines()).try_for_each(|line| print(&keep_tabs(line)))?;
-        if goal.is_some() || printed.is_empty() {
-            print(&printable(&format!("goal: {}", goal.as_deref().unwrap_or("none"))))?;
-        }
-        say.iter().try_for_each(|words| print(&printable(&format!("say: {words}"))))
     }
 }
 
-/// The `given` facts hold in every row.
-fn print_table(brain: &Brain, given: &[String]) -> Result<(), Error> {
-    let bits = |row: usize| (0..CLASSIC_FACTS.len()).rev().map(move |bit| row >> bit & 1);
-    let case = |row| {
-        let holding = CLASSIC_FACTS.iter().zip(bits(row)).filter(|&(_, bit)| bit == 1);
-        holding.map(|(&fact, _)| fact.into()).chain(given.iter().cloned()).collect()
-    };
-    let thoughts = think_once(brain, &(0..1 << CLASSIC_FACTS.len()).map(case).collect::<Vec<_>>(), false)?;
+fn print_thought(Thought { goal, say, printed, trace, .. }: Thought, json: bool) -> Result<(), Error> {
+    if json {
+        for line in &trace {
+            tell(line);
+        }
+        return print_json(&json!({ "goal": goal, "say": say, "printed": printed }));
+    }
+    for line in trace.iter().map(String::as_str).chain(printed.lines()) {
+        // Rules may print tabs, which are the only control characters that are kept.
+        print(&line.split('\t').map(printable).collect::<Vec<_>>().join("\t"))?;
+    }
+    if goal.is_some() || printed.is_empty() {
+        print(&printable(&format!("goal: {}", goal.as_deref().unwrap_or("none"))))?;
+    }
+    for words in say {
+        print(&printable(&format!("say: {words}")))?;
+    }
+    Ok(())
+}
+
+fn print_table(rows: Vec<Row>) -> Result<(), Error> {
     print(&csv_row(CLASSIC_FACTS.into_iter().chain(["goal", "say"])))?;
-    thoughts.into_iter().enumerate().try_for_each(|(row, thought)| {
-        print(&csv_row(
-            bits(row).map(|bit| bit.to_string()).chain([thought.goal.unwrap_or_default(), thought.say.join(" ")]),
-        ))
-    })
+    for Row { holds, thought, .. } in rows {
+        let bits = holds.map(|holds| u8::from(holds).to_string());
+        print(&csv_row(bits.into_iter().chain([thought.goal.unwrap_or_default(), thought.say.join(" ")])))?;
+    }
+    Ok(())
 }

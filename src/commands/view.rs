@@ -1,23 +1,17 @@
 //! `muss view`
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::PathBuf};
 
 use clap::Args;
 use muss::Error;
-use muss_agent::BrainCache;
-use muss_protocol::{
-    Briefing, Level, Setting, Vec3,
-    wire::{MatchEnd, ViewerRole},
-};
-use muss_renderer::{
-    CameraMode, Display, Link, Offscreen, Options, Overlay, Panel, Playback, Quality, Reel, Size, Source,
-};
+use muss_protocol::{Level, Vec3};
+use muss_renderer::{CameraMode, Options, Overlay, Panel, Quality, Size};
 
-use super::WorldOptions;
-use crate::{inspection::Recording, terminal::write_file};
+use crate::{
+    hosting::viewer::{self, Viewing},
+    options::WorldOptions,
+    terminal::TerminalObserver,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,51 +85,28 @@ pub(crate) struct View {
 impl View {
     pub(super) fn run(self) -> Result<(), Error> {
         let options = self.options();
-        options.check().map_err(explained)?;
-        let playback = self.recording.as_deref().map(|file| self.open(file)).transpose()?;
-        let source = || playback.map_or_else(|| self.connect(), Ok);
-        let Some(file) = &self.screenshot else {
-            let display = Display::open().map_err(explained)?;
-            return display.show(source()?, options).map_err(explained);
+        let viewing = Viewing {
+            recording: self.recording,
+            world: self.world.target(),
+            player: self.play,
+            from_tick: self.at_tick,
+            screenshot: self.screenshot,
         };
-        let viewer = Offscreen::new(source()?, options).map_err(explained)?;
-        write_file(file, &viewer.screenshot(self.at_tick).map_err(explained)?)
+        viewer::show(&viewing, options, &TerminalObserver::default())
     }
 
     fn options(&self) -> Options {
-        let usual = Options::default();
+        let default = Options::default();
         Options {
             camera: self.camera,
             viewpoint: self.eye.map(|eye| (eye, self.look_at.unwrap_or_default())),
             select: self.follow.clone(),
             avatar: self.avatar.clone(),
-            overlays: self.overlays.clone().map_or(usual.overlays, BTreeSet::from_iter),
-            panels: self.panels.clone().map_or(usual.panels, BTreeSet::from_iter),
+            overlays: self.overlays.clone().map_or(default.overlays, BTreeSet::from_iter),
+            panels: self.panels.clone().map_or(default.panels, BTreeSet::from_iter),
             quality: self.quality.or(self.screenshot.is_some().then_some(Quality::High)),
-            size: self.size.unwrap_or(usual.size),
+            size: self.size.unwrap_or(default.size),
         }
-    }
-
-    fn open(&self, file: &Path) -> Result<Box<dyn Source>, Error> {
-        let mut recording = Recording::open(file)?;
-        let reel = Reel::read(&mut recording.ticks);
-        let reel = reel.ok_or_else(|| Error::bad_input(recording.about(muss_protocol::recording::Error::Empty)))?;
-        let summary = recording.summary()?;
-        if self.at_tick > Some(reel.last_tick()) {
-            return Err(Error::bad_input(recording.about(format!("it ends at tick {}", reel.last_tick()))));
-        }
-        let (winner, ended) = (summary.winner.unwrap_or_default(), summary.ended.name().into());
-        let end = MatchEnd { last: true, winner, ended, ..MatchEnd::default() };
-        // The agents' map follows from the level, so a recording does not hold it.
-        let setting = Setting { level: recording.setting.level.without_crates(), ..(*recording.setting).clone() };
-        let briefing = Briefing { match_number: 1, setting: setting.into(), seats: Vec::new() };
-        let from_tick = self.at_tick.or(self.screenshot.is_some().then_some(1));
-        Ok(Box::new(Playback::new(reel, BrainCache::default().crew(&briefing)?.chart(), end, from_tick)))
-    }
-
-    fn connect(&self) -> Result<Box<dyn Source>, Error> {
-        let role = ViewerRole { play: self.play.clone().unwrap_or_default(), from_tick: self.at_tick.unwrap_or(0) };
-        Ok(Box::new(Link::connect(&self.world.target(), role)?))
     }
 }
 
@@ -144,17 +115,5 @@ fn point(text: &str) -> Result<Vec3, String> {
     match text.split(',').map(coordinate).collect::<Vec<_>>()[..] {
         [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
         _ => Err(format!("write three numbers up to {}, as in 0,12,-30", Level::MAX_SIDE)),
-    }
-}
-
-fn explained(error: muss_renderer::Error) -> Error {
-    use muss_renderer::Error::*;
-    match &error {
-        BadAvatar(_) => Error::bad_input(error),
-        NoSuchAgent { advice, .. } => Error::bad_input(&error).help(advice),
-        NoDisplay(_) => Error::failed(error).help("--screenshot FILE.png works without one"),
-        NoAdapter(_) => Error::failed(error)
-            .help("install a Vulkan driver; the package mesa-vulkan-drivers has one that needs no graphics card"),
-        Graphics(_) | WorldGone(_) | EndedBefore(_) => Error::failed(error),
     }
 }

@@ -14,12 +14,12 @@ use muss_protocol::link::Key;
 use tokio::process::{Child, ChildStdin, Command};
 
 const LAUNCHED: &str = "MUSS_LAUNCHED";
-/// Huge pages cost a node about 5 MiB, which one with fewer seats than this gains nothing by.
+/// Huge pages cost a node about 5 MiB, and do not speed up one that has fewer seats than this.
 const SEATS_WORTH_HUGE_PAGES: usize = 100;
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// In a child, starts watching the launcher. Gives whether this is one.
+/// Returns whether a launcher started this process. If so, it makes the process exit when the launcher does.
 pub(crate) fn follow_launcher() -> bool {
     let is_launched = env::var_os(LAUNCHED).is_some();
     if is_launched {
@@ -31,7 +31,7 @@ pub(crate) fn follow_launcher() -> bool {
     is_launched
 }
 
-pub(crate) struct Launcher {
+pub(super) struct Launcher {
     pub world: SocketAddr,
     pub key: Option<Key>,
     /// The nodes that think at once, and so share the cores.
@@ -39,15 +39,15 @@ pub(crate) struct Launcher {
     pub seats: usize,
 }
 
-pub(crate) struct Launched {
+pub(super) struct Launched {
     child: Child,
-    /// Kept apart from the child, because waiting for a child closes its input.
-    _lifeline: Option<ChildStdin>,
+    /// The pipe whose closing ends the child. It is kept apart, because waiting for a child closes its input.
+    _pipe: Option<ChildStdin>,
 }
 
 impl Launcher {
     /// Starts `muss COMMAND --world ADDRESS ARGUMENTS…`.
-    pub(crate) fn start(&self, name: &str, arguments: &[String]) -> Result<Launched, Error> {
+    pub(super) fn start(&self, name: &str, arguments: &[String]) -> Result<Launched, Error> {
         let cannot_start = |error| Error::failed(format!("cannot start `muss {name}`: {error}"));
         let mut command = Command::new(env::current_exe().map_err(cannot_start)?);
         command.args([name, "--world", &self.world.to_string()]).args(arguments);
@@ -57,24 +57,26 @@ impl Launcher {
             command.env("MIMALLOC_ALLOW_THP", "0");
         }
         // A key on the command line would show in the list of processes.
-        command.envs(self.key.iter().map(|key| ("MUSS_KEY", key.reveal())));
-        // Ctrl-C then reaches the launcher alone, which ends the match in good order.
+        if let Some(key) = &self.key {
+            command.env("MUSS_KEY", key.reveal());
+        }
+        // In a group of its own, a child does not get Ctrl-C, so the launcher can end the match cleanly.
         #[cfg(unix)]
         command.process_group(0);
         #[cfg(windows)]
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
         let mut child = command.spawn().map_err(cannot_start)?;
-        Ok(Launched { _lifeline: child.stdin.take(), child })
+        Ok(Launched { _pipe: child.stdin.take(), child })
     }
 }
 
 impl Launched {
-    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
+    pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.child.wait().await
     }
 
-    /// Ends it if it is still running, and collects it.
-    pub(crate) async fn end(mut self) {
+    /// Kills the process if it is still running, and waits for it.
+    pub(super) async fn end(mut self) {
         self.child.kill().await.ok();
     }
 }

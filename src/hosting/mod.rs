@@ -1,25 +1,23 @@
-//! What `run` and `world` share: their options, the listening socket, and following a match as it is played.
+//! Runs the processes of a match: a world, its nodes and a viewer, with their sockets and signals.
 
-pub(crate) mod launcher;
-mod listening;
-mod options;
-mod params;
+mod endpoint;
+mod invitations;
+mod launcher;
+mod local_match;
+mod match_host;
+mod node;
+mod node_processes;
 mod profile;
-mod referee;
+mod runtime;
 mod signals;
+#[cfg(feature = "viewer")]
+pub(crate) mod viewer;
+mod world;
 
-pub(crate) use listening::Venue;
-pub(crate) use options::{LineupOptions, MatchOptions, Speed, pair};
-pub(crate) use params::warn_if_unread;
-pub(crate) use profile::Profile;
-pub(crate) use referee::Referee;
+pub(crate) use launcher::follow_launcher;
+pub(crate) use local_match::{LocalMatch, play_match};
+pub(crate) use node::run_node;
+pub(crate) use node_processes::Processes;
+pub(crate) use runtime::{block_on, with_runtime};
 pub(crate) use signals::Interruption;
-
-/// Runs one command's network work, all on this thread.
-pub(crate) fn block_on<T>(work: impl Future<Output = Result<T, muss::Error>>) -> Result<T, muss::Error> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(muss::Error::failed)?;
-    let result = runtime.block_on(work);
-    // A name that is still being looked up must not hold the exit.
-    runtime.shutdown_background();
-    result
-}
+pub(crate) use world::{Matches, serve_matches};

@@ -1,22 +1,23 @@
-//! Where the time of a match's ticks goes, by the clock on the wall.
+//! Measures the wall-clock time that each phase of a tick takes.
 
 use std::time::{Duration, Instant};
 
 use muss::Summary;
 
 #[derive(Default)]
-pub(crate) struct Profile {
-    /// When the last phase ended, and the last tick. Timing starts at tick 0.
+pub(super) struct Profile {
+    /// When the last phase ended, and when the last tick did. Timing starts at the end of tick 0.
     last_ends: Option<(Instant, Instant)>,
     phases: Vec<(&'static str, Duration)>,
     ticks: Vec<Duration>,
 }
 
 impl Profile {
-    pub(super) fn lap(&mut self, phase: &'static str) {
+    pub(super) fn end_phase(&mut self, phase: &'static str) {
         let Some((last_end, _)) = &mut self.last_ends else { return };
         let now = Instant::now();
-        let spent = now - std::mem::replace(last_end, now);
+        let spent = now - *last_end;
+        *last_end = now;
         match self.phases.iter_mut().find(|(known, _)| *known == phase) {
             Some((_, total)) => *total += spent,
             None => self.phases.push((phase, spent)),
@@ -24,18 +25,26 @@ impl Profile {
     }
 
     pub(super) fn end_tick(&mut self) {
-        self.lap("recording and progress");
+        self.end_phase("recording and progress");
         let now = Instant::now();
-        self.ticks.extend(self.last_ends.replace((now, now)).map(|(_, last_tick)| now - last_tick));
+        if let Some((_, last_tick_end)) = self.last_ends {
+            self.ticks.push(now - last_tick_end);
+        }
+        self.last_ends = Some((now, now));
     }
 
     pub(super) fn lines(mut self, summary: &Summary) -> Vec<String> {
         self.ticks.sort_unstable();
         let Some(last) = self.ticks.len().checked_sub(1) else { return Vec::new() };
-        let (total, ticks) = (self.ticks.iter().sum::<Duration>().as_secs_f64(), self.ticks.len() as f64);
+        let total = self.ticks.iter().sum::<Duration>().as_secs_f64();
+        let ticks = self.ticks.len() as f64;
         let row = |phase: &str, seconds: f64| {
-            let for_an_agent = 1e6 * seconds / summary.agent_seconds.max(f64::MIN_POSITIVE);
-            format!("{phase:<22} {:>9.3} {for_an_agent:>19.1} {:>5.1}%", 1e3 * seconds / ticks, 100.0 * seconds / total)
+            let per_agent_second = 1e6 * seconds / summary.agent_seconds.max(f64::MIN_POSITIVE);
+            format!(
+                "{phase:<22} {:>9.3} {per_agent_second:>19.1} {:>5.1}%",
+                1e3 * seconds / ticks,
+                100.0 * seconds / total
+            )
         };
         let milliseconds = |tick: Duration| 1e3 * tick.as_secs_f64();
         let slowest = &self.ticks[last - last / 100..];

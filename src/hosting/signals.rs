@@ -8,7 +8,7 @@ use tokio::sync::watch;
 pub(crate) struct Interruption(watch::Receiver<bool>);
 
 impl Interruption {
-    /// Needs a tokio runtime, which must get a turn for a signal to be noticed.
+    /// Needs a tokio runtime, and notices a signal only when the running task yields to it.
     pub(crate) fn listen() -> Result<Self, Error> {
         let (sender, receiver) = watch::channel(false);
         let signal = signal().map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
@@ -31,7 +31,8 @@ impl Interruption {
 #[cfg(unix)]
 fn signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -19,7 +19,7 @@ use tracing_subscriber::{
 /// Lines are written above the progress bars, never through them.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// A process that `muss run` started logs only what is wrong, because its launcher tells the rest.
+/// A process that `muss run` started logs only warnings and errors, because its launcher reports the rest.
 pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
     let level = match verbosity {
         0 if is_launched => "warn",
@@ -31,14 +31,16 @@ pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(|| AboveBars).event_format(Plain).init();
 }
 
-/// Words for the user that are not a log, and so are never filtered.
+/// Prints a line for the user. Unlike a log, it is never filtered out.
 pub(crate) fn tell(line: &str) {
     writeln!(AboveBars, "{}", printable(line)).ok();
 }
 
 pub(crate) fn show_error(error: &Error) {
     tell(&format!("error: {}", error.message));
-    error.help.iter().for_each(|help| tell(&format!("  help: {help}")));
+    if let Some(help) = &error.help {
+        tell(&format!("  help: {help}"));
+    }
 }
 
 struct AboveBars;
@@ -59,6 +61,7 @@ impl Write for AboveBars {
     }
 }
 
+/// A log line with only a label before it, such as `warning: `.
 struct Plain;
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Plain {

@@ -13,52 +13,62 @@ use super::log::BARS;
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
-pub(crate) struct Progress {
+pub(crate) struct ProgressDisplay {
+    is_terminal: bool,
+    /// Made when there is first something to show.
     bar: Option<ProgressBar>,
-    shown: Instant,
-    total: u64,
-    /// The first count, which work that resumes does not start at 0, and when it came.
+    last_shown: Instant,
+    /// The first count and when it came. Work that resumes does not start at 0.
     first: Option<(u64, Instant)>,
 }
 
-impl Progress {
-    pub(crate) fn new(total: u64) -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {wide_msg}").expect("the template is valid");
-        let bar = stderr().is_terminal().then(|| BARS.add(ProgressBar::new(total).with_style(style)));
-        Self { bar, shown: Instant::now(), total, first: None }
+impl Default for ProgressDisplay {
+    fn default() -> Self {
+        Self { is_terminal: stderr().is_terminal(), bar: None, last_shown: Instant::now(), first: None }
     }
+}
 
-    /// [`Self::reach`], for work that goes at a steady rate: it adds the time that is left.
-    pub(crate) fn advance(&mut self, done: u64, state: impl FnOnce() -> String) {
+impl ProgressDisplay {
+    /// Like [`Self::show`], for work that goes at a steady rate.
+    pub(super) fn show_with_time_left(&mut self, done: u64, total: u64, describe: impl FnOnce() -> String) {
         let (first, since) = *self.first.get_or_insert_with(|| (done, Instant::now()));
-        let share_left = self.total.saturating_sub(done) as f64 / done.saturating_sub(first) as f64;
-        self.reach(done, || match Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * share_left) {
-            Ok(left) => format!("{}, about {} left", state(), HumanDuration(left)),
-            Err(_) => state(),
+        let share_left = total.saturating_sub(done) as f64 / done.saturating_sub(first) as f64;
+        self.show(done, total, || match Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * share_left) {
+            Ok(left) => format!("{}, about {} left", describe(), HumanDuration(left)),
+            Err(_) => describe(),
         });
     }
 
-    /// `state` is asked for only when it is time to show it.
-    pub(crate) fn reach(&mut self, done: u64, state: impl FnOnce() -> String) {
-        if self.shown.elapsed() < if self.bar.is_some() { BAR_INTERVAL } else { LINE_INTERVAL } {
+    /// `describe` is called only when it is time to show something.
+    pub(crate) fn show(&mut self, done: u64, total: u64, describe: impl FnOnce() -> String) {
+        let interval = if self.is_terminal { BAR_INTERVAL } else { LINE_INTERVAL };
+        if self.last_shown.elapsed() < interval {
             return;
         }
-        self.shown = Instant::now();
-        match &self.bar {
-            Some(bar) => {
-                bar.set_message(printable(&state()).into_owned());
-                bar.set_position(done);
-            }
-            None => tracing::info!("{}", state()),
+        self.last_shown = Instant::now();
+        if !self.is_terminal {
+            tracing::info!("{}", describe());
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{bar:30} {wide_msg}").expect("the template is valid");
+            BARS.add(ProgressBar::new(total).with_style(style))
+        });
+        bar.set_message(printable(&describe()).into_owned());
+        bar.set_position(done);
+    }
+
+    /// Takes the bar off the screen.
+    pub(super) fn clear(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+            BARS.remove(&bar);
         }
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-            BARS.remove(bar);
-        }
+        self.clear();
     }
 }

@@ -3,7 +3,10 @@
 use muss::{Ending, Error, Summary};
 use muss_files::printable;
 
-use super::{Table, print, print_json};
+use super::{
+    output::{print, print_json},
+    table::Table,
+};
 
 /// A larger match gets a row for each side instead.
 const MAX_AGENT_ROWS: usize = 64;
@@ -12,7 +15,8 @@ pub(crate) fn print_summary(summary: &Summary, json: bool) -> Result<(), Error> 
     if json {
         return print_json(summary);
     }
-    if summary.agents.len() <= MAX_AGENT_ROWS { agents(summary) } else { sides(summary) }.print()?;
+    let table = if summary.agents.len() <= MAX_AGENT_ROWS { agents(summary) } else { sides(summary) };
+    table.print()?;
     let outcome = match (summary.ended, &summary.winner) {
         (Ending::Victory, Some(winner)) => format!("victory for {winner}"),
         (Ending::Victory, None) => "nobody is left".into(),
@@ -62,7 +66,9 @@ fn sides(summary: &Summary) -> Table {
     let mut totals = std::collections::BTreeMap::<&str, [u32; 6]>::new();
     for agent in &summary.agents {
         let counts = [1, agent.alive.into(), agent.kills, agent.shots, agent.hits, agent.messages_sent];
-        totals.entry(&agent.side).or_default().iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        for (total, count) in totals.entry(&agent.side).or_default().iter_mut().zip(counts) {
+            *total += count;
+        }
     }
     let mut table = Table::new(&["side", "agents", "alive", "kills", "shots", "hits", "sent"]);
     for (side, [agents, alive, kills, shots, hits, sent]) in totals {

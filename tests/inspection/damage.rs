@@ -1,4 +1,4 @@
-//! Recordings and captures that are cut, damaged, tampered with, or from another time.
+//! Recordings and captures that are cut, damaged, tampered with, or from another release.
 
 use std::fs::{self, File};
 
@@ -19,14 +19,17 @@ fn read(bytes: &[u8]) -> Result<(Vec<Moment>, Option<Flaw>), Error> {
     Ok((reader.by_ref().collect(), reader.flaw().cloned()))
 }
 
-/// Writes `match.mcap` again as `changed.mcap`, with right checksums.
+/// Writes `match.mcap` again as `changed.mcap`, with correct checksums.
 fn rewrite(folder: &Folder, release: &str, change: impl FnOnce(&mut Plan, &mut Vec<Moment>, &mut String)) {
     let mut reader = Reader::open(&folder.path("match.mcap")).unwrap();
     let mut moments: Vec<_> = reader.by_ref().collect();
-    let (mut plan, mut summary) = (reader.plan().clone(), reader.summary_json().unwrap().to_owned());
+    let mut plan = reader.plan().clone();
+    let mut summary = reader.summary_json().unwrap().to_owned();
     change(&mut plan, &mut moments, &mut summary);
     let mut writer = Writer::new(File::create(folder.path("changed.mcap")).unwrap(), release, &plan).unwrap();
-    moments.iter().for_each(|moment| writer.write(moment).unwrap());
+    for moment in &moments {
+        writer.write(moment).unwrap();
+    }
     writer.finish(summary).unwrap();
 }
 
@@ -46,7 +49,9 @@ fn a_recording_cut_at_any_byte_opens_up_to_there_or_holds_nothing() {
                 moments.len()
             }
         };
-        reached.extend((reached.last() != Some(&ticks)).then_some(ticks));
+        if reached.last() != Some(&ticks) {
+            reached.push(ticks);
+        }
     }
     assert!(reached.is_sorted() && reached.ends_with(&[31, 36]) && reached.contains(&1), "{reached:?}");
 }
@@ -63,10 +68,12 @@ fn every_tool_opens_a_cut_recording_and_says_so() {
 
 #[test]
 fn a_changed_byte_is_noticed_and_what_comes_before_it_is_kept() {
-    let (bytes, mut random) = (bytes_of("duel --ticks 300"), Random::new(1));
+    let bytes = bytes_of("duel --ticks 300");
+    let mut random = Random::new(1);
     let (whole, _) = read(&bytes).unwrap();
     for _ in 0..1000 {
-        let (mut changed, at) = (bytes.clone(), random.below(bytes.len()));
+        let mut changed = bytes.clone();
+        let at = random.below(bytes.len());
         changed[at] ^= 1 + random.below(255) as u8;
         if let Ok((moments, flaw)) = read(&changed) {
             assert!(whole.starts_with(&moments) && flaw.is_some(), "byte {at}");
@@ -84,19 +91,25 @@ fn tampering_fails_verification_at_its_tick_and_agent() {
     };
     rewrite(&folder, RELEASE, |_, _, _| {});
     folder.run("replay changed.mcap --verify").ok();
-    check(&|_, it, _| it[101].tick.commands[3].forward -= 0.5, &format!("tick 101 differs, in {}'s commands", name(3)));
-    check(&|_, it, _| it[1].decisions[2].facts.clear(), &format!("tick 1 differs, in {}'s commands", name(2)));
-    check(&|_, it, _| it[60].snapshot.as_mut().unwrap().bodies[7].x += 1.0, &format!("60 differs, in {}'s", name(7)));
+    check(
+        &|_, ticks, _| ticks[101].tick.commands[3].forward -= 0.5,
+        &format!("tick 101 differs, in {}'s commands", name(3)),
+    );
+    check(&|_, ticks, _| ticks[1].decisions[2].facts.clear(), &format!("tick 1 differs, in {}'s commands", name(2)));
+    check(
+        &|_, ticks, _| ticks[60].snapshot.as_mut().unwrap().bodies[7].x += 1.0,
+        &format!("60 differs, in {}'s", name(7)),
+    );
     check(&|plan, _, _| plan.placements[4].facing = Some(1.5), &format!("tick 0 differs, in {}'s body", name(4)));
     check(&|plan, _, _| plan.placements[4].sight = None, "its plan has a bad sense");
-    check(&|_, it, _| drop(it.remove(77)), "damaged at tick 77");
-    check(&|_, it, _| it[9].tick.commands[0].agent = 999, "damaged at tick 9");
-    check(&|_, it, _| it.truncate(151), "tick 150 differs");
+    check(&|_, ticks, _| drop(ticks.remove(77)), "damaged at tick 77");
+    check(&|_, ticks, _| ticks[9].tick.commands[0].agent = 999, "damaged at tick 9");
+    check(&|_, ticks, _| ticks.truncate(151), "tick 150 differs");
     check(&|_, _, json| *json = json.replace("\"winner\":null", "\"winner\":\"red\""), "200 differs, in the summary");
     let mut moments = Reader::open(&folder.path("match.mcap")).unwrap();
     let said = moments.find_map(|moment| moment.transmissions.into_iter().next()).unwrap();
     let finding = format!("tick {} differs, in {}'s message", said.tick, name(said.sender()));
-    check(&|_, it, _| it[said.tick as usize].transmissions[0].text.push(' '), &finding);
+    check(&|_, ticks, _| ticks[said.tick as usize].transmissions[0].text.push(' '), &finding);
 }
 
 #[test]
@@ -123,13 +136,18 @@ fn a_newer_version_is_refused_by_name() {
 fn a_cut_or_damaged_capture_is_read_as_far_as_it_goes() {
     let (folder, _) = recorded("squads --ticks 60");
     let whole = folder.run("sniff match.mcap --raw --pcap radio.pcap").ok().out;
-    let (bytes, mut random) = (fs::read(folder.path("radio.pcap")).unwrap(), Random::new(2));
+    let bytes = fs::read(folder.path("radio.pcap")).unwrap();
+    let mut random = Random::new(2);
     for _ in 0..25 {
         let mut changed = bytes[..random.below(bytes.len())].to_vec();
         fs::write(folder.path("bad.pcap"), &changed).unwrap();
         let cut = folder.run("sniff bad.pcap --raw");
         assert!(whole.starts_with(&cut.out) && matches!(cut.status.code(), Some(0 | 2)), "{cut:?}");
-        changed.iter_mut().filter(|_| random.chance(0.02)).for_each(|byte| *byte = !*byte);
+        for byte in &mut changed {
+            if random.chance(0.02) {
+                *byte = !*byte;
+            }
+        }
         fs::write(folder.path("bad.pcap"), &changed).unwrap();
         let damaged = folder.run("sniff bad.pcap --pcap again.pcap --diagram bad.svg");
         assert!(matches!(damaged.status.code(), Some(0 | 2)), "{damaged:?}");

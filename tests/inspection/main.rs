@@ -1,6 +1,7 @@
 //! The sniffer, `say`, recordings and what is made of them, through the real binary.
 
 mod damage;
+mod library;
 mod peers;
 #[cfg(feature = "viewer")]
 mod playback;
@@ -14,7 +15,7 @@ mod text;
 use serde_json::Value;
 use support::{Finished, Folder, MUSS, Running};
 
-/// Ada outranks Bob, and nobody does anything unasked.
+/// Ada outranks Bob, and no agent acts unless it is asked to.
 const DRILL: &str = r#"return {
   name = "drill", time_limit = 3600,
   society = { { name = "blue", ranks = { leader = 2, soldier = 1 } }, { name = "red" } },
@@ -55,7 +56,7 @@ impl Drill {
         sniffer
     }
 
-    /// Plays a little longer, and gives the folder and the summary.
+    /// Plays a little longer, and returns the folder and the summary.
     fn stop_after(self, ticks: u64) -> (Folder, Value) {
         let now = self.folder.await_tick(&self.address, 0)["tick"].as_u64().unwrap();
         self.folder.await_tick(&self.address, now + ticks);
@@ -70,6 +71,7 @@ fn recorded(arguments: &str) -> (Folder, Value) {
     (folder, summary)
 }
 
+/// One field of each JSON row, as text.
 fn column(rows: &[Value], key: &str) -> Vec<String> {
     rows.iter().map(|row| row[key].as_str().unwrap_or_default().into()).collect()
 }

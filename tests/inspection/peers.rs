@@ -21,13 +21,14 @@ fn run_script(folder: &Folder, script: &str, arguments: &[&str]) -> Finished {
     folder.spawn(python(), &[&[script.as_str()], arguments].concat()).finish()
 }
 
-/// For each packet that the dissector takes, these fields.
+/// The values of these fields, for each packet that the dissector accepts.
 fn dissect(folder: &Folder, file: &str, fields: &[&str]) -> Vec<Vec<String>> {
     let mut arguments = vec!["-n", "-X", DISSECTOR, "-r", file, "-Y", "kqml", "-T", "json"];
     arguments.extend(fields.iter().flat_map(|field| ["-e", field]));
     let packets = folder.spawn("tshark", &arguments).finish().json();
-    let values =
-        |layers: &serde_json::Value| fields.iter().map(|it| layers[it][0].as_str().unwrap_or("").into()).collect();
+    let values = |layers: &serde_json::Value| {
+        fields.iter().map(|field| layers[field][0].as_str().unwrap_or("").into()).collect()
+    };
     packets.as_array().unwrap().iter().map(|packet| values(&packet["_source"]["layers"])).collect()
 }
 
@@ -59,7 +60,8 @@ fn the_sniffer_the_recording_and_tshark_show_the_same_whole_match() {
     let sniffer = folder.start(&format!("sniff --world {address} --json"));
     sniffer.await_error("listening to");
     let _nodes = ["blue", "red"].map(|side| folder.start(&format!("agent --world {address} --association {side}")));
-    let (summary, live) = (world.finish().json(), sniffer.finish());
+    let summary = world.finish().json();
+    let live = sniffer.finish();
     await_capture("after the match");
     capture.interrupt();
 
@@ -84,11 +86,14 @@ fn the_dissector_reads_every_form_of_value_and_marks_what_is_malformed() {
         return;
     }
     let drill = Drill::start("");
-    let (walkie, group) = (Walkie::join(&drill.status, "red"), drill.status["groups"]["red"].as_str().unwrap());
+    let walkie = Walkie::join(&drill.status, "red");
+    let group = drill.status["groups"]["red"].as_str().unwrap();
     let values = [r#""a \"b\" \\ é""#, "#3\"é)", "#2\"éé", "(a (b) ())", "'|a b|", "\"open", &"(".repeat(99)];
     let sniffer = drill.folder.start(&format!("sniff --group {group} --json --count {} --pcap odd.pcap", values.len()));
     sniffer.await_error("listening to");
-    values.iter().for_each(|value| walkie.send(format!("(TELL :Content {value})")));
+    for value in values {
+        walkie.send(format!("(TELL :Content {value})"));
+    }
     let ours = sniffer.finish().json_lines();
     let theirs = dissect(&drill.folder, "odd.pcap", &["kqml.content", "_ws.expert.message"]);
     assert_eq!(theirs.iter().map(|fields| fields[0].clone()).collect::<Vec<_>>(), column(&ours, "content"));
@@ -109,14 +114,17 @@ fn pykqml_parses_what_we_send_and_we_parse_what_it_writes() {
     drill.say("(achieve :sender \"a \\\"b\\\"\" :receiver ada :content \"<hold/>\")", "--wait --timeout 60").ok();
 
     let written = run_script(&drill.folder, "kqml_peer.py", &["write", AWKWARD]).json_lines();
-    let (sniffer, walkie) = (drill.sniff("--json --count 2 --association red"), Walkie::join(&drill.status, "red"));
-    column(&written, "raw").iter().for_each(|message| walkie.send(message));
+    let sniffer = drill.sniff("--json --count 2 --association red");
+    let walkie = Walkie::join(&drill.status, "red");
+    for message in column(&written, "raw") {
+        walkie.send(message);
+    }
     assert_eq!(column(&sniffer.finish().json_lines(), "content"), column(&written, "content"));
 
     let (folder, _) = drill.stop_after(3);
     folder.run("run battle --in-process --brain horde=classic --ticks 1200 --record battle.mcap").ok();
-    let sent =
-        ["match.mcap --association μπλε", "battle.mcap"].map(|it| folder.run(&format!("sniff --json {it}")).ok().out);
+    let sent = ["match.mcap --association μπλε", "battle.mcap"]
+        .map(|source| folder.run(&format!("sniff --json {source}")).ok().out);
     let folder = folder.with("sent.jsonl", sent.concat());
     let theirs = run_script(&folder, "kqml_peer.py", &["read", "sent.jsonl"]).json_lines();
     let ours: Vec<_> = sent.concat().lines().map(|line| serde_json::from_str(line).unwrap()).collect();

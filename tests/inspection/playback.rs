@@ -36,20 +36,30 @@ fn the_timeline_steps_back_scrubs_and_jumps_to_kills_and_messages() {
     }
     let (folder, summary) = recorded("melee");
     let moments: Vec<_> = Reader::open(&folder.path("match.mcap")).unwrap().collect();
-    let kill = moments.iter().position(|it| it.tick.events.iter().any(|event| event.kind() == Kind::Kill)).unwrap();
+    let kill =
+        moments.iter().position(|moment| moment.tick.events.iter().any(|event| event.kind() == Kind::Kill)).unwrap();
     let message = moments[..kill - 1].iter().rposition(|moment| !moment.transmissions.is_empty()).unwrap();
     let last = summary["ticks"].as_u64().unwrap() as usize;
 
     let server = folder.spawn("Xvfb", &["-displayfd", "1", "-noreset", "-screen", "0", "640x360x24"]);
-    let display =
-        format!("DISPLAY=:{}", wait_for("Xvfb", || Some(server.output()).filter(|it| it.ends_with('\n'))).trim());
+    let display = format!(
+        "DISPLAY=:{}",
+        wait_for("Xvfb", || Some(server.output()).filter(|output| output.ends_with('\n'))).trim()
+    );
     let start = |program, line: &str| {
         folder.spawn("env", &[display.as_str(), program].into_iter().chain(line.split(' ')).collect::<Vec<_>>())
     };
     let await_tick = |is_wanted: &dyn Fn(usize) -> bool| {
         wait_for("a tick in the title", || {
             let title = start("xdotool", "search --name muss: getwindowname").finish().out;
-            title.split("paused at tick ").nth(1)?.split_whitespace().next()?.parse().ok().filter(|&it| is_wanted(it))
+            title
+                .split("paused at tick ")
+                .nth(1)?
+                .split_whitespace()
+                .next()?
+                .parse()
+                .ok()
+                .filter(|&tick| is_wanted(tick))
         })
     };
     let viewer = start(MUSS, "view match.mcap --at-tick 5 --size 640x360 --quality lowest");

@@ -59,7 +59,7 @@ fn each_decision_has_the_rules_and_facts_behind_it() {
     folder.run("run duel --brain blue=classic --brain red=classic --ticks 900 --record match.mcap").ok();
     let name = folder.run("replay match.mcap --json").json()["agents"][0]["name"].as_str().unwrap().to_owned();
     let decisions = folder.run(&format!("replay match.mcap --why {name} --json")).json_lines();
-    let attack = decisions.iter().find(|it| it["goal"].as_str().unwrap().starts_with("attack")).unwrap();
+    let attack = decisions.iter().find(|decision| decision["goal"].as_str().unwrap().starts_with("attack")).unwrap();
     assert!(attack["rules"].to_string().contains("fight-") && attack["facts"].to_string().contains("(enemy-on-sight)"));
     assert_eq!(
         folder.run(&format!("replay match.mcap --why {name} --at-tick {} --json", attack["tick"])).json(),
@@ -139,7 +139,8 @@ fn the_tables_and_the_page_agree_with_the_summary() {
     let rows = |table: &str, words: &str| {
         folder.read(&format!("tables/{table}.csv")).lines().skip(1).filter(|row| row.contains(words)).count() as u64
     };
-    let total = |key| summary["agents"].as_array().unwrap().iter().map(|it| it[key].as_u64().unwrap()).sum::<u64>();
+    let total =
+        |key| summary["agents"].as_array().unwrap().iter().map(|agent| agent[key].as_u64().unwrap()).sum::<u64>();
     assert_eq!([rows("events", ",shot,"), rows("events", ",kill,")], [total("shots"), total("kills")]);
     assert_eq!(summary["radio"]["sent"], rows("messages", ""));
     assert!(rows("agents", "") == 2 && rows("tracks", "") >= summary["ticks"].as_u64().unwrap() / 3 * 2);
@@ -150,7 +151,7 @@ fn the_tables_and_the_page_agree_with_the_summary() {
     assert!(["src=", "href=", "url(", "<script"].iter().all(|link| !page.contains(link)));
 }
 
-/// The world's rules have changed since, so it is not verified.
+/// The world's rules have changed since it was recorded, so it is not verified.
 #[test]
 fn a_version_1_recording_opens_whole() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/recording-v1.mcap");
@@ -160,10 +161,8 @@ fn a_version_1_recording_opens_whole() {
     assert!(moments.iter().flat_map(|moment| &moment.decisions).any(|decision| !decision.rules.is_empty()));
     let folder = Folder::default().with("old.mcap", fs::read(fixture).unwrap());
     let summary = folder.run("replay old.mcap --json").json();
-    assert_eq!(
-        (summary["digest"].as_str(), summary["winner"].as_str()),
-        (Some("4baf8ddbd9a4f264eb067a82464f9f61"), Some("blue"))
-    );
+    assert_eq!(summary["digest"], "4baf8ddbd9a4f264eb067a82464f9f61");
+    assert_eq!(summary["winner"], "blue");
     assert_eq!(summary["radio"]["sent"], folder.run("sniff old.mcap --json").json_lines().len());
     for command in ["report", "export"] {
         assert_eq!(folder.run(&format!("{command} old.mcap")).ok().err, "");

@@ -10,7 +10,8 @@ use crate::{
 #[test]
 fn a_malformed_datagram_shows_with_its_reason_and_senders_are_counted() {
     let drill = Drill::start("");
-    let (sniffer, walkie) = (drill.sniff("--json --count 4 --pcap radio.pcap"), Walkie::join(&drill.status, "blue"));
+    let sniffer = drill.sniff("--json --count 4 --pcap radio.pcap");
+    let walkie = Walkie::join(&drill.status, "blue");
     walkie.send("(tell :sender visitor :content \"unclosed)");
     walkie.send(b"(tell \xff)");
     walkie.send("(tell :sender visitor :content one)");
@@ -29,14 +30,17 @@ fn a_malformed_datagram_shows_with_its_reason_and_senders_are_counted() {
 #[test]
 fn a_group_needs_no_world() {
     let drill = Drill::start("");
-    let (walkie, group) = (Walkie::join(&drill.status, "red"), drill.status["groups"]["red"].as_str().unwrap());
+    let walkie = Walkie::join(&drill.status, "red");
+    let group = drill.status["groups"]["red"].as_str().unwrap();
     drill.world.interrupt().ok();
     let sniffer = drill.folder.start(&format!("sniff --group {group} --raw --count 500"));
     sniffer.await_error("listening to");
     let sent: Vec<_> = (0..500).map(|number| format!("(tell :content {number})")).collect();
     // Bursts stay within the smallest receive buffer that a system grants.
     for burst in sent.chunks(100) {
-        burst.iter().for_each(|message| walkie.send(message));
+        for message in burst {
+            walkie.send(message);
+        }
         crate::support::wait_for("a burst", || sniffer.output().contains(&burst[99]).then_some(()));
     }
     assert_eq!(sniffer.finish().ok().out.lines().collect::<Vec<_>>(), sent);
@@ -93,7 +97,8 @@ fn a_closed_pipe_ends_it_quietly() {
     let (folder, _) = recorded("battle --ticks 1500");
     let piped =
         folder.spawn("sh", &["-c", &format!("('{MUSS}' sniff match.mcap --json; echo $? >&2) | head -n 1")]).finish();
-    assert_eq!((piped.out.lines().count(), piped.err.as_str()), (1, "0\n"));
+    assert_eq!(piped.out.lines().count(), 1);
+    assert_eq!(piped.err, "0\n");
 }
 
 /// `tcpdump -i any`, a tunnel and a BSD's loopback each put something else before the IP header.

@@ -16,16 +16,20 @@ fn rename_everything(folder: &Folder) {
     let mut reader = Reader::open(&folder.path("match.mcap")).unwrap();
     let mut plan = reader.plan().clone();
     let setting = plan.setting.as_mut().unwrap();
-    let names =
-        setting.members.iter_mut().map(|it| &mut it.name).chain(setting.associations.iter_mut().map(|it| &mut it.name));
-    names.chain(plan.brains.iter_mut().map(|brain| &mut brain.name)).for_each(|name| name.insert_str(0, HOSTILE));
+    let agents = setting.members.iter_mut().map(|member| &mut member.name);
+    let associations = setting.associations.iter_mut().map(|association| &mut association.name);
+    let brains = plan.brains.iter_mut().map(|brain| &mut brain.name);
+    for name in agents.chain(associations).chain(brains) {
+        name.insert_str(0, HOSTILE);
+    }
     let mut writer =
         Writer::new(File::create(folder.path("hostile.mcap")).unwrap(), &(RELEASE.to_owned() + HOSTILE), &plan)
             .unwrap();
     for mut moment in reader.by_ref() {
         for decision in &mut moment.decisions {
-            (decision.goal, decision.facts, decision.rules) =
-                (HOSTILE.into(), vec![HOSTILE.into()], vec![HOSTILE.into()]);
+            decision.goal = HOSTILE.into();
+            decision.facts = vec![HOSTILE.into()];
+            decision.rules = vec![HOSTILE.into()];
         }
         writer.write(&moment).unwrap();
     }
@@ -36,14 +40,15 @@ fn rename_everything(folder: &Folder) {
         .unwrap();
 }
 
-fn is_tame(text: &str) -> bool {
+fn has_no_control_characters(text: &str) -> bool {
     !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}')
 }
 
 #[test]
 fn escapes_scripts_and_formulas_stay_text() {
     let drill = Drill::start("--record match.mcap");
-    let (live, quoted) = (drill.sniff("--count 1"), HOSTILE.replace('"', "\\\""));
+    let live = drill.sniff("--count 1");
+    let quoted = HOSTILE.replace('"', "\\\"");
     let said = drill.say(&format!("(tell :sender \"{quoted}\" :content \"{quoted}\")"), "--association blue").ok();
     let mut shown = vec![said, live.finish().ok()];
     let (folder, _) = drill.stop_after(3);
@@ -53,12 +58,12 @@ fn escapes_scripts_and_formulas_stay_text() {
     shown.extend(commands.map(|command| folder.run(&format!("{command} hostile.mcap"))));
     for run in &shown {
         let text = run.out.clone() + &run.err;
-        assert!(is_tame(&text) && text.contains("<script>"), "{run:?}");
+        assert!(has_no_control_characters(&text) && text.contains("<script>"), "{run:?}");
     }
 
     folder.run("report hostile.mcap").ok();
     for page in [folder.read("hostile.html"), folder.read("d.svg")] {
-        assert!(is_tame(&page) && !page.contains("<script") && page.contains("&lt;script&gt;"));
+        assert!(has_no_control_characters(&page) && !page.contains("<script") && page.contains("&lt;script&gt;"));
     }
     assert_eq!(Element::parse(&folder.read("d.svg")).unwrap().name, "svg");
 
@@ -67,7 +72,7 @@ fn escapes_scripts_and_formulas_stay_text() {
         let text = folder.read(&format!("tables/{table}.csv"));
         let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap).collect();
         let cells = || rows.iter().flatten();
-        assert!(is_tame(&text) && cells().all(|cell| !cell.starts_with('=')), "{table}");
+        assert!(has_no_control_characters(&text) && cells().all(|cell| !cell.starts_with('=')), "{table}");
         assert!(cells().any(|cell| cell.starts_with("'=cmd()\\u{1b}[2J")), "{table}");
     }
 }

@@ -69,7 +69,9 @@ fn bad_input_is_refused_before_the_work_and_overwrites_nothing() {
     ] {
         folder.run(line).fails(2, &[words]);
     }
-    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    for (name, text) in files {
+        assert_eq!(folder.read(name), text);
+    }
 }
 
 #[test]
@@ -80,10 +82,8 @@ fn in_a_tournament_a_broken_or_endless_brain_loses_with_the_reason_and_the_rest_
     let results = folder.run(&format!("{line} --json")).json();
     assert_eq!(folder.run(&format!("{line} --json --jobs 1")).json(), results);
     assert_eq!(results["standings"][0]["brain"], "veteran");
-    assert_eq!(
-        (&results["head_to_head"][0], &results["standings"][0]["interval"]),
-        (&json!([0, 4, 4, 4]), &json!([0.7575, 1.0]))
-    );
+    assert_eq!(results["head_to_head"][0], json!([0, 4, 4, 4]));
+    assert_eq!(results["standings"][0]["interval"], json!([0.7575, 1.0]));
     for (brain, place) in [("class/broken.clp", "broken.clp:2"), ("class/endless.clp", "endless.clp:1")] {
         let standing = standing(&results, brain);
         assert!(standing["losses"] == 12 && standing["error"].as_str().unwrap().contains(place), "{standing}");
@@ -120,7 +120,8 @@ fn neither_side_of_a_duel_is_favoured() {
 fn evolution_is_the_same_for_any_jobs_and_after_a_kill_and_resume() {
     let folder = Folder::default();
     let whole = folder.run(&format!("{EVOLVE} --jobs 2 --out whole.gp --json")).json();
-    assert_eq!((&whole["generations"], &whole["evaluations"]), (&json!(7), &json!(36)));
+    assert_eq!(whole["generations"], 7);
+    assert_eq!(whole["evaluations"], 36);
     let killed = folder.start(&format!("{EVOLVE} --jobs 1 --out killed.gp"));
     wait_for("a generation", || folder.read("killed.checkpoint").contains("\"best\"").then_some(()));
     drop(killed);
@@ -139,7 +140,8 @@ fn a_version_1_program_and_checkpoint_open_whole() {
     let folder = folder.with("run.checkpoint", include_str!("../fixtures/checkpoint-v1.json"));
     assert_eq!(muss_agent::Genome::parse("v1.gp", &folder.read("v1.gp")).unwrap().size(), 46);
     let resumed = folder.run("evolve --resume --out run.gp --generations 6 --json").json();
-    assert_eq!((&resumed["generations"], &resumed["evaluations"]), (&json!(6), &json!(19)));
+    assert_eq!(resumed["generations"], 6);
+    assert_eq!(resumed["evaluations"], 19);
     assert!(resumed["best_fitness"].as_f64().unwrap() <= 10_000.0);
 }
 

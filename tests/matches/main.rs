@@ -8,6 +8,7 @@ mod battle;
 mod bodies;
 mod brains;
 mod laboratory;
+mod library;
 mod processes;
 mod radio;
 mod scenarios;

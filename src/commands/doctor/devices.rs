@@ -1,9 +1,8 @@
 //! Graphics and gamepads. Worlds and nodes need neither, so nothing here counts as a failure.
 
+use muss_inspection::doctor::{Finding, Verdict};
 #[cfg(feature = "viewer")]
 use muss_renderer::{Display, diagnosis};
-
-use super::{Finding, Verdict};
 
 #[cfg(not(feature = "viewer"))]
 pub(super) fn examine() -> Vec<Finding> {

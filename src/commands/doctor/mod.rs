@@ -1,19 +1,17 @@
 //! `muss doctor`
 
-mod causes;
 mod devices;
-mod network;
 
 use std::net::Ipv4Addr;
 
 use clap::Args;
 use muss::Error;
 use muss_files::printable;
-use serde::Serialize;
+use muss_inspection::doctor::{Finding, Verdict, examine_network};
 
-use super::{WorldOptions, agent::interface};
 use crate::{
     hosting::block_on,
+    options::{WorldOptions, interface},
     terminal::{print, print_json},
 };
 
@@ -35,57 +33,36 @@ pub(crate) struct Doctor {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Verdict {
-    Ok,
-    /// Something is missing that not everyone needs.
-    Note,
-    Failed,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    check: &'static str,
-    verdict: Verdict,
-    found: String,
-    cause: Option<String>,
-    help: Option<String>,
-}
-
-impl Finding {
-    fn new(check: &'static str, verdict: Verdict, found: impl Into<String>) -> Self {
-        Self { check, verdict, found: found.into(), cause: None, help: None }
-    }
-
-    fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-
-    fn print(&self) -> Result<(), Error> {
-        let verdict = match self.verdict {
-            Verdict::Ok => "ok",
-            Verdict::Note => "note",
-            Verdict::Failed => "FAILED",
-        };
-        print(&printable(&format!("{verdict:<7}{}: {}", self.check, self.found)))?;
-        self.cause.iter().try_for_each(|cause| print(&printable(&format!("{:9}cause: {cause}", ""))))?;
-        self.help.iter().try_for_each(|help| print(&printable(&format!("{:9}help: {help}", ""))))
-    }
-}
-
 impl Doctor {
     pub(super) fn run(self) -> Result<(), Error> {
-        let mut findings = block_on(network::examine(&self.world.target(), self.interface))?;
+        let mut findings = block_on(examine_network(&self.world.target(), self.interface))?;
         findings.extend(devices::examine());
         if self.json {
             print_json(&serde_json::json!({ "checks": findings }))?;
         } else {
-            findings.iter().try_for_each(Finding::print)?;
+            for finding in &findings {
+                print_finding(finding)?;
+            }
         }
         match findings.iter().find(|finding| finding.verdict == Verdict::Failed) {
             Some(finding) => Err(Error::failed(format!("the {} check failed", finding.check))),
             None => Ok(()),
         }
     }
+}
+
+fn print_finding(finding: &Finding) -> Result<(), Error> {
+    let verdict = match finding.verdict {
+        Verdict::Ok => "ok",
+        Verdict::Note => "note",
+        Verdict::Failed => "FAILED",
+    };
+    print(&printable(&format!("{verdict:<7}{}: {}", finding.check, finding.found)))?;
+    if let Some(cause) = &finding.cause {
+        print(&printable(&format!("{:9}cause: {cause}", "")))?;
+    }
+    if let Some(help) = &finding.help {
+        print(&printable(&format!("{:9}help: {help}", "")))?;
+    }
+    Ok(())
 }

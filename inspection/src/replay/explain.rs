@@ -1,0 +1,91 @@
+//! Finds one agent's decisions in a recording.
+
+use std::path::PathBuf;
+
+use muss_laboratory::{Error, Observer};
+use muss_protocol::wire::{self, event::Kind};
+
+use crate::Recording;
+
+/// Whose decisions to find.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExplainOptions {
+    pub recording: PathBuf,
+    pub agent: String,
+    /// Finds only the decision that held at this tick.
+    pub at_tick: Option<u32>,
+}
+
+impl ExplainOptions {
+    pub fn new(recording: impl Into<PathBuf>, agent: impl Into<String>) -> Self {
+        Self { recording: recording.into(), agent: agent.into(), at_tick: None }
+    }
+}
+
+/// A goal that an agent chose, with the rules that fired and the facts that they saw.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    pub tick: u32,
+    pub seconds: f32,
+    pub goal: String,
+    pub rules: Vec<String>,
+    pub facts: Vec<String>,
+}
+
+/// What else is known of the agent, up to the last tick that was read.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    pub has_decided: bool,
+    pub death: Option<Death>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Death {
+    pub killer: String,
+    pub tick: u32,
+}
+
+/// Passes each decision to `on_decision` as it is read. An error from that ends the work.
+pub fn explain(
+    options: &ExplainOptions,
+    observer: &dyn Observer,
+    mut on_decision: impl FnMut(Decision) -> Result<(), Error>,
+) -> Result<Explanation, Error> {
+    let mut recording = Recording::open(&options.recording, observer)?;
+    let agent = recording.agent_named(&options.agent)?.0;
+    let mut explanation = Explanation::default();
+    let mut decision_at_tick = None;
+    while let Some(moment) = recording.next_moment()? {
+        let tick = moment.number();
+        if options.at_tick.is_some_and(|wanted| tick > wanted) {
+            break;
+        }
+        let own_decisions = moment.decisions.into_iter().filter(|decision| decision.agent == agent);
+        for wire::Decision { goal, rules, facts, .. } in own_decisions {
+            let decision = Decision { tick, seconds: recording.setting().seconds(tick), goal, rules, facts };
+            explanation.has_decided = true;
+            match options.at_tick {
+                Some(_) => decision_at_tick = Some(decision),
+                None => on_decision(decision)?,
+            }
+        }
+        let is_own_death = |event: &&wire::Event| event.kind() == Kind::Kill && event.victim == Some(agent);
+        if let Some(kill) = moment.tick.events.iter().find(is_own_death) {
+            let killer = recording.agent_name(kill.agent).into();
+            explanation.death.get_or_insert(Death { killer, tick: kill.tick });
+        }
+    }
+    recording.warn_of_flaw();
+    let end = recording.last_tick();
+    if options.at_tick.is_some_and(|wanted| wanted > end) {
+        return Err(recording.diagnostic(format!("it ends at tick {end}")).into());
+    }
+    if let Some(decision) = decision_at_tick {
+        on_decision(decision)?;
+    }
+    Ok(explanation)
+}

@@ -1,0 +1,100 @@
+//! Turns a match's number into its CSV row.
+
+use muss_world::AgentSummary;
+
+use super::schedule::Schedule;
+use crate::{Error, Lineup, output::csv_row, workers::cached_arena};
+
+/// The columns that follow the seed and the swept values.
+const RESULTS: [&str; 7] = ["winner", "ended", "ticks", "seconds", "agent_seconds", "messages", "digest"];
+type Total = (&'static str, fn(&AgentSummary) -> u32);
+/// Each is summed over a side's agents, in a column such as `blue_alive`.
+const TOTALS: [Total; 6] = [
+    ("alive", |agent| agent.alive.into()),
+    ("health", |agent| agent.health),
+    ("shots", |agent| agent.shots),
+    ("hits", |agent| agent.hits),
+    ("friendly_hits", |agent| agent.friendly_hits),
+    ("faults", |agent| agent.fault.is_some().into()),
+];
+
+pub(super) struct Experiment<'a> {
+    pub schedule: Schedule<'a>,
+    lineup: Lineup,
+    /// Every side that any combination has.
+    sides: Vec<String>,
+}
+
+impl<'a> Experiment<'a> {
+    /// Loads every combination, so that a bad value is found before the long work.
+    pub(super) fn new(schedule: Schedule<'a>, lineup: Lineup) -> Result<Self, Error> {
+        let mut experiment = Self { schedule, lineup, sides: Vec::new() };
+        for combination in 0..experiment.schedule.combinations {
+            let plan = experiment.lineup(combination).plan(experiment.schedule.seed(0))?;
+            if plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external()) {
+                return Err(Error::bad_input("a batch plays in one process, so it has no external seats")
+                    .help("fill them with --brain"));
+            }
+            for side in plan.sides() {
+                if !experiment.sides.contains(&side) {
+                    experiment.sides.push(side);
+                }
+            }
+        }
+        Ok(experiment)
+    }
+
+    fn lineup(&self, combination: u64) -> Lineup {
+        let mut lineup = self.lineup.clone();
+        for (sweep, value) in self.schedule.sweeps.iter().zip(self.schedule.values(combination)) {
+            lineup = lineup.set(&sweep.key, &value);
+        }
+        lineup
+    }
+
+    pub(super) fn header(&self) -> String {
+        let keys = self.schedule.sweeps.iter().map(|sweep| sweep.key.as_str());
+        let totals = self.sides.iter().flat_map(|side| TOTALS.map(|(total, _)| format!("{side}_{total}")));
+        csv_row(["seed"].into_iter().chain(keys).chain(RESULTS).map(String::from).chain(totals))
+    }
+
+    /// The cells that say which match a row is: the seed and the swept values.
+    fn label(&self, number: u64) -> Vec<String> {
+        let mut label = vec![self.schedule.seed(number).to_string()];
+        label.extend(self.schedule.values(self.schedule.combination(number)));
+        label
+    }
+
+    /// Whether a row starts with the seed and the swept values of this match.
+    pub(super) fn is_row_of(&self, number: u64, row: &str) -> bool {
+        row.starts_with(&format!("{},", csv_row(self.label(number))))
+    }
+
+    /// Plays a match, and returns its row.
+    pub(super) fn play(&self, number: u64) -> Result<String, Error> {
+        let plan = self.lineup(self.schedule.combination(number)).plan(self.schedule.seed(number))?;
+        let summary = cached_arena(plan)?.finish();
+        let results: [_; RESULTS.len()] = [
+            summary.winner.unwrap_or_default(),
+            summary.ended.name().into(),
+            summary.ticks.to_string(),
+            summary.seconds.to_string(),
+            summary.agent_seconds.to_string(),
+            summary.radio.sent.to_string(),
+            summary.digest,
+        ];
+        let totals = self.sides.iter().flat_map(|side| {
+            let agents = || summary.agents.iter().filter(|agent| agent.side == *side);
+            TOTALS.map(|(_, value)| agents().map(|agent| u64::from(value(agent))).sum::<u64>().to_string())
+        });
+        Ok(csv_row(self.label(number).into_iter().chain(results).chain(totals)))
+    }
+
+    /// The side that a row names as the winner, if any.
+    pub(super) fn winner_in(&self, row: &str) -> Option<String> {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(row.as_bytes());
+        let cells = reader.records().flatten().next()?;
+        let winner = cells.get(1 + self.schedule.sweeps.len())?;
+        (!winner.is_empty()).then(|| winner.into())
+    }
+}

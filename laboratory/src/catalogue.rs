@@ -1,0 +1,165 @@
+//! The built-in scenarios and brains, and finding one by name or path.
+
+use std::path::{Path, PathBuf};
+
+use muss_agent::{brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua};
+use muss_files::{read_script, suggest};
+use muss_protocol::Brain;
+use muss_world::{Scenario, Script};
+
+use crate::Error;
+
+/// A scenario or brain that is embedded in muss.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Its name under `scripts/`.
+    file: &'static str,
+    pub source: &'static str,
+}
+
+macro_rules! built_in {
+    ($folder:literal: $($name:literal $file:literal $about:literal)*) => {
+        &[$(BuiltIn {
+            name: $name,
+            about: $about,
+            file: $file,
+            source: include_str!(concat!("../../scripts/", $folder, "/", $file)),
+        }),*]
+    };
+}
+
+pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
+    "battle" "battle.lua" "22 soldiers on three sides, on the standard level (default)"
+    "squads" "squads.lua" "6 against 6, mirrored: blue and red"
+    "duel" "duel.lua" "1 against 1: blue and red"
+    "melee" "melee.lua" "12 soldiers on three sides, at close quarters"
+    "rally" "rally.lua" "22 soldiers walk from four corners to one point"
+    "crowd" "crowd.lua" "two armies in squads, of any size: --set agents=N"
+    "fort" "fort.lua" "6 storm a fort that 6 hold: ramps, a bridge, ladders and a rampart"
+    "tanks" "tanks.lua" "waves of tanks hunt a player across a field that shells destroy"
+    "rescue" "rescue.lua" "the wounded find a medic through a KQML facilitator"
+};
+
+pub const BRAINS: &[BuiltIn] = built_in! { "brains":
+    "veteran" "veteran.clp" "dodges, retreats, and wins by radio (default)"
+    "classic" "classic.clp" "a soldier in four layers: survive, attack, back up, find"
+    "classic-gp" "classic-gp.gp" "classic, attacking by a program bred for the damage that it deals"
+    "evolved" "evolved.gp" "veteran, attacking by the best program that we have bred"
+    "tree" "tree.xml" "a behaviour tree: its squad agrees on a pincer attack by radio"
+    "goap" "goap.lua" "plans its actions from its goals"
+    "tank" "tank.lua" "an interaction matrix that skirts obstacles and follows allies (default for tanks)"
+    "tank-classic" "tank-classic.lua" "the interaction matrix of Executanks"
+    "tank-player" "tank-player.lua" "stands in for a person in the hunted tank"
+    "sentry" "sentry.clp" "keeps the post that its task gives it, and fights what it sees"
+    "idle" "idle.clp" "does its task, obeys orders, and otherwise stands"
+    "facilitator" "facilitator.txt" "finds agents for each other, by what they advertise"
+    "medic" "medic.lua" "advertises its aid post to a facilitator"
+    "wounded" "wounded.lua" "asks a facilitator for a medic, and walks to the aid post"
+    "external" "external.txt" "leaves the seat open for a program of your own"
+};
+
+/// The modules that any scenario may require.
+const LIBRARY: &[(&str, &str)] = &[
+    ("muss.standard_level", include_str!("../../scripts/scenarios/standard_level.lua")),
+    ("muss.partition", include_str!("../../scripts/scenarios/partition.lua")),
+];
+
+/// Finds a scenario by its built-in name or its path. A folder means the `scenario.lua` in it.
+pub fn scenario(name: &str) -> Result<Script, Error> {
+    let in_folder = Path::new(name).join("scenario.lua");
+    let path = if !name.is_empty() && in_folder.is_file() { in_folder } else { name.into() };
+    match find("scenario", name, SCENARIOS, path)? {
+        Found::BuiltIn(built_in) => Ok(Script::from_text(built_in.file, built_in.source, LIBRARY)),
+        Found::File(path) => match (Script::from_file(&path, LIBRARY)?, kind_of_file(&path)) {
+            (script, None | Some("lua")) => Ok(script),
+            _ => Err(Error::bad_input(format!("{name}: this is a brain, and not a scenario"))
+                .help(format!("play it with: muss run squads --brain blue={name}"))),
+        },
+    }
+}
+
+/// The kind of brain in a file. A Lua file counts as a brain only if it returns one.
+pub fn kind_in_file(path: &Path) -> Option<&'static str> {
+    match kind_of_file(path)? {
+        "lua" => kind_of_lua(&read_script(path).ok()?),
+        kind => Some(kind),
+    }
+}
+
+/// Whether a file in a folder of brains is meant to be a brain. It may be broken, but it is not a scenario.
+pub fn is_meant_for_a_brain(path: &Path) -> bool {
+    let is_scenario = || Script::from_file(path, LIBRARY).is_ok_and(|script| Scenario::load(&script, &[], 1).is_ok());
+    kind_in_file(path).is_some() || kind_of_file(path).is_some() && !is_scenario()
+}
+
+/// Finds a brain by its built-in name or else at `path`, checks that it loads, and logs its warnings. The brain is
+/// named after its file alone, so that no path reaches other machines or a summary.
+pub fn brain(name: &str, path: PathBuf) -> Result<Brain, Error> {
+    let brain = read_brain(name, path, None)?;
+    if !brain.is_external() {
+        log_warnings(&brain, &[])?;
+    }
+    let name = Path::new(&brain.name).file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Brain { name, ..brain })
+}
+
+/// Reads a built-in brain, or a file that is taken for CLIPS unless its extension says otherwise. It does not check
+/// that the brain loads.
+pub fn any_rules(name: &str) -> Result<Brain, Error> {
+    read_brain(name, name.into(), kind_of_file(Path::new("rules.clp")))
+}
+
+/// Loads a brain and logs its warnings. The `given` facts count as provided.
+pub fn log_warnings(brain: &Brain, given: &[String]) -> Result<(), Error> {
+    let relations = given.iter().filter_map(|fact| fact.split(['(', ' ', ')']).find(|word| !word.is_empty()));
+    for warning in check_brain(brain, &relations.collect::<Vec<_>>())? {
+        match warning.help {
+            Some(help) => tracing::warn!("{}; {help}", warning.message),
+            None => tracing::warn!("{}", warning.message),
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn is_built_in_brain(name: &str) -> bool {
+    BRAINS.iter().any(|brain| brain.name == name)
+}
+
+fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) -> Result<Brain, Error> {
+    match find("brain", name, BRAINS, path)? {
+        Found::BuiltIn(built_in) => {
+            let kind = kind_of_built_in(built_in.file).unwrap_or(built_in.name);
+            Ok(Brain { name: built_in.name.into(), kind: kind.into(), source: built_in.source.into() })
+        }
+        Found::File(path) => {
+            let name = path.display().to_string();
+            let source = read_script(&path).map_err(|error| Error::bad_input(format!("{name}: {error}")))?;
+            let kind = kind_of_file(&path).or(default_kind).ok_or_else(|| {
+                Error::bad_input(format!("{name}: this is not a kind of brain")).help(brain_extensions_help())
+            })?;
+            Ok(Brain { name, kind: kind.into(), source })
+        }
+    }
+}
+
+enum Found {
+    BuiltIn(&'static BuiltIn),
+    File(PathBuf),
+}
+
+fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) -> Result<Found, Error> {
+    let missing = || Error::bad_input(format!("there is no {what} \"{name}\""));
+    if let Some(built_in) = built_ins.iter().find(|built_in| built_in.name == name) {
+        Ok(Found::BuiltIn(built_in))
+    } else if path.is_dir() && !name.is_empty() {
+        let files = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let likely = files.filter(|file| file.file_stem() == Some(what.as_ref()) && kind_of_file(file).is_some()).min();
+        let example = likely.map(|file| format!(", as in {}", file.display())).unwrap_or_default();
+        Err(missing().help(format!("it is a folder: name a file in it{example}")))
+    } else if name.contains(['/', '\\', '.']) || path.is_file() {
+        Ok(Found::File(path))
+    } else {
+        Err(missing().help(suggest(name, built_ins.iter().map(|built_in| built_in.name))))
+    }
+}

@@ -1,0 +1,162 @@
+//! A run of evolution, one generation at a time.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+};
+
+use muss_agent::Genome;
+use muss_protocol::Random;
+use serde::{Deserialize, Serialize};
+
+use super::fitness::Fitness;
+use crate::{Error, workers::Pool};
+
+/// How many programs a generation may have.
+pub const POPULATIONS: RangeInclusive<u64> = 2..=10_000;
+/// How many generations a run may have.
+pub const GENERATIONS: RangeInclusive<u64> = 1..=100_000;
+
+/// The chance that a child has two parents.
+const CROSSOVER: f32 = 0.9;
+/// The chance that a child is mutated.
+const MUTATION: f32 = 0.15;
+/// The share of a generation, from the best down, that lives on in the next.
+const ELITISM: f32 = 0.15;
+
+/// A child that is already in the population is mutated up to this often, which keeps the population varied.
+const TRIES_FOR_A_NEW_CHILD: usize = 8;
+/// The best of every so many generations becomes a champion, and the latest so many are kept.
+const CHAMPION_EVERY: usize = 5;
+const MAX_CHAMPIONS: usize = 20;
+/// A few duels are mostly luck, so the best programs of the last generation fight this many more rounds.
+const FINALISTS: usize = 15;
+const FINAL_ROUNDS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub fitness: Fitness,
+    pub population: usize,
+    pub seed: u64,
+    /// New programs are drawn at random instead of bred: the baseline that evolution has to beat.
+    pub random_search: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Generation {
+    pub best: f64,
+    pub median: f64,
+    pub mean_size: f64,
+}
+
+/// Each generation seeds its random numbers from the run's seed and its own number, so this is all that resuming needs.
+pub(super) struct Run {
+    pub settings: Settings,
+    /// The last generation with its scores, in the order in which programs are preferred as parents.
+    pub ranked: Vec<(f64, Genome)>,
+    pub champions: Vec<Genome>,
+    pub history: Vec<Generation>,
+    /// How many new programs have been scored.
+    pub evaluations: u64,
+}
+
+impl Run {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, ranked: Vec::new(), champions: Vec::new(), history: Vec::new(), evaluations: 0 }
+    }
+
+    fn random(&self, purpose: &str) -> Random {
+        Random::new(Random::derive_seed(self.settings.seed, &format!("{purpose} {}", self.history.len())))
+    }
+
+    /// Breeds and scores one generation.
+    pub(super) fn advance(&mut self, pool: &Pool) -> Result<(), Error> {
+        let elite = &self.ranked[..(self.ranked.len() as f32 * ELITISM).ceil() as usize];
+        let mut genomes: BTreeSet<_> = elite.iter().map(|(_, genome)| genome.clone()).collect();
+        let mut random = self.random("breed");
+        while genomes.len() < self.settings.population {
+            genomes.insert(self.new_child(&genomes, &mut random));
+        }
+        self.evaluations += (genomes.len() - elite.len()) as u64;
+        self.ranked = self.rank(genomes.into_iter().collect(), 1, pool)?;
+        let sizes: usize = self.ranked.iter().map(|(_, genome)| genome.size()).sum();
+        let best = self.ranked[0].0;
+        let median = self.ranked[self.ranked.len() / 2].0;
+        self.history.push(Generation { best, median, mean_size: sizes as f64 / self.ranked.len() as f64 });
+        if self.history.len().is_multiple_of(CHAMPION_EVERY) {
+            self.champions.insert(0, self.ranked[0].1.clone());
+            self.champions.truncate(MAX_CHAMPIONS);
+        }
+        if self.settings.fitness.is_fixed() {
+            self.demote_repeats();
+        }
+        Ok(())
+    }
+
+    /// Programs with the same score nearly always act alike. Unless all but one of them rank last, they soon fill the
+    /// population, and evolution stalls.
+    fn demote_repeats(&mut self) {
+        let mut previous = None;
+        let (firsts, repeats): (Vec<_>, Vec<_>) =
+            self.ranked.drain(..).partition(|&(score, _)| previous.replace(score) != Some(score));
+        self.ranked = [firsts, repeats].concat();
+    }
+
+    fn new_child(&self, taken: &BTreeSet<Genome>, random: &mut Random) -> Genome {
+        if self.ranked.is_empty() || self.settings.random_search {
+            return Genome::random(self.settings.fitness.base(), random);
+        }
+        // A tournament of two. The ranking is sorted, so the lower place wins.
+        let parent =
+            |random: &mut Random| &self.ranked[random.below(self.ranked.len()).min(random.below(self.ranked.len()))].1;
+        let mother = parent(random);
+        let mut child = if random.chance(CROSSOVER) { mother.crossed(parent(random), random) } else { mother.clone() };
+        if random.chance(MUTATION) {
+            child = child.mutated(random);
+        }
+        for _ in 0..TRIES_FOR_A_NEW_CHILD {
+            if taken.contains(&child) {
+                child = child.mutated(random);
+            }
+        }
+        child
+    }
+
+    /// Scores the programs and sorts them, best first. Of two with the same score, the smaller is the better.
+    fn rank(&self, genomes: Vec<Genome>, rounds: usize, pool: &Pool) -> Result<Vec<(f64, Genome)>, Error> {
+        let Settings { fitness, seed, .. } = self.settings;
+        let fights = fitness.fights(seed, rounds, &self.champions, &mut self.random("fight"))?;
+        let mut known_scores = BTreeMap::new();
+        if fitness.is_fixed() {
+            known_scores.extend(self.ranked.iter().map(|(score, genome)| (genome, *score)));
+        }
+        let scores = pool.map(&genomes, |genome| match known_scores.get(genome) {
+            Some(&score) => Ok(score),
+            None => fitness.score(genome, &fights),
+        });
+        let mut ranked = Vec::new();
+        for (score, genome) in scores.into_iter().zip(genomes) {
+            // A score in thousandths reads back from a checkpoint exactly.
+            ranked.push(((score? * 1000.0).round() / 1000.0, genome));
+        }
+        ranked.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.size().cmp(&other.1.size())));
+        Ok(ranked)
+    }
+
+    /// The command that breeds this run, as far as it has come.
+    pub(super) fn command_line(&self) -> String {
+        let Settings { fitness, population, seed, random_search } = self.settings;
+        format!(
+            "muss evolve --fitness {} --generations {} --population {population} --seed {seed}{}",
+            fitness.name(),
+            self.history.len(),
+            if random_search { " --random-search" } else { "" },
+        )
+    }
+
+    /// The best program, and its fitness. There must have been a generation.
+    pub(super) fn champion(&self, pool: &Pool) -> Result<(f64, Genome), Error> {
+        let finalists = self.ranked.iter().take(FINALISTS).map(|(_, genome)| genome.clone()).collect();
+        Ok(self.rank(finalists, FINAL_ROUNDS, pool)?.swap_remove(0))
+    }
+}

@@ -1,0 +1,50 @@
+//! Writes the files with which a user starts a team.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use muss_agent::Starter;
+use muss_files::{Diagnostic, Span};
+use muss_protocol::Brain;
+
+use crate::{Error, output::write_file};
+
+const SCENARIO_FILE: &str = "scenario.lua";
+const SCENARIO: &str = include_str!("../../scripts/starters/scenario.lua");
+/// They let a Lua editor complete a scenario's fields.
+const EDITOR_FILES: [(&str, &str); 2] = [
+    (".luarc.json", include_str!("../../scripts/editor/luarc.json")),
+    ("editor/scenario.lua", include_str!("../../scripts/editor/scenario.lua")),
+];
+
+/// The files that a user goes on to edit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NewTeam {
+    pub brain: PathBuf,
+    pub scenario: PathBuf,
+}
+
+/// Writes a brain, a scenario in which it plays blue, and files for editors. It replaces no file.
+pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
+    let blue_brain = if starter.is_external { Brain::EXTERNAL } else { starter.file };
+    let mut files = vec![
+        (folder.join(starter.file), starter.source.to_owned()),
+        (folder.join(SCENARIO_FILE), SCENARIO.replace("BRAIN", blue_brain)),
+    ];
+    files.extend(EDITOR_FILES.map(|(name, text)| (folder.join(name), text.to_owned())));
+    files.extend(starter.editor_files().into_iter().map(|(name, text)| (folder.join(name), text)));
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        let refusal = Diagnostic::new(path.display(), Span::WholeFile, "this file is already there");
+        return Err(refusal.help("choose another folder; muss new replaces nothing").into());
+    }
+    fs::create_dir_all(folder.join("editor")).map_err(|error| {
+        Diagnostic::new(folder.display(), Span::WholeFile, format!("cannot make this folder: {error}"))
+    })?;
+    for (path, text) in &files {
+        write_file(path, text.as_bytes())?;
+    }
+    Ok(NewTeam { brain: folder.join(starter.file), scenario: folder.join(SCENARIO_FILE) })
+}

@@ -1,0 +1,87 @@
+//! Who enters a tournament: brains by name, and folders of them as a class hands them in.
+
+use std::path::{Path, PathBuf};
+
+use muss_agent::{brain_extensions_help, kind_of_file};
+
+use crate::{Error, Notice, Observer, catalogue};
+
+const MAX_ENTRANTS: usize = 500;
+/// Enough for a folder for each student, with the folder that they zipped inside it.
+const MAX_FOLDER_DEPTH: usize = 3;
+/// What `muss new` makes for editors, and what macOS adds to a zip.
+const NEVER_ENTERED: [&str; 2] = ["editor", "__MACOSX"];
+
+/// Replaces each folder with the brains in it, sorted by name.
+pub(super) fn expand_folders(arguments: &[String], observer: &dyn Observer) -> Result<Vec<String>, Error> {
+    let mut names = Vec::new();
+    for argument in arguments {
+        if !Path::new(argument).is_dir() || catalogue::is_built_in_brain(argument) {
+            names.push(argument.clone());
+            continue;
+        }
+        let files = brains_in(Path::new(argument), 0, observer)?;
+        if files.is_empty() {
+            return Err(
+                Error::bad_input(format!("{argument}: this folder has no brain in it")).help(brain_extensions_help())
+            );
+        }
+        names.extend(files);
+    }
+    if !(2..=MAX_ENTRANTS).contains(&names.len()) {
+        let count = names.len();
+        return Err(Error::bad_input(format!("a tournament takes from 2 to {MAX_ENTRANTS} brains, not {count}")));
+    }
+    Ok(names)
+}
+
+/// The brains in a folder or, if it has none, in its subfolders. Whatever is left out gets a warning.
+fn brains_in(folder: &Path, depth: usize, observer: &dyn Observer) -> Result<Vec<String>, Error> {
+    let (folders, files): (Vec<_>, Vec<_>) = contents(folder)?.into_iter().partition(|path| path.is_dir());
+    let mut brains: Vec<_> = files.iter().filter_map(|file| entry(file, observer)).collect();
+    if !brains.is_empty() || depth == MAX_FOLDER_DEPTH {
+        for subfolder in folders {
+            let warning = format!("{} is left out; to enter the brains in it, name it too", subfolder.display());
+            observer.notice(Notice::warning(warning));
+        }
+        return Ok(brains);
+    }
+    for subfolder in folders {
+        let found = brains_in(&subfolder, depth + 1, observer)?;
+        if found.is_empty() {
+            observer.notice(Notice::warning(format!("{} has no brain in it", subfolder.display())));
+        }
+        brains.extend(found);
+    }
+    Ok(brains)
+}
+
+fn contents(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = folder.read_dir().map_err(|error| Error::bad_input(format!("{}: {error}", folder.display())))?;
+    let is_shown = |name: &str| !name.starts_with('.') && !NEVER_ENTERED.contains(&name);
+    let shown = entries.flatten().filter(|entry| is_shown(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// The name under which a file enters, if it does.
+fn entry(file: &Path, observer: &dyn Observer) -> Option<String> {
+    let has_extension = |extension| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let objection = if file.is_file() && catalogue::is_meant_for_a_brain(file) {
+        match file.to_str() {
+            Some(name) => return Some(name.into()),
+            None => "its name is not UTF-8, so rename it",
+        }
+    } else if kind_of_file(&file.with_extension("")).is_some() {
+        &brain_extensions_help()
+    } else if has_extension("zip") {
+        "unpack it first"
+    } else if has_extension("py") {
+        "a program in Python plays only from outside, as with `muss world`"
+    } else {
+        return None;
+    };
+    observer.notice(Notice::warning(format!("{} is left out: {objection}", file.display())));
+    None
+}

@@ -1,0 +1,106 @@
+//! `muss tournament`
+
+use clap::Args;
+use muss::{
+    Error,
+    tournament::{self, MAX_MATCHES, Results, Standing},
+};
+use muss_files::printable;
+use muss_laboratory::statistics::format_share;
+use serde_json::json;
+
+use crate::{
+    options::{Workers, key_and_value},
+    terminal::{Table, TerminalObserver, print, print_json},
+};
+
+/// Play a round robin between brains, with sides swapped on the same seeds
+#[derive(Args)]
+#[command(after_help = "Example:\n  muss tournament veteran veteran+mute classic submissions/ --matches 200")]
+pub(crate) struct Tournament {
+    /// Built-in brains, files, or folders of them; BRAIN+mute has no radio
+    #[arg(required = true, value_name = "BRAIN")]
+    brains: Vec<String>,
+
+    /// A scenario with two sides
+    #[arg(long, default_value = "squads")]
+    scenario: String,
+
+    /// Matches in all for each pair of brains
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=MAX_MATCHES))]
+    matches: u64,
+
+    /// The first seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    /// Set a value in the scenario's `params` table (repeatable)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+
+    #[command(flatten)]
+    workers: Workers,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Tournament {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let mut options = tournament::Options::new(self.brains);
+        options.scenario = self.scenario;
+        options.matches = self.matches;
+        options.seed = self.seed;
+        options.params = self.set;
+        options.jobs = self.workers.jobs();
+        let results = tournament::run(&options, &TerminalObserver::default())?;
+        print_results(&results, self.json)
+    }
+}
+
+fn print_results(results: &Results, json: bool) -> Result<(), Error> {
+    let [(first_side, first_wins), (second_side, second_wins)] = &results.side_wins;
+    if json {
+        return print_json(&json!({
+            "standings": results.standings,
+            "head_to_head": results.head_to_head,
+            "side_wins": { first_side: first_wins, second_side: second_wins },
+        }));
+    }
+    standings_table(&results.standings).print()?;
+    print("")?;
+    head_to_head_table(results).print()?;
+    print("")?;
+    print(&printable(&format!("wins by side: {first_side} {first_wins}, {second_side} {second_wins}")))?;
+    for standing in &results.standings {
+        if let Some(error) = &standing.error {
+            print(&printable(&format!("{} forfeited: {error}", standing.brain)))?;
+        }
+    }
+    Ok(())
+}
+
+fn standings_table(standings: &[Standing]) -> Table {
+    let mut table = Table::new(&["", "brain", "wins", "losses", "draws", "won (95% interval)", "hits on friends"]);
+    for (standing, place) in standings.iter().zip(1..) {
+        let won = format_share(standing.wins, standing.matches());
+        let on_friends = format!("{:.1}%", 100.0 * standing.friendly_hits as f64 / standing.hits.max(1) as f64);
+        table.row(&[&place, &standing.brain, &standing.wins, &standing.losses, &standing.draws, &won, &on_friends]);
+    }
+    table
+}
+
+fn head_to_head_table(results: &Results) -> Table {
+    let mut headings = vec![String::new(), "wins over".into()];
+    headings.extend((1..=results.standings.len()).map(|place| place.to_string()));
+    let mut table = Table::new(&headings);
+    for (row, (standing, wins_over)) in results.standings.iter().zip(&results.head_to_head).enumerate() {
+        let mut cells = vec![(row + 1).to_string(), standing.brain.clone()];
+        for (column, wins) in wins_over.iter().enumerate() {
+            cells.push(if column == row { "-".into() } else { wins.to_string() });
+        }
+        table.row_from(cells);
+    }
+    table
+}

@@ -1,0 +1,80 @@
+//! Runs an agent node in this process, and reloads its brain when the file is saved.
+
+use std::{
+    path::Path,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
+
+use muss::{Error, catalogue};
+use muss_agent::node;
+use muss_files::{printable, read_script};
+use muss_protocol::{Brain, link::Target};
+
+use super::{runtime::block_on, signals::Interruption};
+
+/// How often a watched brain's file is read.
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
+
+/// Plays until the world's last match ends, or Ctrl-C. A `brain`, by name or path, replaces the scenario's.
+pub(crate) fn run_node(
+    world: &Target,
+    mut options: node::Options,
+    brain: Option<String>,
+    is_watched: bool,
+) -> Result<(), Error> {
+    if let Some(name) = brain {
+        let brain = catalogue::brain(&name, name.as_str().into())?;
+        if is_watched {
+            options.reloads = Some(watch(name, brain.source.clone())?);
+        }
+        options.brain = Some(Arc::new(brain));
+    }
+    block_on(async {
+        let interruption = Interruption::listen()?;
+        tokio::select! {
+            ended = node::run(world, options) => Ok(ended?),
+            () = interruption.wait() => Ok(()),
+        }
+    })
+}
+
+/// Sends each new version of a brain that loads. It polls the file, because editors save in too many ways for the
+/// system's file events to be reliable.
+fn watch(file: String, mut last_tried: String) -> Result<mpsc::Receiver<Brain>, Error> {
+    if catalogue::BRAINS.iter().any(|brain| brain.name == file) {
+        let error = Error::bad_input(format!("--watch needs a file, and \"{file}\" is built in"));
+        return Err(error.help("`muss new myteam` makes one"));
+    }
+    let (sender, reloads) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut before = None;
+        loop {
+            std::thread::sleep(WATCH_INTERVAL);
+            let now = read_script(Path::new(&file)).ok();
+            // A file that is still being written differs from one reading to the next.
+            if now == before
+                && let Some(source) = &now
+                && *source != last_tried
+            {
+                last_tried.clone_from(source);
+                reload(&file, &sender);
+            }
+            before = now;
+        }
+    });
+    Ok(reloads)
+}
+
+fn reload(file: &str, sender: &mpsc::Sender<Brain>) {
+    match catalogue::brain(file, file.into()) {
+        Ok(brain) => {
+            sender.send(brain).ok();
+            tracing::info!("reloaded {}", printable(file));
+        }
+        Err(Error { message, help, .. }) => {
+            let help = help.map(|help| format!(" ({help})")).unwrap_or_default();
+            tracing::warn!("{}; the last good brain plays on", printable(&format!("{message}{help}")));
+        }
+    }
+}

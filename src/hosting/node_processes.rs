@@ -1,0 +1,90 @@
+//! Shares a match's seats among agent processes, and restarts one that is killed.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    future, io,
+    process::ExitStatus,
+    task::Poll,
+};
+
+use clap::ValueEnum;
+use muss::Error;
+use muss_protocol::{AgentId, Society};
+
+use super::launcher::{Launched, Launcher};
+
+/// Each process takes three open files in the launcher, and 1,024 is a usual limit.
+const MAX_PROCESSES: usize = 250;
+/// Every process holds the whole level and roster, and is woken at every tick, so armies do better with few.
+const MAX_DEFAULT_PROCESSES: usize = 16;
+const MAX_RESTARTS: usize = 10;
+
+/// What gets a process of its own.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Processes {
+    Side,
+    Association,
+    Agent,
+}
+
+/// The arguments of each `muss agent` process that together take these seats.
+pub(super) fn node_arguments(
+    society: &Society,
+    seats: &[AgentId],
+    asked: Option<Processes>,
+) -> Result<Vec<Vec<String>>, Error> {
+    let associations: BTreeSet<_> = seats.iter().map(|&agent| society[agent].association).collect();
+    let default = if associations.len() > MAX_DEFAULT_PROCESSES { Processes::Side } else { Processes::Association };
+    let mut crews = BTreeMap::<u32, Vec<_>>::new();
+    for &agent in seats {
+        let name = format!("--name={}", society[agent].name);
+        match asked.unwrap_or(default) {
+            // An army's names would not fit in a command line on every system.
+            Processes::Side => {
+                let side = society.side(agent);
+                crews.insert(side.0, vec![format!("--association={}", society[side].name)]);
+            }
+            Processes::Association => crews.entry(society[agent].association.0).or_default().push(name),
+            Processes::Agent => crews.entry(agent.0).or_default().push(name),
+        }
+    }
+    let crews: Vec<_> = crews.into_values().collect();
+    if asked == Some(Processes::Agent) && crews.len() > MAX_PROCESSES {
+        let error = Error::bad_input(format!("--processes agent starts at most {MAX_PROCESSES} processes"));
+        return Err(error.help("use --processes association, or --in-process"));
+    }
+    // If there are still too many, neighbouring associations share a process.
+    let crews_per_process = crews.len().div_ceil(MAX_PROCESSES).max(1);
+    Ok(crews.chunks(crews_per_process).map(|crews| crews.concat()).collect())
+}
+
+/// Starts a node again when it is killed. Completes when one fails by itself, or nodes are killed too often.
+pub(super) async fn supervise(nodes: &mut [Launched], arguments: &[Vec<String>], launcher: &Launcher) -> Error {
+    let mut restarts = 0;
+    loop {
+        let (index, status) = await_any_exit(nodes).await;
+        let has_failed = status.is_ok_and(|status| status.code().is_some_and(|code| code != 0));
+        if has_failed || restarts == MAX_RESTARTS {
+            return Error::failed("an agent process failed, so the match was stopped");
+        }
+        restarts += 1;
+        match launcher.start("agent", &arguments[index]) {
+            Ok(node) => nodes[index] = node,
+            Err(error) => return error,
+        }
+    }
+}
+
+/// Returns the index of the first node that ends, and how it ended.
+async fn await_any_exit(nodes: &mut [Launched]) -> (usize, io::Result<ExitStatus>) {
+    let mut waits: Vec<_> = nodes.iter_mut().map(|node| Box::pin(node.wait())).collect();
+    future::poll_fn(|context| {
+        for (index, wait) in waits.iter_mut().enumerate() {
+            if let Poll::Ready(status) = wait.as_mut().poll(context) {
+                return Poll::Ready((index, status));
+            }
+        }
+        Poll::Pending
+    })
+    .await
+}

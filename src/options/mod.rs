@@ -1,0 +1,23 @@
+//! The command-line options that several commands share.
+
+mod matches;
+mod world;
+
+use std::num::NonZeroUsize;
+
+use clap::Args;
+pub(crate) use matches::{LineupFlags, MatchOptions, Radio, Speed, key_and_value};
+pub(crate) use world::{WorldOptions, interface};
+
+#[derive(Args)]
+pub(crate) struct Workers {
+    /// How many matches to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Workers {
+    pub(crate) fn jobs(&self) -> Option<NonZeroUsize> {
+        NonZeroUsize::new(self.jobs?.into())
+    }
+}
