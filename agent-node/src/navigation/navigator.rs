@@ -1,110 +1,129 @@
-//! One agent's way to its destination, tick by tick.
+//! Moving one agent towards its destination, tick by tick.
 
 use std::sync::Arc;
 
+use muss_paths::{Budget, Destination, Gait, Map};
 use muss_protocol::{
     Command, Random, Solid, Task, Thing, Touched, Vec2,
     geometry::{direction, flat, heading, lift},
 };
 
 use super::{
-    Budget, Gait, Map, SEARCH_BUDGET,
     avoidance::Avoidance,
     own_map::OwnMap,
-    planner::Destination,
-    progress::{Progress, has_cleared},
+    progress::{Progress, crowd_has_cleared},
     trip::{Trip, WAYPOINT_RADIUS},
 };
 use crate::knowledge::Knowledge;
 
-/// How far ahead of a low ceiling it crouches.
-const DUCK_METRES: f32 = 0.5;
+/// The work that one agent's searches may do in a tick: a cell counts as 1, and a gate or a polygon as 2.
+pub const SEARCH_BUDGET: u32 = 600;
+/// How far before a low ceiling an agent crouches.
+const CROUCH_AHEAD_METRES: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Way {
-    /// The move stick in the world's axes, which is zero while the path is being searched.
+    /// The move stick in the world's axes. It is zero while the path is being searched for.
     Go(Vec2),
-    /// It is as near as it can get.
+    /// The agent is as near as it can get.
     Arrived,
 }
 
 pub(crate) struct Navigator {
     map: OwnMap,
     trip: Trip,
-    walk: Option<Progress>,
+    /// `None` when the agent is not walking anywhere.
+    progress: Option<Progress>,
     avoidance: Avoidance,
-    /// These are for this tick: the height of the feet, the work left, and what else the way calls for.
+    /// The height of the agent's feet in this tick.
     height: f32,
+    /// What is left of this tick's [`SEARCH_BUDGET`].
     budget: Budget,
-    jumps: bool,
-    crouches: bool,
-    looks: Option<f32>,
+    extra: ExtraControls,
+}
+
+/// What following the route calls for in this tick, besides the move stick.
+#[derive(Default)]
+struct ExtraControls {
+    jump: bool,
+    crouch: bool,
+    look: Option<f32>,
 }
 
 impl Navigator {
     pub(crate) fn new(map: Arc<Map>) -> Self {
-        let (trip, walk, avoidance, height, jumps, crouches, looks) = Default::default();
         Self {
             map: OwnMap::new(map),
-            trip,
-            walk,
-            avoidance,
-            height,
-            budget: Budget(SEARCH_BUDGET),
-            jumps,
-            crouches,
-            looks,
+            trip: Trip::default(),
+            progress: None,
+            avoidance: Avoidance::default(),
+            height: 0.0,
+            budget: Budget::new(SEARCH_BUDGET),
+            extra: ExtraControls::default(),
         }
     }
 
+    /// The crates that the agent has seen or touched.
     pub(crate) fn crates(&self) -> &[Solid] {
         &self.map.crates.solids
     }
 
     pub(crate) fn destination(&self) -> Option<Vec2> {
-        self.walk.as_ref().map(|walk| walk.destination)
+        self.progress.as_ref().map(|progress| progress.destination)
     }
 
+    /// The waypoints that are left, with the next one first.
     pub(crate) fn path(&self) -> impl Iterator<Item = Vec2> {
         self.trip.route.iter().rev().map(|waypoint| flat(waypoint.point))
     }
 
-    /// What its searches have done in this tick.
+    /// The work that its searches have done in this tick.
     pub(crate) fn work(&self) -> u32 {
-        SEARCH_BUDGET - self.budget.0
+        SEARCH_BUDGET - self.budget.left()
     }
 
     pub(crate) fn stop(&mut self) {
-        self.walk = None;
+        self.progress = None;
         self.trip.reset();
     }
 
-    /// Begins a tick, and notes what the agent has just found to be other than the map says.
+    /// Begins a tick, and notes the crates and fallen walls that the agent has just found.
     pub(crate) fn discover(&mut self, knowledge: &Knowledge) {
-        (self.height, self.budget) = (knowledge.position.y, Budget(SEARCH_BUDGET));
-        (self.jumps, self.crouches, self.looks) = (false, false, None);
+        self.height = knowledge.position.y;
+        self.budget = Budget::new(SEARCH_BUDGET);
+        self.extra = ExtraControls::default();
         for sighting in knowledge.fresh_sightings() {
             if let Thing::Crate { id, solid } = &sighting.thing {
-                self.trip.is_leg_checked &= !self.map.crates.note(*id, solid);
+                self.note_crate(*id, solid);
             }
         }
         for touch in &knowledge.touches {
             if let Touched::Crate { id, solid } = &touch.touched {
-                self.trip.is_leg_checked &= !self.map.crates.note(*id, solid);
+                self.note_crate(*id, solid);
             }
         }
-        if self.map.notice_a_ruin(knowledge) {
+        if self.map.remove_fallen_solid(knowledge) {
             self.stop();
         }
     }
 
-    /// Adds the jump, the crouch or the look that this tick's way calls for.
-    pub(crate) fn assist(&self, command: Command) -> Command {
-        let (jump, crouch) = (command.jump || self.jumps, command.crouch || self.crouches);
-        Command { jump, crouch, look: command.look.or(self.looks), ..command }
+    fn note_crate(&mut self, id: u32, solid: &Solid) {
+        if self.map.crates.add(id, solid) {
+            self.trip.is_leg_checked = false;
+        }
     }
 
-    /// On the storey that the agent is on.
+    /// Adds to a command the jump, crouch or look that following the route calls for in this tick.
+    pub(crate) fn assist(&self, command: Command) -> Command {
+        Command {
+            jump: command.jump || self.extra.jump,
+            crouch: command.crouch || self.extra.crouch,
+            look: command.look.or(self.extra.look),
+            ..command
+        }
+    }
+
+    /// Whether a straight walk between two places is free, on the storey that the agent is on.
     pub(crate) fn is_straight_walk(&self, from: Vec2, to: Vec2) -> bool {
         self.map.is_straight_walk(lift(from, self.height), to)
     }
@@ -117,53 +136,67 @@ impl Navigator {
         knowledge: &Knowledge,
         random: &mut Random,
     ) -> Way {
-        let current = self.walk.take().filter(|walk| walk.serves(destination, knowledge.place()));
-        let mut walk = current.unwrap_or_else(|| {
-            self.trip.reset();
-            Progress::new(destination, knowledge)
-        });
-        let to = || Destination { place: walk.destination, height: height_of(walk.destination, knowledge) };
-        let way = if self.trip.prepare(&mut self.map, knowledge, to, &mut self.budget) {
-            self.follow(&mut walk, within.max(WAYPOINT_RADIUS), knowledge, random)
+        let mut progress = match self.progress.take() {
+            Some(progress) if progress.still_leads_to(destination, knowledge.place()) => progress,
+            _ => {
+                self.trip.reset();
+                Progress::new(destination, knowledge)
+            }
+        };
+        let with_height = || Destination::new(progress.destination, height_of(progress.destination, knowledge));
+        let way = if self.trip.prepare(&mut self.map, knowledge, with_height, &mut self.budget) {
+            self.follow_route(&mut progress, within.max(WAYPOINT_RADIUS), knowledge, random)
         } else {
-            walk.excuse(knowledge);
+            progress.restart_check(knowledge);
             Way::Go(Vec2::ZERO)
         };
-        // A walk that ends where the destination was a while ago has not arrived.
-        let is_stale = way == Way::Arrived && walk.destination.distance(destination) > 1.0;
-        self.walk = (!is_stale).then_some(walk);
-        if is_stale { Way::Go(Vec2::ZERO) } else { way }
+        if way == Way::Arrived && progress.destination.distance(destination) > 1.0 {
+            // The walk has ended where the destination was a while ago. The next tick begins another.
+            return Way::Go(Vec2::ZERO);
+        }
+        self.progress = Some(progress);
+        way
     }
 
-    fn follow(&mut self, walk: &mut Progress, within: f32, knowledge: &Knowledge, random: &mut Random) -> Way {
-        let (feet, now) = (knowledge.position, knowledge.now);
-        let next = match self.trip.route[..] {
-            [last] if last.gait == Gait::Walk && walk.is_near_enough(feet, flat(last.point), within, &self.map) => None,
-            _ => self.trip.route.last().copied(),
-        };
-        let Some(next) = next else { return self.rest(walk, within, knowledge) };
-        if walk.stalls(&self.trip.route, self.avoidance.last_hindered, knowledge, random) {
+    fn follow_route(
+        &mut self,
+        progress: &mut Progress,
+        within: f32,
+        knowledge: &Knowledge,
+        random: &mut Random,
+    ) -> Way {
+        let feet = knowledge.position;
+        let Some(&next) = self.trip.route.last() else { return self.arrive(progress, within, knowledge) };
+        let is_last_walk = self.trip.route.len() == 1 && next.gait == Gait::Walk;
+        if is_last_walk && progress.is_near_enough(feet, flat(next.point), within, &self.map) {
+            return self.arrive(progress, within, knowledge);
+        }
+        if progress.check_stuck(&self.trip.route, self.avoidance.last_hindered, knowledge, random) {
             self.trip.reset();
         }
         let (ahead, metres) = flat(next.point - feet).normalize_and_length();
         if next.gait != Gait::Walk {
-            self.jumps = next.gait == Gait::Jump && self.trip.leg_began == now;
+            self.extra.jump = next.gait == Gait::Jump && self.trip.leg_began == knowledge.now;
             return Way::Go(ahead);
         }
-        let movement = walk.detour(now).unwrap_or_else(|| self.avoidance.steer(ahead, metres, &self.map, knowledge));
-        self.crouches = self.map.ground().is_low(feet + lift(movement * DUCK_METRES, 0.0));
+        let movement = match progress.sidestep(knowledge.now) {
+            Some(sidestep) => sidestep,
+            None => self.avoidance.steer(ahead, metres, &self.map, knowledge),
+        };
+        let terrain = self.map.terrain();
+        self.extra.crouch = terrain.is_low(feet + lift(movement * CROUCH_AHEAD_METRES, 0.0));
         // A mesh measures heights in voxels, and so may take a low ledge for a step.
-        self.jumps = self.map.ground().grid().is_none() && movement == ahead && is_stopped_by_a_wall(ahead, knowledge);
+        self.extra.jump = terrain.is_mesh() && movement == ahead && is_stopped_by_a_wall(ahead, knowledge);
         Way::Go(movement)
     }
 
-    /// One whom a crowd has stopped short watches for it to clear.
-    fn rest(&mut self, walk: &mut Progress, within: f32, knowledge: &Knowledge) -> Way {
+    /// An agent that a crowd has stopped short keeps looking at its destination, and goes on when the crowd clears.
+    fn arrive(&mut self, progress: &mut Progress, within: f32, knowledge: &Knowledge) -> Way {
         self.trip.route.clear();
-        let way = walk.rest(within, knowledge.place());
-        self.looks = way.map(heading);
-        if way.is_some_and(|way| has_cleared(way, knowledge)) {
-            *walk = Progress::new(walk.destination, knowledge);
+        let crowded_direction = progress.stop(within, knowledge.place());
+        self.extra.look = crowded_direction.map(heading);
+        if crowded_direction.is_some_and(|ahead| crowd_has_cleared(ahead, knowledge)) {
+            *progress = Progress::new(progress.destination, knowledge);
             self.trip.reset();
         }
         Way::Arrived
@@ -178,7 +211,7 @@ fn is_stopped_by_a_wall(ahead: Vec2, knowledge: &Knowledge) -> bool {
             .any(|touch| touch.touched == Touched::Wall && direction(touch.heading).dot(ahead) > 0.5)
 }
 
-/// The storey of a destination, if the agent's task gives it or the agent has seen something there.
+/// The height of a destination, if the agent's task gives it or the agent has seen something there.
 fn height_of(destination: Vec2, knowledge: &Knowledge) -> Option<f32> {
     if let Some(Task::GoTo(place, height)) = knowledge.task
         && place == destination

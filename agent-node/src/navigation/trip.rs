@@ -1,36 +1,33 @@
-//! A walk to one destination: keeping a route to it, and mending the leg ahead.
+//! The route to one destination: searching for it, passing its waypoints, and repairing the leg ahead.
 
+use muss_paths::{Beginning, Budget, Destination, Gait, LONGEST_SHORT_CUT, PathSearch, Route, STOREY, Waypoint};
 use muss_protocol::{
-    Touched, Vec2, Vec3,
+    Solid, Touched, Vec2, Vec3,
     geometry::{flat, lift},
     soldier::RADIUS,
 };
 
-use super::{
-    Budget, Gait,
-    mesh::STOREY,
-    own_map::OwnMap,
-    planner::{Destination, Outlook, Plan},
-    route::{LONGEST_SHORT_CUT, Route, Waypoint},
-};
+use super::own_map::OwnMap;
 use crate::knowledge::Knowledge;
 
+/// A waypoint counts as reached within this distance.
 pub(super) const WAYPOINT_RADIUS: f32 = 0.35;
-/// Ticks between looks for a short cut, and the waypoints that one look may skip.
+/// The ticks between looks for a short cut.
 const SHORT_CUT_EVERY: u32 = 6;
-const MAX_SKIPPED: usize = 4;
-/// The times in one tick that a leg may turn out to need another search or detour.
-const MAX_MENDS: usize = 3;
+/// The most waypoints that are passed in one tick.
+const MAX_PASSED: usize = 4;
+/// How many times in one tick a leg may turn out to need another search.
+const MAX_REPAIRS: usize = 3;
 
-/// It is kept from one walk to the next, for the sake of its route's memory.
+/// An agent uses the same one for every walk, so that the route's allocation is reused.
 #[derive(Default)]
 pub(super) struct Trip {
     pub route: Route,
-    plan: Option<Box<Plan>>,
-    needs_a_plan: bool,
-    /// The leg to the next waypoint is known to be free.
+    search: Option<PathSearch>,
+    needs_search: bool,
+    /// Whether the leg to the next waypoint is known to be free.
     pub is_leg_checked: bool,
-    /// When the agent set out on that leg.
+    /// The time at which the agent set out on that leg.
     pub leg_began: f32,
 }
 
@@ -38,59 +35,73 @@ impl Trip {
     /// Drops the route. The next [`Self::prepare`] searches for another.
     pub(super) fn reset(&mut self) {
         self.route.clear();
-        self.plan.take().into_iter().for_each(Plan::recycle);
-        (self.needs_a_plan, self.is_leg_checked) = (true, false);
+        self.end_search();
+        self.needs_search = true;
+        self.is_leg_checked = false;
     }
 
-    /// Whether the next waypoint can be walked to, or there is none. If not, the search goes on in the next tick.
+    /// Returns `true` if the next waypoint can be walked to, or if there is none. Otherwise the search goes on in the
+    /// next tick.
     pub(super) fn prepare(
         &mut self,
         map: &mut OwnMap,
         knowledge: &Knowledge,
-        to: impl Fn() -> Destination,
+        destination: impl Fn() -> Destination,
         budget: &mut Budget,
     ) -> bool {
         let feet = knowledge.position;
         if self.is_leg_checked {
             self.pass_waypoints(map, knowledge);
         }
-        for _ in 0..MAX_MENDS {
+        for _ in 0..MAX_REPAIRS {
             if self.is_leg_checked {
                 break;
             }
-            if std::mem::take(&mut self.needs_a_plan) {
-                self.begin(map, feet, to(), u8::MAX);
+            if self.needs_search {
+                self.needs_search = false;
+                self.begin_search(map, feet, destination());
             }
-            if self.plan.as_mut().is_some_and(|plan| !plan.resume(map, feet, budget, &mut self.route)) {
+            if let Some(search) = &mut self.search
+                && !search.resume(map.terrain(), map, feet, budget, &mut self.route)
+            {
                 return false;
             }
-            self.plan.take().into_iter().for_each(Plan::recycle);
-            (self.is_leg_checked, self.leg_began) = (self.check_leg(map, feet), knowledge.now);
+            self.end_search();
+            self.is_leg_checked = self.check_leg(map, feet);
+            self.leg_began = knowledge.now;
         }
-        self.plan.is_none() && !self.needs_a_plan
+        self.search.is_none() && !self.needs_search
     }
 
-    fn begin(&mut self, map: &OwnMap, feet: Vec3, to: Destination, levels: u8) {
-        match Plan::begin(map, feet, to, levels) {
-            Outlook::Straight => self.route.push(Waypoint::walk(lift(to.place, feet.y))),
-            Outlook::Hopeless => self.route.clear(),
-            Outlook::Search(plan) => self.plan = Some(plan),
+    fn begin_search(&mut self, map: &OwnMap, feet: Vec3, to: Destination) {
+        match PathSearch::begin(map.terrain(), map, feet, to) {
+            Beginning::Straight => self.route.push(Waypoint::walk(lift(to.place, feet.y))),
+            Beginning::Unreachable => self.route.clear(),
+            Beginning::Search(search) => self.search = Some(search),
         }
     }
 
+    fn end_search(&mut self) {
+        if let Some(search) = self.search.take() {
+            search.recycle();
+        }
+    }
+
+    /// Drops the waypoints that have been reached, and every few ticks those that a short cut can skip.
     fn pass_waypoints(&mut self, map: &OwnMap, knowledge: &Knowledge) {
-        let (feet, has_storeys) = (knowledge.position, map.ground().grid().is_none());
+        let feet = knowledge.position;
+        let has_storeys = map.terrain().is_mesh();
         let looks_ahead = knowledge.turns.is_due(knowledge.tick, SHORT_CUT_EVERY);
         if looks_ahead && knowledge.touches.iter().any(|touch| touch.touched == Touched::Wall) {
-            self.doubt_leg(map, feet);
+            self.recheck_leg(map, feet);
         }
-        for _ in 0..MAX_SKIPPED {
-            let [.., after, next] = &mut self.route[..] else { return };
-            let (metres, rise) = (flat(next.point - feet).length(), (next.point.y - feet.y).abs());
-            let is_reached = metres < WAYPOINT_RADIUS && (!has_storeys || rise < STOREY);
-            let can_skip = looks_ahead && [next.gait, after.gait] == [Gait::Walk; 2] && metres < LONGEST_SHORT_CUT;
-            if can_skip && map.is_short_cut(feet, after.point) {
-                after.rough = None;
+        for _ in 0..MAX_PASSED {
+            let [.., after_next, next] = &mut self.route[..] else { return };
+            let metres = flat(next.point - feet).length();
+            let is_reached = metres < WAYPOINT_RADIUS && (!has_storeys || (next.point.y - feet.y).abs() < STOREY);
+            let are_both_walks = next.gait == Gait::Walk && after_next.gait == Gait::Walk;
+            if looks_ahead && are_both_walks && metres < LONGEST_SHORT_CUT && map.is_short_cut(feet, after_next.point) {
+                after_next.unrefined = None;
             } else if is_reached {
                 self.is_leg_checked = false;
             } else {
@@ -100,44 +111,59 @@ impl Trip {
         }
     }
 
-    /// One who has been jostled off its leg may have a wall between it and its waypoint.
-    fn doubt_leg(&mut self, map: &OwnMap, feet: Vec3) {
+    /// An agent that has been pushed off its leg may now have a wall between itself and its waypoint.
+    fn recheck_leg(&mut self, map: &OwnMap, feet: Vec3) {
         let Some(next) = self.route.last_mut().filter(|next| next.gait == Gait::Walk) else { return };
-        match map.ground().grid() {
-            Some(_) => (next.rough, self.is_leg_checked) = (Some(u8::MAX), false),
-            None if map.ground().is_straight_walk(feet, flat(next.point)) => {}
-            None => self.reset(),
+        if !map.terrain().is_mesh() {
+            next.unrefined = Some(u8::MAX);
+            self.is_leg_checked = false;
+        } else if !map.terrain().is_straight_walk(feet, flat(next.point)) {
+            self.reset();
         }
     }
 
-    /// Whether the leg ahead can be walked as it is. If not, this begins to mend it.
+    /// Returns whether the leg ahead can now be walked. If not, a search to repair it has begun or is due.
     fn check_leg(&mut self, map: &mut OwnMap, feet: Vec3) -> bool {
         let Some(next) = self.route.last_mut().filter(|next| next.gait == Gait::Walk) else { return true };
-        let (place, point) = (flat(next.point), next.point);
-        if let Some(levels) = next.rough.take().filter(|_| !map.ground().is_straight_walk(feet, place)) {
+        let place = flat(next.point);
+        if let Some(levels) = next.unrefined.take()
+            && !map.terrain().is_straight_walk(feet, place)
+        {
             self.route.pop();
-            self.begin(map, feet, Destination { place, height: None }, levels);
+            self.begin_search(map, feet, Destination::new(place, None).with_max_levels(levels));
             return false;
         }
         let distance = |place: Vec2| place.distance_squared(flat(feet)).to_bits();
-        let Some(&solid) = map.crates.across(feet, place).min_by_key(|solid| distance(flat(solid.base))) else {
+        let Some(&solid) = map.crates.blocking(feet, place).min_by_key(|solid| distance(flat(solid.base))) else {
             return true;
         };
-        let is_buried = solid.clearance(place).0 < RADIUS;
-        let beyond = match self.route[..] {
-            [.., after, _] if is_buried => (after.gait == Gait::Walk).then_some(after.point),
-            [_] if is_buried => None,
-            _ => Some(point),
-        };
-        if let Some([first, last]) = beyond.and_then(|beyond| map.way_round(&solid, feet, flat(beyond))) {
-            self.route.truncate(self.route.len() - usize::from(is_buried));
-            self.route.extend([last, first].into_iter().skip((first == last).into()).map(Waypoint::walk));
+        if self.step_round(map, &solid, feet) {
             return true;
         }
-        let is_news = map.add_barrier(&solid);
-        if is_news {
+        let is_new_barrier = map.add_barrier(&solid);
+        if is_new_barrier {
             self.reset();
         }
-        !is_news
+        !is_new_barrier
+    }
+
+    /// Adds waypoints at the corners of a crate that blocks the leg ahead. Returns `false` if no such way is free.
+    fn step_round(&mut self, map: &OwnMap, solid: &Solid, feet: Vec3) -> bool {
+        // A waypoint that is inside the crate is skipped, and the way round leads to the one after it.
+        let is_inside = |waypoint: Waypoint| solid.clearance(flat(waypoint.point)).0 < RADIUS;
+        let (target, skips_next) = match self.route[..] {
+            [.., next] if !is_inside(next) => (next, false),
+            [.., after_next, _] if after_next.gait == Gait::Walk => (after_next, true),
+            _ => return false,
+        };
+        let Some([first, last]) = map.way_round(solid, feet, flat(target.point)) else { return false };
+        if skips_next {
+            self.route.pop();
+        }
+        if last != first {
+            self.route.push(Waypoint::walk(last));
+        }
+        self.route.push(Waypoint::walk(first));
+        true
     }
 }

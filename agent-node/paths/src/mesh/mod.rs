@@ -1,0 +1,22 @@
+//! The navigation mesh: convex polygons on any number of storeys, joined by portals and links.
+//!
+//! `bake` makes one from a level by Recast's steps: `voxels`, `areas` and `outlines`, and then adds `links`.
+//! `rectangles` makes one from a Moving AI map. `search` and `funnel` find paths on it.
+
+mod areas;
+mod bake;
+mod bins;
+mod funnel;
+mod graph;
+mod links;
+mod outlines;
+mod polygon;
+mod rectangles;
+mod search;
+mod voxels;
+
+pub(crate) use graph::Mesh;
+pub(crate) use polygon::MeshPoint;
+pub use polygon::STOREY;
+pub(crate) use search::MeshSearch;
+pub(crate) use voxels::fits_finest_voxels;
