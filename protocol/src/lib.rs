@@ -5,6 +5,7 @@
 
 mod command;
 mod deprecated;
+mod entropy;
 pub mod geometry;
 pub mod kqml;
 mod level;

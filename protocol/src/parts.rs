@@ -1,24 +1,28 @@
-//! Counts the messages and strings in protobuf before it is decoded. Two bytes can decode to a structure of hundreds,
-//! so a bound on the bytes is no bound on the memory.
+//! Counts the parts of a protobuf message, which are its nested messages and strings, before it is decoded. Two bytes
+//! can decode to a struct of hundreds of bytes, so a limit on the encoded size does not limit the memory.
 
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 /// Deeper than our messages nest.
-const LEVELS: usize = 8;
+const MAX_DEPTH: usize = 8;
 
-/// At any depth. It stops counting just past `most`.
-pub(crate) fn count(message: &[u8], most: usize) -> usize {
+/// Counts the parts at every depth, and stops as soon as there are more than `limit`.
+pub(crate) fn count(message: &[u8], limit: usize) -> usize {
     let mut parts = 0;
-    add(message, LEVELS, most, &mut parts);
+    count_into(message, MAX_DEPTH, limit, &mut parts);
     parts
 }
 
-/// It knows no schema, so it tries every part as a message. Text and pictures soon prove not to be one.
-fn add(mut bytes: &[u8], levels: usize, most: usize, parts: &mut usize) -> Option<()> {
-    while levels > 0 && !bytes.is_empty() && *parts <= most {
+/// With no schema to go by, this tries to read every part as a message. It returns `None` at the first bytes that are
+/// not protobuf, which in text and pictures come early.
+fn count_into(mut bytes: &[u8], depth_left: usize, limit: usize, parts: &mut usize) -> Option<()> {
+    while depth_left > 0 && !bytes.is_empty() && *parts <= limit {
         let wire_type = decode_key(&mut bytes).ok()?.1;
         let length = match wire_type {
-            WireType::Varint => decode_varint(&mut bytes).ok().map(|_| 0)?,
+            WireType::Varint => {
+                decode_varint(&mut bytes).ok()?;
+                0
+            }
             WireType::StartGroup | WireType::EndGroup => 0,
             WireType::ThirtyTwoBit => 4,
             WireType::SixtyFourBit => 8,
@@ -27,7 +31,7 @@ fn add(mut bytes: &[u8], levels: usize, most: usize, parts: &mut usize) -> Optio
         let part = bytes.split_off(..length)?;
         if wire_type == WireType::LengthDelimited {
             *parts += 1;
-            add(part, levels - 1, most, parts);
+            count_into(part, depth_left - 1, limit, parts);
         }
     }
     Some(())

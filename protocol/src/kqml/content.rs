@@ -46,7 +46,7 @@ impl Element {
         Some(Vec2::new(self.number("pos_x")?, self.number("pos_z")?))
     }
 
-    /// Attributes may be unquoted, as the thesis wrote them.
+    /// Reads one element. Its attributes may be unquoted, as in `<help pos_x=12.5 pos_z=-3.0 />`.
     pub fn parse(xml: &str) -> Result<Self, SyntaxError> {
         let mut reader = Reader::from_str(xml);
         read_document(&mut reader).map_err(|reason| SyntaxError { offset: reader.buffer_position() as usize, reason })
@@ -54,15 +54,18 @@ impl Element {
 }
 
 fn read_document(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
-    let mut open = Vec::new();
+    // The outermost element is a nameless one that stands for the document.
+    let mut ancestors = Vec::new();
     let mut current = Element::default();
     loop {
         match reader.read_event().map_err(|error| error.to_string())? {
-            Event::Start(_) if open.len() == MAX_DEPTH => return Err(format!("XML nests more than {MAX_DEPTH} deep")),
-            Event::Start(tag) => open.push(std::mem::replace(&mut current, read_tag(&tag)?)),
+            Event::Start(_) if ancestors.len() == MAX_DEPTH => {
+                return Err(format!("XML nests more than {MAX_DEPTH} deep"));
+            }
+            Event::Start(tag) => ancestors.push(std::mem::replace(&mut current, read_tag(&tag)?)),
             Event::Empty(tag) => current.children.push(read_tag(&tag)?),
             Event::End(_) => {
-                let parent = open.pop().ok_or("a tag is closed twice")?;
+                let parent = ancestors.pop().ok_or("a tag is closed twice")?;
                 let child = std::mem::replace(&mut current, parent);
                 current.children.push(child);
             }
@@ -76,13 +79,14 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
             Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
         }
     }
-    if !open.is_empty() {
+    if !ancestors.is_empty() {
         return Err(format!("<{}> is not closed", current.name));
     }
-    let only_child = current.children.pop().filter(|_| current.children.is_empty());
-    only_child
-        .filter(|_| current.text.trim_matches([' ', '\t', '\n', '\0']).is_empty())
-        .ok_or("expected one XML element".into())
+    let has_stray_text = !current.text.trim_matches([' ', '\t', '\n', '\0']).is_empty();
+    if current.children.len() != 1 || has_stray_text {
+        return Err("expected one XML element".into());
+    }
+    Ok(current.children.remove(0))
 }
 
 fn read_tag(tag: &BytesStart) -> Result<Element, String> {
@@ -105,23 +109,29 @@ impl Display for Element {
             return out.write_str("/>");
         }
         write!(out, ">{}", Escaped(&self.text))?;
-        self.children.iter().try_for_each(|child| child.fmt(out))?;
+        for child in &self.children {
+            child.fmt(out)?;
+        }
         write!(out, "</{}>", self.name)
     }
 }
 
-/// Leaves nothing for KQML to escape, because libraries disagree about backslashes.
+/// Text escaped for XML. Quotes and backslashes become entities too, so that KQML has nothing left to escape: its
+/// libraries disagree about backslashes.
 pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '&' => out.write_str("&amp;"),
-            '\'' | '"' | '\\' | '\t' | '\n' | '\r' => write!(out, "&#{};", u32::from(c)),
-            '\0'..' ' => out.write_char(char::REPLACEMENT_CHARACTER),
-            _ => out.write_char(c),
-        })
+        for c in self.0.chars() {
+            match c {
+                '<' => out.write_str("&lt;")?,
+                '>' => out.write_str("&gt;")?,
+                '&' => out.write_str("&amp;")?,
+                '\'' | '"' | '\\' | '\t' | '\n' | '\r' => write!(out, "&#{};", u32::from(c))?,
+                '\0'..' ' => out.write_char(char::REPLACEMENT_CHARACTER)?,
+                _ => out.write_char(c)?,
+            }
+        }
+        Ok(())
     }
 }

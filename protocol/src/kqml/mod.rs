@@ -1,8 +1,8 @@
 //! KQML messages and their XML content. Reading is lenient, and writing is strict.
 
 mod content;
+mod msg_element;
 mod read;
-mod thesis;
 mod write;
 
 use std::borrow::Cow;
@@ -34,7 +34,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// A word if the name is plain ASCII, which every KQML library reads bare, and otherwise a string.
+    /// Makes a word of a name that every KQML library can read without quotes, and a string of any other.
     pub fn name(name: &str) -> Self {
         if write::is_plain(name) { Self::Word(name.into()) } else { Self::String(name.into()) }
     }
@@ -58,21 +58,24 @@ pub struct Message {
 /// A performative or a keyword, in lower case.
 type Name = Cow<'static, str>;
 
-/// The names that are in nearly every message need no memory of their own.
-fn name(word: &str) -> Name {
-    const USUAL: [&str; 7] = ["tell", "sender", "receiver", "association", "language", "ontology", "content"];
-    USUAL.into_iter().find(|usual| *usual == word).map_or_else(|| word.to_ascii_lowercase().into(), Cow::Borrowed)
+/// Allocates only for a name that is not in nearly every message.
+fn intern(word: &str) -> Name {
+    const FREQUENT: [&str; 7] = ["tell", "sender", "receiver", "association", "language", "ontology", "content"];
+    match FREQUENT.into_iter().find(|&frequent| frequent == word) {
+        Some(frequent) => Cow::Borrowed(frequent),
+        None => Cow::Owned(word.to_ascii_lowercase()),
+    }
 }
 
 impl Message {
-    /// Reads KQML, or the thesis's `<msg>` form as a `tell`.
+    /// Reads KQML. It also reads the XML form `<msg><from>…</from><to>…</to><content>…</content></msg>`, as a `tell`.
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        if text.trim_start().starts_with('<') { thesis::read(text) } else { read::message(text) }
+        if text.trim_start().starts_with('<') { msg_element::read(text) } else { read::message(text) }
     }
 
-    /// A message in the envelope that agents use.
+    /// A message with the parameters that agents always send.
     pub fn new(performative: &str, sender: &str, receiver: &str, association: &str, content: String) -> Self {
-        Self::bare(performative)
+        Self::without_parameters(performative)
             .with("sender", Value::name(sender))
             .with("receiver", Value::name(receiver))
             .with("association", Value::name(association))
@@ -81,15 +84,15 @@ impl Message {
             .with("content", Value::String(content))
     }
 
-    fn bare(performative: &str) -> Self {
-        Self { performative: name(performative), parameters: Vec::with_capacity(8) }
+    fn without_parameters(performative: &str) -> Self {
+        Self { performative: intern(performative), parameters: Vec::with_capacity(8) }
     }
 
-    /// Sets a parameter, whose keyword is in lower case.
+    /// Sets a parameter. The keyword must be in lower case.
     pub fn with(mut self, keyword: &str, value: Value) -> Self {
         match self.parameters.iter_mut().find(|(known, _)| known == keyword) {
             Some((_, old)) => *old = value,
-            None => self.parameters.push((name(keyword), value)),
+            None => self.parameters.push((intern(keyword), value)),
         }
         self
     }
@@ -107,9 +110,13 @@ impl Message {
         self.get(keyword)?.as_text()
     }
 
-    /// A parameter for people and rules to read: its text, a list as KQML, or nothing.
+    /// A parameter as text for people and rules to read. A list is written as KQML, and a missing parameter is empty.
     pub fn shown(&self, keyword: &str) -> String {
-        self.get(keyword).map(|value| value.as_text().map_or_else(|| value.to_string(), Into::into)).unwrap_or_default()
+        let Some(value) = self.get(keyword) else { return String::new() };
+        match value.as_text() {
+            Some(text) => text.into(),
+            None => value.to_string(),
+        }
     }
 
     pub fn sender(&self) -> Option<&str> {
@@ -118,11 +125,11 @@ impl Message {
 
     /// Whether `:receiver` is absent, `all`, this name, or a list with it.
     pub fn is_for(&self, name: &str) -> bool {
-        let names = |value: &Value| value.as_text().is_some_and(|to| to == name || to.eq_ignore_ascii_case(ALL));
+        let matches = |value: &Value| value.as_text().is_some_and(|to| to == name || to.eq_ignore_ascii_case(ALL));
         match self.get("receiver") {
             None => true,
-            Some(Value::List(receivers)) => receivers.iter().any(names),
-            Some(receiver) => names(receiver),
+            Some(Value::List(receivers)) => receivers.iter().any(matches),
+            Some(receiver) => matches(receiver),
         }
     }
 }

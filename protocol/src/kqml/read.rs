@@ -1,6 +1,6 @@
 //! The KQML reader.
 
-use super::{MAX_DEPTH, Message, Name, SyntaxError, Value, name};
+use super::{MAX_DEPTH, Message, Name, SyntaxError, Value, intern};
 
 pub(super) fn message(text: &str) -> Result<Message, SyntaxError> {
     let mut reader = Reader { text, rest: text };
@@ -14,10 +14,10 @@ pub(super) fn message(text: &str) -> Result<Message, SyntaxError> {
     if performative.starts_with(':') {
         return Err(reader.error("the performative is missing"));
     }
-    let mut message = Message::bare(&performative);
-    while !reader.closes() {
+    let mut message = Message::without_parameters(&performative);
+    while !reader.eat_closing_bracket() {
         let keyword = reader.keyword()?;
-        if reader.closes() {
+        if reader.eat_closing_bracket() {
             return Err(reader.error(format!(":{keyword} has no value")));
         }
         if message.get(&keyword).is_some() {
@@ -44,11 +44,14 @@ impl<'a> Reader<'a> {
         self.rest = self.rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '\0');
     }
 
+    /// Skips the next character if it is the expected one, and returns whether it was.
     fn eat(&mut self, expected: char) -> bool {
-        self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(expected) else { return false };
+        self.rest = rest;
+        true
     }
 
-    fn closes(&mut self) -> bool {
+    fn eat_closing_bracket(&mut self) -> bool {
         self.skip_space();
         self.eat(')')
     }
@@ -57,10 +60,10 @@ impl<'a> Reader<'a> {
         if self.rest.is_empty() {
             return Err(self.error("a \")\" is missing"));
         }
-        match self.eat(':').then(|| self.word()).transpose()? {
-            Some(keyword) => Ok(name(keyword)),
-            None => Err(self.error("expected a keyword, such as :content")),
+        if !self.eat(':') {
+            return Err(self.error("expected a keyword, such as :content"));
         }
+        Ok(intern(self.word()?))
     }
 
     fn value(&mut self, depth: usize) -> Result<Value, SyntaxError> {
@@ -73,7 +76,7 @@ impl<'a> Reader<'a> {
             Some('(') => {
                 self.eat('(');
                 let mut values = Vec::new();
-                while !self.closes() {
+                while !self.eat_closing_bracket() {
                     values.push(self.value(depth + 1)?);
                 }
                 Ok(Value::List(values))
@@ -90,16 +93,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Anything goes between a pair of bars.
+    /// Between a pair of `|` bars, a word may hold any character.
     fn word(&mut self) -> Result<&'a str, SyntaxError> {
-        let mut barred = false;
+        let mut is_between_bars = false;
         let end = self.rest.bytes().position(|byte| {
-            barred ^= byte == b'|';
-            !barred && (byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b'"' | 0))
+            is_between_bars ^= byte == b'|';
+            !is_between_bars && (byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b'"' | 0))
         });
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
-        if word.is_empty() || barred {
-            return Err(self.error(if barred { "a \"|\" is not closed" } else { "expected a word" }));
+        if word.is_empty() || is_between_bars {
+            return Err(self.error(if is_between_bars { "a \"|\" is not closed" } else { "expected a word" }));
         }
         self.rest = rest;
         Ok(word)
@@ -115,7 +118,9 @@ impl<'a> Reader<'a> {
                 self.rest = after.as_str();
                 return Ok(string);
             }
-            string.extend(after.next());
+            if let Some(escaped) = after.next() {
+                string.push(escaped);
+            }
             rest = after.as_str();
         }
         Err(self.error("a string is not closed"))
@@ -125,18 +130,20 @@ impl<'a> Reader<'a> {
     fn counted_length(&mut self) -> Option<usize> {
         let after_mark = self.rest.strip_prefix('#')?;
         let (digits, rest) = after_mark.split_at(after_mark.bytes().take_while(u8::is_ascii_digit).count());
-        let (length, rest) = (digits.parse().ok()?, rest.strip_prefix('"')?);
-        self.rest = rest;
+        let length = digits.parse().ok()?;
+        self.rest = rest.strip_prefix('"')?;
         Some(length)
     }
 
-    /// The standard counts bytes and pykqml counts characters: take whichever ends where a value can.
+    /// The standard counts bytes, but pykqml counts characters. This takes the count after which the message goes on.
     fn counted_string(&mut self, length: usize) -> Result<String, SyntaxError> {
         let in_bytes = self.rest.split_at_checked(length);
         let in_chars = self.rest.char_indices().nth(length).map(|(end, _)| self.rest.split_at(end));
         let goes_on = |(_, rest): &(&str, &str)| rest.trim_start().starts_with([')', ':']);
-        let (string, rest) = (in_bytes.filter(goes_on).or(in_chars.filter(goes_on)).or(in_bytes).or(in_chars))
-            .ok_or_else(|| self.error(format!("a string is shorter than its count of {length}")))?;
+        let fitting = [in_bytes, in_chars].into_iter().flatten().find(goes_on);
+        let Some((string, rest)) = fitting.or(in_bytes).or(in_chars) else {
+            return Err(self.error(format!("a string is shorter than its count of {length}")));
+        };
         self.rest = rest;
         Ok(string.into())
     }

@@ -21,7 +21,7 @@ use crate::{
     wire::{self, from_world, hello::Role, to_world},
 };
 
-/// Where a world is, and the key to it.
+/// A world's address, and the key that opens it.
 #[derive(Clone, Debug)]
 pub struct Target {
     /// `HOST:PORT`.
@@ -33,15 +33,17 @@ pub struct Target {
 pub struct Client {
     reader: FrameReader<OwnedReadHalf>,
     writer: OwnedWriteHalf,
-    ends: (IpAddr, IpAddr),
+    local_address: IpAddr,
+    world_address: IpAddr,
     welcome: wire::Welcome,
     heartbeat: Interval,
-    /// Heartbeats sent since the world last spoke. Counting these, and not the clock, forgives our own pauses.
-    unanswered: u32,
+    /// Heartbeats sent since the last frame from the world. Silence is measured in these and not by the clock, so that
+    /// a pause of this process is not blamed on the world.
+    unanswered_heartbeats: u32,
 }
 
 impl Client {
-    /// Connects, proves the key if the world asks, and is welcomed.
+    /// Connects, proves the key if the world asks, and waits for the welcome.
     pub async fn connect(target: &Target, role: Role) -> Result<Self, Error> {
         let unreachable = |cause| Error::Unreachable { address: target.address.clone(), cause };
         let handshake = async {
@@ -49,23 +51,32 @@ impl Client {
                 io::ErrorKind::InvalidInput => Error::BadAddress(target.address.clone()),
                 _ => unreachable(cause),
             })?;
-            let mut client = Self::over(stream)?;
-            client.welcome = client.introduce(role, target.key.as_ref()).await?;
+            let mut client = Self::new(stream)?;
+            client.welcome = client.shake_hands(role, target.key.as_ref()).await?;
             Ok(client)
         };
         timeout(HANDSHAKE_LIMIT, handshake).await.unwrap_or_else(|_| Err(unreachable(io::ErrorKind::TimedOut.into())))
     }
 
-    fn over(stream: TcpStream) -> io::Result<Self> {
+    fn new(stream: TcpStream) -> io::Result<Self> {
         tune(&stream)?;
-        let ends = (stream.local_addr()?.ip().to_canonical(), stream.peer_addr()?.ip().to_canonical());
+        let local_address = stream.local_addr()?.ip().to_canonical();
+        let world_address = stream.peer_addr()?.ip().to_canonical();
         let (reader, writer) = stream.into_split();
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT_INTERVAL, HEARTBEAT_INTERVAL);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Ok(Self { reader: FrameReader::new(reader), writer, ends, welcome: <_>::default(), heartbeat, unanswered: 0 })
+        Ok(Self {
+            reader: FrameReader::new(reader),
+            writer,
+            local_address,
+            world_address,
+            welcome: wire::Welcome::default(),
+            heartbeat,
+            unanswered_heartbeats: 0,
+        })
     }
 
-    async fn introduce(&mut self, role: Role, key: Option<&Key>) -> Result<wire::Welcome, Error> {
+    async fn shake_hands(&mut self, role: Role, key: Option<&Key>) -> Result<wire::Welcome, Error> {
         self.send(to_world::Kind::Hello(wire::Hello { version: VERSION, role: Some(role) })).await?;
         let mut answer = self.receive().await?;
         if let from_world::Kind::Challenge(challenge) = answer {
@@ -83,29 +94,29 @@ impl Client {
         &self.welcome
     }
 
-    /// This end's address, and the one that it dialled.
+    /// The address of this end, and that of the world.
     pub fn ends(&self) -> (IpAddr, IpAddr) {
-        self.ends
+        (self.local_address, self.world_address)
     }
 
-    /// The interface that this link uses, for the radio.
+    /// The network interface of this link, which the radio should use too.
     pub fn interface(&self) -> Ipv4Addr {
-        radio::interface_towards(self.ends.0)
+        radio::interface_towards(self.local_address)
     }
 
     pub async fn send(&mut self, frame: to_world::Kind) -> Result<(), Error> {
         Ok(self.writer.write_all(&encode(&wire::ToWorld { kind: Some(frame) })).await?)
     }
 
-    /// The next frame that is neither a heartbeat nor a refusal, which is an error. Heartbeats go out while
-    /// this waits, so a client should always be waiting here. It is safe to cancel.
+    /// Waits for the next frame. It skips heartbeats, and returns a refusal as an error. This end's heartbeats are sent
+    /// only during this call, so a client should spend its idle time here. It is safe to cancel.
     pub async fn receive(&mut self) -> Result<from_world::Kind, Error> {
         loop {
             tokio::select! {
                 biased;
-                _ = self.heartbeat.tick() => self.beat()?,
+                _ = self.heartbeat.tick() => self.send_heartbeat()?,
                 frame = self.reader.next::<wire::FromWorld>(MAX_FRAME_BYTES) => {
-                    self.unanswered = 0;
+                    self.unanswered_heartbeats = 0;
                     match frame?.kind {
                         // A newer world may send kinds that this release does not know.
                         None | Some(from_world::Kind::Heartbeat(_)) => {}
@@ -119,16 +130,16 @@ impl Client {
         }
     }
 
-    fn beat(&mut self) -> Result<(), Error> {
+    fn send_heartbeat(&mut self) -> Result<(), Error> {
         let limit = Duration::from_millis(self.welcome.silence_limit_ms.into());
-        if !limit.is_zero() && HEARTBEAT_INTERVAL * self.unanswered > limit {
+        if !limit.is_zero() && HEARTBEAT_INTERVAL * self.unanswered_heartbeats > limit {
             return Err(Error::Silent);
         }
-        self.unanswered += 1;
+        self.unanswered_heartbeats += 1;
         let frame = encode(&wire::ToWorld { kind: Some(to_world::Kind::Heartbeat(wire::Heartbeat {})) });
         match self.writer.try_write(&frame) {
             Ok(written) if written < frame.len() => Err(Error::Silent),
-            // A full or broken stream shows itself when it is read, after whatever the world said last.
+            // A failed write is ignored. The reader will find the fault, after the last frames that the world sent.
             _ => Ok(()),
         }
     }

@@ -14,10 +14,10 @@ use crate::parts;
 
 const PREFIX_BYTES: usize = 4;
 const READ_BYTES: usize = 4096;
-/// A frame may hold one message or string for each so many bytes of its limit. Real ones are larger than this.
+/// A frame may hold one nested message or string for every 8 bytes of its size limit. Real ones are larger than that.
 const BYTES_PER_PART: usize = 8;
 
-/// Sends small frames at once, and notices a dead host within half a minute even without heartbeats.
+/// Sets up a stream so that it sends small frames at once, and notices a dead host within half a minute even without heartbeats.
 pub fn tune(stream: &TcpStream) -> io::Result<()> {
     let keepalive = TcpKeepalive::new().with_time(Duration::from_secs(10)).with_interval(Duration::from_secs(2));
     SockRef::from(stream).set_tcp_keepalive(&keepalive)?;
@@ -27,7 +27,7 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)
 }
 
-/// A frame with its length before it.
+/// Encodes a frame, with its length before it.
 pub fn encode(frame: &impl Message) -> Vec<u8> {
     let mut bytes = vec![0; PREFIX_BYTES];
     frame.encode(&mut bytes).expect("a vector grows to fit");
@@ -40,7 +40,7 @@ pub fn encode(frame: &impl Message) -> Vec<u8> {
 pub struct FrameReader<R> {
     stream: R,
     buffer: Vec<u8>,
-    /// How much of the buffer has been handed out.
+    /// How many bytes at the start of the buffer belong to frames that have been returned.
     taken: usize,
 }
 
@@ -49,8 +49,8 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
         Self { stream, buffer: Vec::new(), taken: 0 }
     }
 
-    /// The next frame, of at most `limit` bytes. Memory grows with what arrives, never with what a length
-    /// promises. Cancelling this loses nothing.
+    /// Reads the next frame, of at most `limit` bytes. The buffer grows only as bytes arrive, whatever length the frame
+    /// claims. It is safe to cancel.
     pub async fn next<M: Message + Default>(&mut self, limit: usize) -> Result<M, Error> {
         loop {
             if let Some((prefix, rest)) = self.buffer[self.taken..].split_first_chunk::<PREFIX_BYTES>() {
@@ -63,7 +63,8 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
                     return decode(frame, limit / BYTES_PER_PART);
                 }
             }
-            self.buffer.drain(..std::mem::take(&mut self.taken));
+            self.buffer.drain(..self.taken);
+            self.taken = 0;
             self.buffer.reserve(READ_BYTES);
             if self.stream.read_buf(&mut self.buffer).await? == 0 {
                 return Err(Error::Closed);
@@ -72,10 +73,10 @@ impl<R: AsyncRead + Unpin> FrameReader<R> {
     }
 }
 
-fn decode<M: Message + Default>(frame: &[u8], most_parts: usize) -> Result<M, Error> {
+fn decode<M: Message + Default>(frame: &[u8], max_parts: usize) -> Result<M, Error> {
     // A part takes two bytes or more, so most frames need no counting.
-    if frame.len() / 2 > most_parts && parts::count(frame, most_parts) > most_parts {
-        return Err(Error::TooManyParts { limit: most_parts });
+    if frame.len() / 2 > max_parts && parts::count(frame, max_parts) > max_parts {
+        return Err(Error::TooManyParts { limit: max_parts });
     }
     Ok(M::decode(frame)?)
 }
@@ -87,13 +88,13 @@ mod tests {
 
     #[tokio::test]
     async fn a_frame_may_be_full_of_real_parts_but_not_of_empty_ones() {
-        let body = wire::Body { agent: 7, x: 1.0, z: 2.0, ..<_>::default() };
-        let real = encode(&wire::Snapshot { bodies: vec![body; 1000], ..<_>::default() });
+        let body = wire::Body { agent: 7, x: 1.0, z: 2.0, ..Default::default() };
+        let real = encode(&wire::Snapshot { bodies: vec![body; 1000], ..Default::default() });
         let read = FrameReader::new(&real[..]).next::<wire::Snapshot>(real.len()).await;
         assert_eq!(read.unwrap().bodies.len(), 1000);
 
-        let hollow = encode(&wire::Snapshot { bodies: vec![<_>::default(); 1000], ..<_>::default() });
-        let read = FrameReader::new(&hollow[..]).next::<wire::Snapshot>(4000).await;
+        let empty = encode(&wire::Snapshot { bodies: vec![wire::Body::default(); 1000], ..Default::default() });
+        let read = FrameReader::new(&empty[..]).next::<wire::Snapshot>(4000).await;
         assert!(matches!(read, Err(Error::TooManyParts { limit: 500 })), "{read:?}");
     }
 }

@@ -1,9 +1,11 @@
-//! Keys, which are proved without being sent.
+//! Keys. A client proves that it has one by an HMAC of the world's nonce, and never sends the key itself.
 
 use std::{fmt, io};
 
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
+
+use crate::entropy;
 
 /// A shared secret. It never shows in `Debug` output.
 #[derive(Clone, PartialEq)]
@@ -14,34 +16,33 @@ impl Key {
         Self(secret.trim().into())
     }
 
-    /// 128 bits from the operating system, as hex.
+    /// Makes a key of 128 random bits from the operating system, written in hex.
     pub fn generate() -> io::Result<Self> {
         Ok(Self(Self::nonce()?.iter().map(|byte| format!("{byte:02x}")).collect()))
     }
 
-    /// Bytes that nobody can guess.
+    /// Random bytes that nobody can guess.
     pub fn nonce() -> io::Result<[u8; 16]> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(bytes)
+        entropy::random_bytes()
     }
 
-    /// For handing the key to its owner.
+    /// The secret itself, for handing the key to its owner.
     pub fn reveal(&self) -> &str {
         &self.0
     }
 
+    /// The answer to a challenge.
     pub fn prove(&self, nonce: &[u8]) -> Vec<u8> {
         self.mac(nonce).finalize().into_bytes().to_vec()
     }
 
-    /// Takes the same time wherever a wrong proof differs.
+    /// Checks a proof in constant time.
     pub fn accepts(&self, nonce: &[u8], proof: &[u8]) -> bool {
         self.mac(nonce).verify_slice(proof).is_ok()
     }
 
     fn mac(&self, nonce: &[u8]) -> Hmac<Sha256> {
-        Hmac::new_from_slice(self.0.as_bytes()).map(|mac: Hmac<_>| mac.chain_update(nonce)).expect("HMAC takes any key")
+        Hmac::<Sha256>::new_from_slice(self.0.as_bytes()).expect("HMAC takes any key").chain_update(nonce)
     }
 }
 

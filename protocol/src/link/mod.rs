@@ -10,15 +10,15 @@ pub use client::{Client, Target};
 pub use frame::{FrameReader, encode, tune};
 pub use key::Key;
 
-/// Both ends state it in their first frame.
+/// The version of the link. Both ends state it in their first frame.
 pub const VERSION: u32 = 1;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7700";
 
-/// A briefing carries the level's models, which are the largest thing on the link.
+/// The largest frame that a client accepts. It must hold a briefing, which carries the level's models.
 pub const MAX_FRAME_BYTES: usize = 64 << 20;
 
-/// How often an end that has nothing to say shows that it is there.
+/// How often an end that has nothing else to send sends a heartbeat.
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How long connecting and proving a key may take.

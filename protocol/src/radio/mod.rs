@@ -1,24 +1,24 @@
 //! The radio: datagrams, and the multicast sockets that carry them.
 
+mod fast_path;
 mod probe;
 mod socket;
-mod usual;
 
 use std::sync::OnceLock;
 
+pub use fast_path::Located;
+use fast_path::Spans;
 use glam::Vec2;
 pub use probe::Probe;
 use sha2::{Digest, Sha256};
 pub use socket::{Mailbox, PORTS, Receiver, Transmitter, draw_groups, interface_towards};
-pub use usual::Located;
-use usual::Parts;
 
 use crate::kqml::{ALL, Element, Message, SyntaxError};
 
 /// Keeps a message inside one Ethernet frame, even through a tunnel.
 pub const MAX_MESSAGE_BYTES: usize = 1200;
 
-/// Names a datagram: the first 16 bytes of its SHA-256.
+/// Identifies a datagram: the first 16 bytes of its SHA-256.
 pub type Hash = [u8; 16];
 
 pub fn hash(bytes: &[u8]) -> Hash {
@@ -43,8 +43,8 @@ pub struct Datagram {
     text: String,
     hash: Hash,
     is_for_all: bool,
-    /// A message in the usual form is not parsed until someone asks for more than these.
-    parts: Option<Parts>,
+    /// `Some` for a message in the standard form, which is not parsed until someone asks for more than these spans.
+    spans: Option<Spans>,
     message: OnceLock<Message>,
     content: OnceLock<Option<Box<Element>>>,
 }
@@ -55,12 +55,15 @@ impl Datagram {
             return Err(Malformed::TooLong);
         }
         let text = str::from_utf8(bytes).map_err(|error| Malformed::NotUtf8(error.valid_up_to()))?;
-        let parts = Parts::find(text);
-        let (is_for_all, message) = match &parts {
-            Some(Parts([_, _, receiver, ..])) => (text[receiver.clone()].eq_ignore_ascii_case(ALL), OnceLock::new()),
-            None => Message::parse(text).map(|message| (message.is_for(ALL), message.into()))?,
+        let spans = Spans::find(text);
+        let (is_for_all, message) = match &spans {
+            Some(spans) => (text[spans.receiver.clone()].eq_ignore_ascii_case(ALL), OnceLock::new()),
+            None => {
+                let message = Message::parse(text)?;
+                (message.is_for(ALL), OnceLock::from(message))
+            }
         };
-        Ok(Self { text: text.into(), hash: hash(bytes), is_for_all, parts, message, content: OnceLock::new() })
+        Ok(Self { text: text.into(), hash: hash(bytes), is_for_all, spans, message, content: OnceLock::new() })
     }
 
     pub fn text(&self) -> &str {
@@ -72,15 +75,21 @@ impl Datagram {
     }
 
     pub fn message(&self) -> &Message {
-        self.message.get_or_init(|| Message::parse(&self.text).expect("the usual form is KQML"))
+        self.message.get_or_init(|| Message::parse(&self.text).expect("the standard form is KQML"))
     }
 
     pub fn sender(&self) -> Option<&str> {
-        self.usual().map(|[_, sender, ..]| sender).or_else(|| self.message().sender())
+        match &self.spans {
+            Some(spans) => Some(&self.text[spans.sender.clone()]),
+            None => self.message().sender(),
+        }
     }
 
     pub fn association(&self) -> Option<&str> {
-        self.usual().map(|[.., association, _]| association).or_else(|| self.message().text("association"))
+        match &self.spans {
+            Some(spans) => Some(&self.text[spans.association.clone()]),
+            None => self.message().text("association"),
+        }
     }
 
     #[inline]
@@ -93,21 +102,17 @@ impl Datagram {
         self.content.get_or_init(|| Element::parse(self.message().text("content")?).ok().map(Box::new)).as_deref()
     }
 
-    /// Of a `tell` whose content has a place: the element's name, its value for the attribute that is asked of
-    /// that element, and the place.
+    /// For a `tell` whose content has a place, returns the element's name, the value of one attribute, and the place.
+    /// `attribute` is given the element's name, and returns the name of the attribute that is wanted.
     pub fn tells(&self, attribute: impl FnOnce(&str) -> &'static str) -> Option<(&str, Option<&str>, Vec2)> {
-        if let Some(["tell", .., content]) = self.usual()
-            && let Some(Located { element, detail, place }) = Located::read(content)
+        if let Some(spans) = &self.spans
+            && &self.text[spans.performative.clone()] == "tell"
+            && let Some(Located { element, detail, place }) = Located::read(&self.text[spans.content.clone()])
         {
             let wanted = attribute(element);
             return Some((element, detail.filter(|&(name, _)| name == wanted).map(|(_, value)| value), place));
         }
         let element = self.content().filter(|_| self.message().performative() == "tell")?;
         Some((&element.name, element.attribute(attribute(&element.name)), element.place()?))
-    }
-
-    #[inline]
-    fn usual(&self) -> Option<[&str; 5]> {
-        self.parts.as_ref().map(|Parts(parts)| parts.each_ref().map(|part| &self.text[part.clone()]))
     }
 }

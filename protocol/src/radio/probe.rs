@@ -1,4 +1,4 @@
-//! Trying multicast for real, because a join that succeeds proves nothing.
+//! Testing multicast with real datagrams, because joining a group can succeed where nothing gets through.
 //!
 //! Both ends join a group. The doctor pings, then the world pings, and each counts what it heard. The sockets hold
 //! the pings meanwhile, so the ends need no common clock.
@@ -16,18 +16,18 @@ use crate::wire;
 
 const DOCTOR_PING: &[u8] = b"(ping :sender doctor)";
 const WORLD_PING: &[u8] = b"(ping :sender world)";
-/// Gives a switch time to learn of the join.
+/// Spreading the pings out gives a network switch time to learn of the join.
 const PING_INTERVAL: Duration = Duration::from_millis(10);
 /// How long the last ping gets to arrive.
 const LINGER: Duration = Duration::from_millis(300);
-/// Other traffic on the group cannot keep the count from ending.
+/// The most datagrams that are read, so that other traffic on the group cannot keep the count going for ever.
 const MAX_READ: usize = 4096;
 
-/// One end of a trial.
+/// One end of a test of multicast.
 pub struct Probe {
     group: SocketAddrV4,
     sockets: Option<(Receiver, Transmitter)>,
-    /// What this end sends, and what the other does.
+    /// The ping that this end sends, and the one that the other end sends.
     own: &'static [u8],
     other: &'static [u8],
     error: Option<io::Error>,
@@ -56,13 +56,15 @@ impl Probe {
     pub async fn ping(&mut self) {
         let Some((_, transmitter)) = &self.sockets else { return };
         for _ in 0..Self::PINGS {
-            self.error = transmitter.send(self.group, self.own).err().or(self.error.take());
+            if let Err(error) = transmitter.send(self.group, self.own) {
+                self.error = Some(error);
+            }
             sleep(PING_INTERVAL).await;
         }
         sleep(LINGER).await;
     }
 
-    /// What has arrived, once both ends have pinged.
+    /// Counts the pings that have arrived. Call it when both ends have pinged.
     pub fn count(self) -> wire::ProbeCount {
         let waiting = || self.sockets.as_ref().and_then(|(receiver, _)| receiver.waiting());
         let heard: Vec<_> = std::iter::from_fn(waiting).take(MAX_READ).collect();

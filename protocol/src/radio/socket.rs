@@ -8,23 +8,24 @@ use std::{
 use socket2::{Domain, Protocol, SockRef, Socket, Type};
 
 use super::MAX_MESSAGE_BYTES;
-use crate::link::Key;
+use crate::entropy;
 
-/// A world's groups share one of these. They lie below the ports that systems hand out by themselves.
+/// All groups of a world share one port from this range, which lies below the systems' ephemeral ports.
 pub const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 /// Holds a few thousand messages, where the system allows it. The default holds under two hundred.
 const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
-/// The type of service in an IP header: DSCP 3, which is set aside for local use.
+/// Marks the datagrams that are not a guest's. It is the IP header's type of service for DSCP 3, which is set aside
+/// for local use.
 #[cfg(target_os = "linux")]
-const ROSTER_MARK: u32 = 3 << 2;
+const NOT_A_GUEST: u32 = 3 << 2;
 /// One byte more than a message, so that a datagram that is too long shows as such.
 const BUFFER_BYTES: usize = MAX_MESSAGE_BYTES + 1;
 
-/// Neighbouring addresses in 239.0.0.0/8 on one port. They stay clear of 239.255, where other protocols live,
-/// and of 239.0 and 239.128, which switches may flood.
+/// Picks consecutive addresses in 239.0.0.0/8, and one port, at random. They stay clear of 239.255, which other
+/// protocols use, and of 239.0 and 239.128, which switches may flood.
 pub fn draw_groups(count: usize) -> io::Result<Vec<SocketAddrV4>> {
-    let [second, third, port_high, port_low, ..] = Key::nonce()?;
+    let [second, third, port_high, port_low] = entropy::random_bytes()?;
     let first = u32::from(Ipv4Addr::new(239, 1 + second % 126, third, 1));
     let port = PORTS.start + u16::from_be_bytes([port_high, port_low]) % PORTS.len() as u16;
     Ok((first..).take(count).map(|address| SocketAddrV4::new(address.into(), port)).collect())
@@ -53,11 +54,12 @@ impl Transmitter {
         Ok(Self(socket.into()))
     }
 
-    /// For those whose messages the world gets over the link. See [`Receiver::hear_only_guests`].
+    /// A transmitter for the match's own agents, whose messages the world also gets over the link. It marks its
+    /// datagrams: see [`Receiver::hear_only_guests`].
     pub fn for_the_roster(interface: Ipv4Addr) -> io::Result<Self> {
         let transmitter = Self::open(interface)?;
         #[cfg(target_os = "linux")]
-        SockRef::from(&transmitter.0).set_tos_v4(ROSTER_MARK).ok();
+        SockRef::from(&transmitter.0).set_tos_v4(NOT_A_GUEST).ok();
         Ok(transmitter)
     }
 
@@ -71,7 +73,7 @@ impl Transmitter {
     }
 }
 
-/// Collects the datagrams of one group and no other. It wakes nobody when one arrives.
+/// Collects the datagrams of one group and no other. It is polled, and so costs no wake-up when one arrives.
 #[derive(Debug)]
 pub struct Mailbox(UdpSocket);
 
@@ -91,13 +93,13 @@ impl Mailbox {
         Ok(Self(socket.into()))
     }
 
-    /// A datagram that has already arrived.
+    /// Takes a datagram that has already arrived, without waiting.
     pub fn waiting(&self) -> Option<Vec<u8>> {
-        waiting(SockRef::from(&self.0))
+        try_receive(SockRef::from(&self.0))
     }
 }
 
-fn waiting(socket: SockRef) -> Option<Vec<u8>> {
+fn try_receive(socket: SockRef) -> Option<Vec<u8>> {
     let mut buffer = [0; BUFFER_BYTES];
     let length = io::Read::read(&mut &*socket, &mut buffer).ok()?;
     Some(buffer[..length].to_vec())
@@ -113,18 +115,20 @@ impl Receiver {
         tokio::net::UdpSocket::from_std(Mailbox::join(group, interface)?.0).map(Self)
     }
 
-    /// Lets the system drop what [`Transmitter::for_the_roster`] sends, where it can. That only saves being woken.
+    /// On Linux, has the kernel drop what [`Transmitter::for_the_roster`] sends. This only saves wake-ups, so the
+    /// caller must still check each sender.
     pub fn hear_only_guests(self) -> Self {
         #[cfg(target_os = "linux")]
         {
             use socket2::SockFilter;
+            // A classic BPF program. The offset of the IP header, SKF_NET_OFF, is -0x100000.
             const LOAD_BYTE: u16 = 0x30;
             const JUMP_IF_EQUAL: u16 = 0x15;
             const KEEP_BYTES: u16 = 0x06;
             const TYPE_OF_SERVICE: u32 = (-0x10_0000_i32 + 1) as u32;
             let filter = [
                 SockFilter::new(LOAD_BYTE, 0, 0, TYPE_OF_SERVICE),
-                SockFilter::new(JUMP_IF_EQUAL, 0, 1, ROSTER_MARK),
+                SockFilter::new(JUMP_IF_EQUAL, 0, 1, NOT_A_GUEST),
                 SockFilter::new(KEEP_BYTES, 0, 0, 0),
                 SockFilter::new(KEEP_BYTES, 0, 0, u32::MAX),
             ];
@@ -145,8 +149,9 @@ impl Receiver {
         Ok((buffer[..length].to_vec(), source))
     }
 
-    /// A datagram that has already arrived. This asks the system, because the runtime may not have noticed yet.
+    /// Takes a datagram that has already arrived, without waiting. It asks the system directly, because the runtime may
+    /// not have noticed the datagram yet.
     pub fn waiting(&self) -> Option<Vec<u8>> {
-        waiting(SockRef::from(&self.0))
+        try_receive(SockRef::from(&self.0))
     }
 }

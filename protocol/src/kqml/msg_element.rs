@@ -1,4 +1,4 @@
-//! The thesis's own message form: `<msg><from>…</from><to>…</to><content>…</content></msg>`.
+//! Reads a message that is written as XML and not as KQML: `<msg><from>…</from><to>…</to><content>…</content></msg>`.
 
 use super::{ALL, Element, Message, SyntaxError, Value};
 
@@ -8,13 +8,16 @@ pub(super) fn read(xml: &str) -> Result<Message, SyntaxError> {
     if root.name != "msg" {
         return Err(error("a message is KQML in brackets, or a <msg> element"));
     }
-    let part = |name: &str| root.children.iter().find(|child| child.name == name);
-    let sender = part("from").ok_or_else(|| error("<from> is missing"))?;
-    let content = part("content").ok_or_else(|| error("<content> is missing"))?;
-    let content = content.children.first().map_or_else(|| content.text.trim().into(), Element::to_string);
-    Ok(Message::bare("tell")
+    let child = |name: &str| root.children.iter().find(|child| child.name == name);
+    let sender = child("from").ok_or_else(|| error("<from> is missing"))?;
+    let content = child("content").ok_or_else(|| error("<content> is missing"))?;
+    let content = match content.children.first() {
+        Some(element) => element.to_string(),
+        None => content.text.trim().into(),
+    };
+    Ok(Message::without_parameters("tell")
         .with("sender", Value::name(sender.text.trim()))
-        .with("receiver", receivers(part("to").map_or(ALL, |to| &to.text)))
+        .with("receiver", receivers(child("to").map_or(ALL, |to| &to.text)))
         .with("content", Value::String(content)))
 }
 
