@@ -15,7 +15,7 @@ fn battle(seed: u64, options: &[&str]) -> Command {
     command
 }
 
-/// Simulated seconds for each second from the start of the command to its end.
+/// Simulated seconds for each second of wall-clock time, start-up included.
 fn real_time_factor(options: &[&str]) -> f64 {
     let start = Instant::now();
     let simulated = |seed| {
@@ -27,7 +27,7 @@ fn real_time_factor(options: &[&str]) -> f64 {
 }
 
 /// The peak resident memory of a process and its children. Pages that they share count once for each.
-fn family_peak_kib(parent: u32) -> u64 {
+fn peak_kib_with_children(parent: u32) -> u64 {
     let number = |status: &str, key| {
         status.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok())
     };
@@ -35,18 +35,18 @@ fn family_peak_kib(parent: u32) -> u64 {
         .into_iter()
         .flatten()
         .filter_map(|entry| fs::read_to_string(entry.ok()?.path().join("status")).ok());
-    let family =
+    let processes =
         statuses.filter(|status| [number(status, "Pid:"), number(status, "PPid:")].contains(&Some(u64::from(parent))));
-    family.filter_map(|status| number(&status, "VmHWM:")).sum()
+    processes.filter_map(|status| number(&status, "VmHWM:")).sum()
 }
 
-/// Measured in a run of its own, because looking costs time.
+/// Memory is measured in a run of its own, because reading /proc takes time.
 fn peak_mib(options: &[&str]) -> f64 {
     let mut launcher =
         battle(1, options).args(["--speed", "30", "--deadline", "none"]).stdout(Stdio::null()).spawn().unwrap();
     let mut peak = 0;
     while launcher.try_wait().unwrap().is_none() {
-        peak = peak.max(family_peak_kib(launcher.id()));
+        peak = peak.max(peak_kib_with_children(launcher.id()));
         std::thread::sleep(Duration::from_millis(20));
     }
     peak as f64 / 1024.0

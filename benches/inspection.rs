@@ -18,41 +18,52 @@ const SNIFFED_SECONDS: u32 = 5;
 /// Linux counts processor time in hundredths of a second.
 const CLOCK_TICKS_A_SECOND: f64 = 100.0;
 
-/// Of every process that this one has waited for, and theirs. Other work on the machine hardly moves it.
-fn children_seconds() -> f64 {
+/// The CPU time of every child that this process has waited for, and of their children. Other work on the machine
+/// hardly changes it.
+fn children_cpu_seconds() -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
     let fields = stat.rsplit(") ").next().unwrap().split(' ').skip(13).take(2);
     fields.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / CLOCK_TICKS_A_SECOND
 }
 
-/// Each match is played with and without recording in turn, so that both meet the same machine.
+/// Each match is played with and without recording in turn, so that the machine's load affects both alike.
 fn recording(mode: &str) {
     let folder = Folder::default();
-    let (mut processor, mut wall, mut bytes, mut simulated, mut densest) = ([0.0; 2], [0.0; 2], 0.0, 0.0, 0.0_f64);
+    // Each of these two holds the seconds without recording, and then with it.
+    let mut processor = [0.0; 2];
+    let mut wall = [0.0; 2];
+    let mut bytes = 0.0;
+    let mut simulated = 0.0;
+    let mut peak_rate = 0.0_f64;
     for seed in (0..ROUNDS).flat_map(|_| 1..=SEEDS) {
         let mut seconds = 0.0;
         for (index, option) in ["", "--record match.mcap"].into_iter().enumerate() {
-            let (before, start) = (children_seconds(), Instant::now());
+            let before = children_cpu_seconds();
+            let start = Instant::now();
             let summary = folder.run(&format!("run battle --json --seed {seed} {mode} {option}")).json();
-            processor[index] += children_seconds() - before;
+            processor[index] += children_cpu_seconds() - before;
             wall[index] += start.elapsed().as_secs_f64();
             seconds = summary["seconds"].as_f64().unwrap();
         }
         let size = folder.path("match.mcap").metadata().unwrap().len() as f64;
-        (bytes, simulated, densest) = (bytes + size, simulated + seconds, densest.max(size / seconds));
+        bytes += size;
+        simulated += seconds;
+        peak_rate = peak_rate.max(size / seconds);
     }
     let rise = |[plain, recorded]: [f64; 2]| {
         format!("{plain:.1} s to {recorded:.1} s, {:+.1}%", (recorded / plain - 1.0) * 100.0)
     };
     println!("recording battle {mode}, {SEEDS} seeds {ROUNDS} times:");
     println!("  processor time {}; wall time {}", rise(processor), rise(wall));
-    println!("  {:.2} MB a simulated minute, and at most {:.2}", bytes / simulated * 60e-6, densest * 60e-6);
+    println!("  {:.2} MB a simulated minute, and at most {:.2}", bytes / simulated * 60e-6, peak_rate * 60e-6);
 }
 
 fn sniffing(rate: u32) {
     let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let (group, folder) = (format!("239.77.0.1:{port}"), Folder::default());
-    let (before, total) = (children_seconds(), rate * SNIFFED_SECONDS);
+    let group = format!("239.77.0.1:{port}");
+    let folder = Folder::default();
+    let before = children_cpu_seconds();
+    let total = rate * SNIFFED_SECONDS;
     let sniffer = folder.start(&format!("sniff --group {group}"));
     sniffer.await_error("listening to");
     let transmitter = Transmitter::open(Ipv4Addr::LOCALHOST).unwrap();
@@ -71,11 +82,15 @@ fn sniffing(rate: u32) {
         sniffer.output().contains("<end/>").then_some(())
     });
     let shown = sniffer.interrupt().ok().out.matches("<enemy").count();
-    let each = (children_seconds() - before) / f64::from(total) * 1e6;
+    let each = (children_cpu_seconds() - before) / f64::from(total) * 1e6;
     println!("sniffing {reached:.0} messages a second: {shown} of {total} shown, {each:.0} µs of processor time each");
 }
 
 fn main() {
-    ["--processes association", "--in-process"].into_iter().for_each(recording);
-    [10_000, 20_000].into_iter().for_each(sniffing);
+    for mode in ["--processes association", "--in-process"] {
+        recording(mode);
+    }
+    for rate in [10_000, 20_000] {
+        sniffing(rate);
+    }
 }

@@ -11,8 +11,8 @@ use muss_protocol::{
     moving_ai::{Map, Problem},
 };
 
-/// The finders take turns by this many problems, so that whatever else the machine does slows all alike.
-const TURN: usize = 20;
+/// The finders take turns, this many problems at a time, so that whatever else the machine does slows all alike.
+const PROBLEMS_A_TURN: usize = 20;
 const STRAIGHT: u32 = 985;
 const DIAGONAL: u32 = 1393;
 
@@ -23,7 +23,7 @@ struct Runner<'a> {
     solve: Box<Solve<'a>>,
     prepare_seconds: f64,
     search_seconds: f64,
-    /// Each length over the published one.
+    /// Each length that it found, divided by the published one.
     ratios: Vec<f64>,
 }
 
@@ -48,8 +48,9 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// It gets what ours has: whole costs, the octile estimate, and each cell's moves worked out beforehand.
-fn with_the_crate(map: &Map) -> impl FnMut(&Problem) -> Option<f64> {
+/// The `pathfinding` crate's A*, with the same advantages as ours: integer costs, the octile heuristic, and each
+/// cell's moves worked out beforehand.
+fn pathfinding_crate(map: &Map) -> impl FnMut(&Problem) -> Option<f64> {
     let steps = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)].map(IVec2::from);
     let width = map.size().x;
     let cell = move |number: i32| IVec2::new(number % width, number / width);
@@ -65,8 +66,8 @@ fn with_the_crate(map: &Map) -> impl FnMut(&Problem) -> Option<f64> {
             possible.map(move |step| (after(step), if step < 4 { STRAIGHT } else { DIAGONAL }))
         };
         let estimate = |&number: &i32| {
-            let way = (goal - cell(number)).abs().as_uvec2();
-            STRAIGHT * way.max_element() + (DIAGONAL - STRAIGHT) * way.min_element()
+            let offset = (goal - cell(number)).abs().as_uvec2();
+            STRAIGHT * offset.max_element() + (DIAGONAL - STRAIGHT) * offset.min_element()
         };
         let [start, goal] = [start, goal].map(|cell| cell.y * width + cell.x);
         let (_, cost) = pathfinding::prelude::astar(&start, successors, estimate, |&number| number == goal)?;
@@ -80,16 +81,21 @@ fn compare(file: &str) -> Result<(), Box<dyn Error>> {
     problems.retain(|problem| problem.length > 0.0 && map.is_open(problem.start) && map.is_open(problem.goal));
     let mut runners = [
         Runner::ours("astar", &map, Finder::Astar, 1),
-        Runner::new("pathfinding crate", || with_the_crate(&map)),
+        Runner::new("pathfinding crate", || pathfinding_crate(&map)),
         Runner::ours("hpa", &map, Finder::Hpa, 1),
         Runner::ours("hpa, 2 levels", &map, Finder::Hpa, 2),
         Runner::ours("navmesh", &map, Finder::Navmesh, 1),
     ];
-    problems.chunks(TURN).for_each(|turn| runners.iter_mut().for_each(|runner| runner.take_turn(turn)));
+    for turn in problems.chunks(PROBLEMS_A_TURN) {
+        for runner in &mut runners {
+            runner.take_turn(turn);
+        }
+    }
     println!("{file}: {} problems", problems.len());
     println!("{:20}{:>12}{:>14}{:>16}{:>14}", "", "prepare ms", "µs a search", "speed / astar", "length / best");
     for Runner { name, prepare_seconds, search_seconds, ratios, .. } in &runners {
-        let (each, speed) = (search_seconds * 1e6 / problems.len() as f64, runners[0].search_seconds / search_seconds);
+        let each = search_seconds * 1e6 / problems.len() as f64;
+        let speed = runners[0].search_seconds / search_seconds;
         let length = ratios.iter().sum::<f64>() / ratios.len() as f64;
         println!("{name:20}{:12.1}{each:14.1}{speed:16.2}{length:14.4}", prepare_seconds * 1e3);
     }
@@ -101,5 +107,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if files.is_empty() {
         eprintln!("skipped: give Moving AI maps, each with its MAP.scen beside it");
     }
-    files.iter().try_for_each(|file| compare(file))
+    for file in &files {
+        compare(file)?;
+    }
+    Ok(())
 }

@@ -10,34 +10,34 @@ const DEBRIS: [u32; 2] = [2000, 20_000];
 
 struct Run {
     arena: Arena,
-    /// Wall-clock seconds, for each tick.
-    brains: Vec<f64>,
-    whole: Vec<f64>,
+    /// For each tick: the wall-clock time that the brains took, and that the whole tick took.
+    brain_seconds: Vec<f64>,
+    tick_seconds: Vec<f64>,
 }
 
 impl Run {
-    /// All start at once, and the player outlasts them.
+    /// All tanks come in one wave, and the player has the health to survive them.
     fn new(debris: u32) -> Result<Self, muss::Error> {
         let lineup = Lineup::new("tanks")?.set("tanks", "2000").set("waves", "1").set("health", "1000000000");
         let arena = Arena::new(lineup.set("debris", &debris.to_string()).plan(1)?)?;
-        Ok(Self { arena, brains: Vec::new(), whole: Vec::new() })
+        Ok(Self { arena, brain_seconds: Vec::new(), tick_seconds: Vec::new() })
     }
 
     fn step(&mut self) {
         let start = Instant::now();
-        self.arena.step_with(false, |_, _| self.brains.push(start.elapsed().as_secs_f64()));
-        self.whole.push(start.elapsed().as_secs_f64());
+        self.arena.step_with(false, |_, _| self.brain_seconds.push(start.elapsed().as_secs_f64()));
+        self.tick_seconds.push(start.elapsed().as_secs_f64());
     }
 
     fn report(mut self, debris: u32, tick_rate: u32) {
-        let seconds = self.whole.chunks(tick_rate as usize).map(|ticks| ticks.iter().sum::<f64>());
-        self.brains.sort_by(f64::total_cmp);
+        let seconds = self.tick_seconds.chunks(tick_rate as usize).map(|ticks| ticks.iter().sum::<f64>());
+        self.brain_seconds.sort_by(f64::total_cmp);
         println!(
             "{debris:6} debris: {:.1} times real time, and {:.1} in the worst second; \
              brains take {:.2} ms at the median tick",
             f64::from(SECONDS) / seconds.clone().sum::<f64>(),
             seconds.fold(0.0, f64::max).recip(),
-            self.brains[self.brains.len() / 2] * 1e3,
+            self.brain_seconds[self.brain_seconds.len() / 2] * 1e3,
         );
     }
 }
@@ -53,9 +53,15 @@ fn main() -> Result<(), muss::Error> {
     let mut runs = DEBRIS.into_iter().map(Run::new).collect::<Result<Vec<_>, _>>()?;
     let tick_rate = runs[0].arena.world().plan().setting().tick_rate;
     for _ in 0..SECONDS * tick_rate {
-        runs.iter_mut().for_each(Run::step);
+        for run in &mut runs {
+            run.step();
+        }
     }
-    runs.into_iter().zip(DEBRIS).for_each(|(run, debris)| run.report(debris, tick_rate));
-    peak_mib().into_iter().for_each(|peak| println!("peak memory of both matches together: {peak:.0} MiB"));
+    for (run, debris) in runs.into_iter().zip(DEBRIS) {
+        run.report(debris, tick_rate);
+    }
+    if let Some(peak) = peak_mib() {
+        println!("peak memory of both matches together: {peak:.0} MiB");
+    }
     Ok(())
 }

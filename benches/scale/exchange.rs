@@ -12,10 +12,11 @@ const ECHO_TO: &str = "MUSS_BENCH_ECHO_TO";
 const ROUNDS: u32 = 30_000;
 const BYTES: usize = 64;
 
-/// In a process that [`rounds_a_second`] started, echoes to the end. Gives whether this is one.
+/// If [`rounds_a_second`] started this process, echoes until the connection closes, and returns `true`.
 pub(crate) fn serve_as_echo() -> bool {
     let Ok(address) = env::var(ECHO_TO) else { return false };
-    let (mut stream, mut bytes) = (TcpStream::connect(address).unwrap(), [0; BYTES]);
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut bytes = [0; BYTES];
     stream.set_nodelay(true).unwrap();
     while stream.read_exact(&mut bytes).is_ok() {
         stream.write_all(&bytes).unwrap();
@@ -29,14 +30,23 @@ pub(crate) fn rounds_a_second(nodes: usize) -> f64 {
     command.env(ECHO_TO, listener.local_addr().unwrap().to_string());
     let echoes: Vec<_> = (0..nodes).map(|_| command.spawn().unwrap()).collect();
     let mut streams: Vec<_> = listener.incoming().take(nodes).map(Result::unwrap).collect();
-    streams.iter().for_each(|stream| stream.set_nodelay(true).unwrap());
-    let (start, mut bytes) = (Instant::now(), [0; BYTES]);
+    for stream in &streams {
+        stream.set_nodelay(true).unwrap();
+    }
+    let mut bytes = [0; BYTES];
+    let start = Instant::now();
     for _ in 0..ROUNDS {
-        streams.iter_mut().for_each(|stream| stream.write_all(&bytes).unwrap());
-        streams.iter_mut().for_each(|stream| stream.read_exact(&mut bytes).unwrap());
+        for stream in &mut streams {
+            stream.write_all(&bytes).unwrap();
+        }
+        for stream in &mut streams {
+            stream.read_exact(&mut bytes).unwrap();
+        }
     }
     let rate = f64::from(ROUNDS) / start.elapsed().as_secs_f64();
     drop(streams);
-    echoes.into_iter().for_each(|mut echo| _ = echo.wait());
+    for mut echo in echoes {
+        echo.wait().ok();
+    }
     rate
 }

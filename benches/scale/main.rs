@@ -12,12 +12,12 @@ mod run;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use run::Run;
+use run::{Run, ViewerRates};
 
 const ARMIES: [u32; 4] = [100, 1000, 5000, 10_000];
 /// Twenty seconds, in which the armies meet, everyone fires, and over a third fall.
 const TICKS: &str = "--ticks=600";
-/// For the largest armies, where one is only compared with another.
+/// Enough where two runs are only compared with each other.
 const FEWER_TICKS: &str = "--ticks=300";
 
 #[derive(Parser)]
@@ -37,7 +37,7 @@ fn main() {
         return;
     }
     let Arguments { peers, plot, parts, .. } = Arguments::parse();
-    let parts_known: [(&str, &dyn Fn()); 7] = [
+    let known_parts: [(&str, &dyn Fn()); 7] = [
         ("cost", &|| cost(peers.as_deref(), plot.as_deref())),
         ("crush", &crush),
         ("cores", &cores),
@@ -46,7 +46,7 @@ fn main() {
         ("processes", &processes),
         ("viewer", &viewer),
     ];
-    for (name, part) in parts_known {
+    for (name, part) in known_parts {
         if parts.is_empty() || parts.iter().any(|part| part == name) {
             println!("\n## {name}");
             part();
@@ -79,8 +79,8 @@ fn cost(peers: Option<&Path>, plot: Option<&Path>) {
     for (name, options, points) in &mut curves {
         for agents in ARMIES {
             let played = crowd(agents, options).play();
-            let (micros, fired) =
-                (played.micros(), played.summary.agents.iter().filter(|agent| agent.shots > 0).count());
+            let micros = played.micros_per_agent_second();
+            let fired = played.summary.agents.iter().filter(|agent| agent.shots > 0).count();
             println!(
                 "{agents:>6} {name}: {micros:.0} µs an agent-second{}, {:.2} times real time, {:.1} KB an agent, {:.0}% fired",
                 beside_a_bot(micros),
@@ -105,9 +105,9 @@ fn crush() {
             let tail = played.figure("slowest 1% of ticks") / played.figure("median tick");
             println!(
                 "1,000 {name}: {:.0} µs an agent-second; the slowest 1% of ticks take {tail:.2} times the median",
-                played.micros()
+                played.micros_per_agent_second()
             );
-            played.micros()
+            played.micros_per_agent_second()
         });
     println!("the crush costs {:.2} times as much", pressed / spread);
 }
@@ -124,7 +124,7 @@ fn cores() {
     }
 }
 
-/// All the CPU time of the world and both nodes is put down to the messages.
+/// All the CPU time of the world and both nodes is counted as the cost of the messages.
 fn radio(peers: Option<&Path>) {
     let played =
         Run::new(&[concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scale/chatter.lua"), "--processes=agent"]).play();
@@ -155,7 +155,8 @@ fn processes() {
     for (agents, processes) in [(100, "--processes=agent"), (8000, "--processes=association")] {
         let [apart, together] = [processes, "--in-process"].map(|option| short_crowd(agents, &[option]).play());
         assert_eq!(apart.summary.digest, together.summary.digest);
-        let (speed, radio) = (apart.figure("times real time"), &apart.summary.radio);
+        let speed = apart.figure("times real time");
+        let radio = &apart.summary.radio;
         let repaired = 100.0 * radio.repaired as f64 / (radio.repaired + radio.by_multicast) as f64;
         println!(
             "{agents} agents, {processes}: the digest of one process, {speed:.2} times real time, {repaired:.2}% repaired"
@@ -168,7 +169,7 @@ fn viewer() {
     let alone = short_crowd(10_000, &[]).play();
     let watched = short_crowd(10_000, &[]).watched().play();
     let [without, with] = [&alone, &watched].map(|played| played.figure("times real time"));
-    let (bytes, snapshots) = watched.viewed_each_second;
+    let ViewerRates { bytes, snapshots } = watched.viewer_rates;
     println!(
         "10,000 with a viewer: {:.2} MB and {snapshots:.1} snapshots a second, {:.1}% slower",
         bytes / 1e6,

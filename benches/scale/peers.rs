@@ -12,9 +12,9 @@ use std::{
 /// As many as `battle` has.
 const BOTS: usize = 22;
 const MODELS: [&str; 4] = ["Sarge", "Grunt", "Major", "Kyonshi"];
-/// Bots join one by one, and then spread over the map.
+/// The time in which the bots join one by one and spread over the map, before measuring begins.
 const SETTLING: Duration = Duration::from_secs(25);
-const WINDOW: Duration = Duration::from_secs(30);
+const MEASURING: Duration = Duration::from_secs(30);
 
 fn isolated(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("unshare");
@@ -30,7 +30,8 @@ pub(crate) fn openarena_bot_micros(peers: &Path) -> f64 {
 
 /// The share of a core that capture the flag takes, at the game's own 20 ticks a second and skill 4 of 5.
 fn openarena_load(peers: &Path, bots: usize) -> f64 {
-    let (libraries, home) = (peers.join("openarena/usr/lib"), tempfile::tempdir().unwrap());
+    let libraries = peers.join("openarena/usr/lib");
+    let home = tempfile::tempdir().unwrap();
     let game = home.path().join("baseoa");
     let join =
         |bot: usize| format!("addbot {} 4 {} 0 bot{bot}\nwait 16\n", MODELS[bot / 2 % 4], ["red", "blue"][bot % 2]);
@@ -49,11 +50,13 @@ fn openarena_load(peers: &Path, bots: usize) -> f64 {
         times.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9
     };
     sleep(SETTLING);
-    let (before, start) = (cpu_seconds(), Instant::now());
-    sleep(WINDOW);
+    let before = cpu_seconds();
+    let start = Instant::now();
+    sleep(MEASURING);
     let load = (cpu_seconds() - before) / start.elapsed().as_secs_f64();
     let log = fs::read_to_string(game.join("games.log")).unwrap();
-    server.kill().and_then(|()| server.wait()).unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
     let playing = log.matches("ClientBegin:").count() - log.matches("ClientDisconnect:").count();
     assert!(playing == bots && (bots == 0 || log.contains("Kill:")), "OpenArena's bots did not all play:\n{log}");
     load

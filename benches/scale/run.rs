@@ -16,7 +16,7 @@ use muss_protocol::{
 };
 use prost::Message;
 
-const LOOK_EVERY: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The unit of the times in /proc/PID/stat.
 const CLOCK_TICKS_A_SECOND: f64 = 100.0;
 
@@ -29,12 +29,18 @@ pub(crate) struct Run {
 pub(crate) struct Played {
     pub summary: Summary,
     profile: String,
-    /// Of all its processes, from their start to their end.
+    /// The CPU time of all its processes, from their start to their end.
     pub cpu_seconds: f64,
     /// The sum of their peak resident sizes, so pages that they share count once for each.
     pub peak_bytes: u64,
-    /// Bytes and snapshots.
-    pub viewed_each_second: (f64, f64),
+    pub viewer_rates: ViewerRates,
+}
+
+/// What a viewer received each second.
+#[derive(Default)]
+pub(crate) struct ViewerRates {
+    pub bytes: f64,
+    pub snapshots: f64,
 }
 
 impl Run {
@@ -62,10 +68,11 @@ impl Run {
         if self.is_watched {
             command.arg("--address-file").arg(&address);
         }
-        let (before, has_ended) = (children_cpu_seconds(), AtomicBool::new(false));
+        let before = children_cpu_seconds();
+        let has_ended = AtomicBool::new(false);
         let child = command.spawn().unwrap();
         let launcher = child.id();
-        let (output, peak_bytes, viewed_each_second) = thread::scope(|scope| {
+        let (output, peak_bytes, viewer_rates) = thread::scope(|scope| {
             let memory = scope.spawn(|| watch_memory(launcher, &has_ended));
             let viewer = self.is_watched.then(|| scope.spawn(|| view(&address)));
             let output = child.wait_with_output().unwrap();
@@ -74,14 +81,17 @@ impl Run {
         });
         let profile = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success(), "{profile}");
-        let (summary, cpu_seconds) = (serde_json::from_slice(&output.stdout).unwrap(), children_cpu_seconds() - before);
-        Played { summary, profile, cpu_seconds, peak_bytes, viewed_each_second }
+        let summary = serde_json::from_slice(&output.stdout).unwrap();
+        let cpu_seconds = children_cpu_seconds() - before;
+        Played { summary, profile, cpu_seconds, peak_bytes, viewer_rates }
     }
 
     fn command(&self) -> Command {
         let muss = std::env::var("MUSS_BINARY").unwrap_or(env!("CARGO_BIN_EXE_muss").into());
         let mut command = Command::new(if self.cores.is_some() { "taskset" } else { &muss });
-        command.args(self.cores.iter().flat_map(|cores| ["--cpu-list", cores, &muss]));
+        if let Some(cores) = self.cores {
+            command.args(["--cpu-list", cores, &muss]);
+        }
         command.args(["run", "--headless", "--json", "--profile"]).args(&self.arguments);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -89,19 +99,19 @@ impl Run {
 }
 
 impl Played {
-    /// Of CPU time for each agent-second.
-    pub(crate) fn micros(&self) -> f64 {
+    /// Microseconds of CPU time for each second that an agent was alive.
+    pub(crate) fn micros_per_agent_second(&self) -> f64 {
         1e6 * self.cpu_seconds / self.summary.agent_seconds
     }
 
-    /// From the end of the profile.
+    /// Reads the number from the profile's line `NAME: NUMBER`.
     pub(crate) fn figure(&self, name: &str) -> f64 {
         let line = self.profile.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
         line.and_then(|line| line.split(' ').next()?.parse().ok()).unwrap()
     }
 }
 
-/// In user and kernel code, of every child that has been waited for and of its own children.
+/// The user and kernel time of every child that this process has waited for, and of their children.
 fn children_cpu_seconds() -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").unwrap();
     let after_name = stat.rsplit(") ").next().unwrap().split(' ');
@@ -113,33 +123,38 @@ fn watch_memory(launcher: u32, has_ended: &AtomicBool) -> u64 {
         let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok())
     };
-    let mut most = 0;
+    let mut peak = 0;
     while !has_ended.load(Relaxed) {
         let nodes = fs::read_to_string(format!("/proc/{launcher}/task/{launcher}/children")).unwrap_or_default();
-        most = most.max(format!("{launcher} {nodes}").split_whitespace().filter_map(peak_kib).sum());
-        thread::sleep(LOOK_EVERY);
+        peak = peak.max(format!("{launcher} {nodes}").split_whitespace().filter_map(peak_kib).sum());
+        thread::sleep(POLL_INTERVAL);
     }
-    most * 1024
+    peak * 1024
 }
 
-/// Reads snapshots as a viewer does, and gives their bytes and their number for each second.
-fn view(address_file: &Path) -> (f64, f64) {
+/// Reads snapshots as a viewer does, until the match ends.
+fn view(address_file: &Path) -> ViewerRates {
     while !address_file.exists() {
-        thread::sleep(LOOK_EVERY);
+        thread::sleep(POLL_INTERVAL);
     }
     let target = Target { address: fs::read_to_string(address_file).unwrap().trim().into(), key: None };
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-        let mut client = Client::connect(&target, Role::Viewer(<_>::default())).await.unwrap();
-        let (mut bytes, mut snapshots, mut start) = (0, 0, Instant::now());
+        let mut client = Client::connect(&target, Role::Viewer(Default::default())).await.unwrap();
+        let mut bytes = 0;
+        let mut snapshots = 0;
+        let mut start = Instant::now();
         loop {
             match client.receive().await.unwrap() {
                 Kind::Snapshot(snapshot) if snapshot.tick == 0 => start = Instant::now(),
-                Kind::Snapshot(snapshot) => (bytes, snapshots) = (bytes + snapshot.encoded_len(), snapshots + 1),
+                Kind::Snapshot(snapshot) => {
+                    bytes += snapshot.encoded_len();
+                    snapshots += 1;
+                }
                 Kind::MatchEnd(_) => break,
                 _ => {}
             }
         }
         let seconds = start.elapsed().as_secs_f64();
-        (bytes as f64 / seconds, f64::from(snapshots) / seconds)
+        ViewerRates { bytes: bytes as f64 / seconds, snapshots: f64::from(snapshots) / seconds }
     })
 }

@@ -1,4 +1,4 @@
-//! Many soldiers at once: giving way, keeping together, and sharing no budget.
+//! Many soldiers at once: giving way, keeping together, and each searching within its own budget.
 
 use muss::Arena;
 use muss_agent::SEARCH_BUDGET;
@@ -9,10 +9,12 @@ use crate::{maps::text_of, scene::Scene};
 const DOORWAY: &str = "size = { 60, 80 },
     walls = { { at = { -15.75, 0 }, size = { 28.5, 3, 1 } }, { at = { 15.75, 0 }, size = { 28.5, 3, 1 } } }";
 
-/// How many have arrived when all have, or else after three minutes.
+/// Plays until all have arrived, or for three minutes at most, and returns how many have.
 fn arrivals(arena: &mut Arena, has_arrived: impl Fn(&wire::Body) -> bool) -> usize {
     loop {
-        (0..30).for_each(|_| arena.step());
+        for _ in 0..30 {
+            arena.step();
+        }
         let bodies = arena.snapshot().bodies;
         let count = bodies.iter().filter(|body| has_arrived(body)).count();
         if count == bodies.len() || arena.world().tick() >= 180 * 30 {
@@ -83,13 +85,15 @@ fn a_squad_that_keeps_together_waits_for_its_stragglers() {
         assert!(play.until(20.0, |play| play.place("ada").y > 35.0));
         play.place("ada").distance(play.place("eve"))
     };
-    let (apart, together) = (spread(""), spread("(tactic keep-together)"));
+    let apart = spread("");
+    let together = spread("(tactic keep-together)");
     assert!(apart > 20.0 && together < 12.0, "{apart} and {together}");
 }
 
-/// A thousand soldiers in rooms, each with somewhere far to go from the first tick.
+/// A thousand soldiers in rooms, each with somewhere far to go from the first tick. Also returns their goals.
 fn thousand(finder: &str) -> (Scene, Vec<Vec2>) {
-    let (mut random, size) = (Random::new(1), IVec2::splat(80));
+    let mut random = Random::new(1);
+    let size = IVec2::splat(80);
     let is_door = |cell: IVec2| (cell.x + cell.y + cell.x / 10 * 3 + cell.y / 10 * 5) % 10 == 4;
     let map =
         text_of(size, |cell| (cell.x % 10 != 0 && cell.y % 10 != 0) || (is_door(cell) && cell.x % 10 != cell.y % 10));
@@ -107,20 +111,22 @@ fn thousand(finder: &str) -> (Scene, Vec<Vec2>) {
 
 #[test]
 fn a_thousand_who_ask_at_once_are_all_served_within_the_budget_of_each_tick() {
-    for (finder, most_ticks) in [("astar", 120), ("hpa", 15), ("navmesh", 15)] {
+    for (finder, max_ticks) in [("astar", 120), ("hpa", 15), ("navmesh", 15)] {
         let (scene, goals) = thousand(finder);
-        let (mut arena, mut waiting, mut most) = (scene.start().arena, Vec::from_iter(0..1000), 0);
+        let mut arena = scene.start().arena;
+        let mut waiting = Vec::from_iter(0..1000);
+        let mut peak_work = 0;
         while !waiting.is_empty() {
             arena.step();
-            assert!(arena.world().tick() <= most_ticks, "{finder}: {} are still waiting", waiting.len());
+            assert!(arena.world().tick() <= max_ticks, "{finder}: {} are still waiting", waiting.len());
             let minds = arena.crew().details((0..1000).map(AgentId));
-            most = minds.iter().map(|mind| mind.search_work).fold(most, u32::max);
+            peak_work = minds.iter().map(|mind| mind.search_work).fold(peak_work, u32::max);
             let leads_there = |mind: &wire::MindDetail, goal: Vec2| {
                 mind.path.last().is_some_and(|&end| goal.distance(end.into()) < 1.0)
             };
             waiting.retain(|&agent| !leads_there(&minds[agent], goals[agent]) && minds[agent].behaviour != "arrived");
         }
-        assert!((SEARCH_BUDGET / 2..=SEARCH_BUDGET).contains(&most), "{finder}: {most}");
+        assert!((SEARCH_BUDGET / 2..=SEARCH_BUDGET).contains(&peak_work), "{finder}: {peak_work}");
     }
 }
 

@@ -50,7 +50,8 @@ fn the_picture_shows_walls_what_was_searched_and_the_path() {
     for algorithm in ["astar", "hpa", "navmesh"] {
         folder.run(&format!("path a.map --algorithm {algorithm} --picture a.png")).ok();
         let file = std::io::Cursor::new(std::fs::read(folder.path("a.png")).unwrap());
-        let (mut reader, mut pixels) = (png::Decoder::new(file).read_info().unwrap(), vec![0; 1100 * 550 * 3]);
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; 1100 * 550 * 3];
         assert_eq!(reader.next_frame(&mut pixels).unwrap().width, 1100);
         for colour in [[52, 56, 66], [150, 200, 240], [215, 40, 50]] {
             assert!(pixels.chunks(3).filter(|pixel| **pixel == colour).count() > 500, "{algorithm}: {colour:?}");
@@ -83,23 +84,28 @@ fn a_bad_map_or_problem_is_named_by_its_line_and_cause() {
 fn damaged(text: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec((0..text.len(), "[-0-9 .@Té\n]{0,3}"), 0..4).prop_map(|edits| {
         let mut pieces: Vec<_> = text.chars().map(String::from).collect();
-        edits.into_iter().for_each(|(place, piece)| pieces[place] = piece);
+        for (index, piece) in edits {
+            pieces[index] = piece;
+        }
         pieces.concat()
     })
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_map_reads_back_as_written_and_its_rectangles_cover_it_once(size in (1..40, 1..40).prop_map(IVec2::from), seed: u64) {
         let text = random_text(size, 0.3, &mut Random::new(seed));
         let map = Map::parse(&text).unwrap();
         prop_assert_eq!(&text_of(map.size(), |cell| map.is_open(cell)), &text);
-        let (open, blocked) = (map.rectangles(true, 5), map.rectangles(false, i32::MAX));
-        let over = |all: &[(IVec2, IVec2)], cell: IVec2| all.iter().filter(|&&(low, high)| cell.clamp(low, high - 1) == cell).count();
-        prop_assert_eq!(&text_of(size, |cell| over(&open, cell) == 1), &text);
-        prop_assert_eq!(&text_of(size, |cell| over(&blocked, cell) != 1), &text);
+        let open = map.rectangles(true, 5);
+        let blocked = map.rectangles(false, i32::MAX);
+        let times_covered = |rectangles: &[(IVec2, IVec2)], cell: IVec2| {
+            rectangles.iter().filter(|&&(low, high)| cell.clamp(low, high - 1) == cell).count()
+        };
+        prop_assert_eq!(&text_of(size, |cell| times_covered(&open, cell) == 1), &text);
+        prop_assert_eq!(&text_of(size, |cell| times_covered(&blocked, cell) != 1), &text);
     }
 
     #[test]

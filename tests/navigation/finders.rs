@@ -22,8 +22,8 @@ fn assert_crosses_no_wall(map: &Map, path: &[Vec2]) {
         for point in (0..=steps as usize).map(|step| leg[0].lerp(leg[1], step as f32 / steps)) {
             let is_open = |x: f32, y: f32| map.is_open((point + Vec2::new(x, y) * 1e-3).floor().as_ivec2());
             let around = [is_open(-1.0, -1.0), is_open(1.0, -1.0), is_open(1.0, 1.0), is_open(-1.0, 1.0)];
-            let is_pinch = around[0] == around[2] && around[1] == around[3] && around[0] != around[1];
-            assert!(around.contains(&true) && !is_pinch, "{point} on {path:?}");
+            let is_between_corners = around[0] == around[2] && around[1] == around[3] && around[0] != around[1];
+            assert!(around.contains(&true) && !is_between_corners, "{point} on {path:?}");
         }
     }
 }
@@ -36,7 +36,7 @@ fn assert_follows_grid_moves(map: &Map, path: &[Vec2], has_diagonals: bool) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn the_finders_agree_on_what_is_reachable_and_cross_no_wall(
@@ -50,7 +50,8 @@ proptest! {
         let map = Map::parse(&random_text(size, blocked, &mut random)).unwrap();
         let mut solvers = Finder::NAMES.map(|(_, finder)| (finder, solver(&map, finder, levels, four)));
         for _ in 0..8 {
-            let (start, goal) = (any_cell(size, &mut random), any_cell(size, &mut random));
+            let start = any_cell(size, &mut random);
+            let goal = any_cell(size, &mut random);
             let best = shortest(&map, start, goal, !four);
             for (finder, solver) in &mut solvers {
                 let length = solver.solve(start, goal);
@@ -70,13 +71,16 @@ proptest! {
 
 #[test]
 fn on_random_maps_hpa_is_within_a_hundredth_of_the_best_and_the_mesh_no_longer() {
-    let (mut random, size) = (Random::new(1), IVec2::splat(200));
+    let mut random = Random::new(1);
+    let size = IVec2::splat(200);
     for blocked in [0.0, 0.1, 0.3] {
         let map = Map::parse(&random_text(size, blocked, &mut random)).unwrap();
         let mut solvers = Finder::NAMES.map(|(_, finder)| solver(&map, finder, 1, false));
         let mut totals = [0.0; 3];
         for (start, goal) in (0..100).map(|_| (any_cell(size, &mut random), any_cell(size, &mut random))) {
-            (0..3).for_each(|finder| totals[finder] += solvers[finder].solve(start, goal).unwrap_or(0.0));
+            for (total, solver) in totals.iter_mut().zip(&mut solvers) {
+                *total += solver.solve(start, goal).unwrap_or(0.0);
+            }
         }
         let [astar, hpa, mesh] = totals;
         assert!(astar > 1000.0 && hpa <= 1.01 * astar && mesh <= astar, "{blocked}: {totals:?}");
@@ -103,13 +107,13 @@ fn the_benchmarks_lengths_are_met() {
     for file in files {
         let map = Map::parse(&fs::read_to_string(&file).unwrap()).unwrap();
         let problems = map.problems(&fs::read_to_string(file.with_added_extension("scen")).unwrap()).unwrap();
-        for (algorithm, most) in [("astar", 1.0001), ("hpa", 1.01), ("navmesh", 1.0)] {
+        for (algorithm, max_ratio) in [("astar", 1.0001), ("hpa", 1.01), ("navmesh", 1.0)] {
             let answer =
                 Folder::default().run(&format!("path {} --algorithm {algorithm} --json", file.display())).json();
             let lengths = answer["lengths"].as_array().unwrap().iter().map(|length| length.as_f64().unwrap());
             let pairs: Vec<_> = lengths.zip(problems.iter().map(|problem| problem.length)).collect();
             let mean = pairs.iter().map(|(length, best)| length / best).sum::<f64>() / pairs.len() as f64;
-            assert!(pairs.len() == problems.len() && mean <= most, "{file:?} by {algorithm}: {mean}");
+            assert!(pairs.len() == problems.len() && mean <= max_ratio, "{file:?} by {algorithm}: {mean}");
             assert!(
                 algorithm != "astar" || pairs.iter().all(|(length, best)| (length - best).abs() < 0.01),
                 "{file:?}"

@@ -27,11 +27,15 @@ fn ada() -> Scene {
 
 #[test]
 fn soldiers_cross_random_maps_by_each_finder() {
-    let (mut random, size, mut walks) = (Random::new(1), IVec2::new(30, 20), 0);
+    let mut random = Random::new(1);
+    let size = IVec2::new(30, 20);
+    let mut walks = 0;
     while walks < 8 {
         let text = random_text(size, 0.25, &mut random);
-        let (start, goal) = (any_cell(size, &mut random), any_cell(size, &mut random));
+        let start = any_cell(size, &mut random);
+        let goal = any_cell(size, &mut random);
         let Some(length) = shortest(&Map::parse(&text).unwrap(), start, goal, true) else { continue };
+        // In the level a cell is 2 m wide, and the map's middle is at the origin.
         let [start, goal] = [start, goal].map(|cell| (2 * cell + 1 - size).as_vec2());
         for (finder, _) in Finder::NAMES {
             let scene = Scene::default().blue(

@@ -1,4 +1,4 @@
-//! The navigation mesh: storeys, links, low passages and dear ground.
+//! The navigation mesh: storeys, links, low passages and costly ground.
 
 use muss::{Arena, Lineup};
 use muss_protocol::Random;
@@ -16,6 +16,7 @@ fn in_the_fort(at: [f32; 2], more: &str) -> Play {
     scene.and("level = require('level')").start()
 }
 
+/// The greatest height that the feet have reached.
 fn highest(play: &Play) -> f32 {
     play.percepts.iter().map(|percept| percept.position.y).fold(0.0, f32::max)
 }
@@ -72,7 +73,7 @@ fn stairs_are_walked_up() {
 }
 
 #[test]
-fn dear_ground_is_walked_round_unless_that_is_dearer() {
+fn costly_ground_is_walked_round_unless_the_detour_costs_more() {
     for (cost, goes_round) in [(1, false), (5, true)] {
         let play = ada_crosses(
             &format!("areas = {{ {{ at = {{ 0, 0 }}, size = {{ 10, 6 }}, cost = {cost} }} }}"),

@@ -31,7 +31,8 @@ fn a_level_gets_the_finder_that_suits_it_unless_it_names_one() {
     ] {
         let chart = ada().level(level).start().arena.crew().chart();
         let levels = chart.clusters.map_or(0, |clusters| clusters.sides.len());
-        assert_eq!((levels, !chart.polygons.is_empty()), (levels_of_clusters, has_mesh), "{level}");
+        assert_eq!(levels, levels_of_clusters, "{level}");
+        assert_eq!(!chart.polygons.is_empty(), has_mesh, "{level}");
     }
 }
 
@@ -57,7 +58,7 @@ fn a_door_that_a_crate_turns_out_to_seal_is_given_up_for_another() {
 }
 
 #[test]
-fn one_whom_crates_seal_off_goes_as_near_as_it_can() {
+fn a_soldier_whose_goal_is_sealed_off_by_crates_goes_as_near_as_it_can() {
     let mut play = ada().level("size = { 40, 60 }, crates = { { at = { 0, 0 }, size = { 40, 1.2, 1 } } }").start();
     assert!(play.wait(8.0).distance("ada", [0.0, -1.2]) < 1.0, "{:?}", play.body("ada"));
     assert_eq!(play.arena.crew().details([play.id("ada")])[0].behaviour, "arrived");
