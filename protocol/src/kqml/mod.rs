@@ -68,7 +68,7 @@ fn intern(word: &str) -> Name {
 }
 
 impl Message {
-    /// Reads KQML. It also reads the XML form `<msg><from>…</from><to>…</to><content>…</content></msg>`, as a `tell`.
+    /// Reads KQML, or an XML `<msg>` element with `<from>`, `<to>` and `<content>` in it, which becomes a `tell`.
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         if text.trim_start().starts_with('<') { msg_element::read(text) } else { read::message(text) }
     }

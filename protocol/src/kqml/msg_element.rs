@@ -1,4 +1,5 @@
-//! Reads a message that is written as XML and not as KQML: `<msg><from>…</from><to>…</to><content>…</content></msg>`.
+//! Reads a message that is written as XML and not as KQML:
+//! `<msg><from>…</from><to>…</to><content>…</content></msg>`.
 
 use super::{ALL, Element, Message, SyntaxError, Value};
 

@@ -14,7 +14,7 @@ use crate::parts;
 
 const PREFIX_BYTES: usize = 4;
 const READ_BYTES: usize = 4096;
-/// A frame may hold one nested message or string for every 8 bytes of its size limit. Real ones are larger than that.
+/// A frame may hold one nested message or string for each so many bytes of its limit. Real ones are larger.
 const BYTES_PER_PART: usize = 8;
 
 /// Sets up a stream so that it sends small frames at once, and notices a dead host within half a minute even without heartbeats.

@@ -7,7 +7,7 @@ use muss_protocol::{AssociationId, Society, link::Key};
 
 const OPERATOR: &str = "operator";
 const SPECTATORS: &str = "spectators";
-/// A short key is unsafe: anyone who overhears a challenge and its proof can try keys offline, as fast as they can hash.
+/// A short key is unsafe, because anyone who overhears a challenge and its proof can try keys offline.
 const MIN_KEY_CHARS: usize = 8;
 
 /// What a client's key allows.

@@ -19,7 +19,7 @@ pub(crate) const NORTH: usize = 2;
 pub(crate) const WEST: usize = 4;
 pub(crate) const SOUTH: usize = 6;
 
-/// The costs of moves. Their ratio is √2 to seven digits, and a path through every cell of the largest map fits a `u32`.
+/// Move costs. Their ratio is √2 to seven digits, and a path through every cell of the largest map fits a `u32`.
 pub(crate) const STRAIGHT: u32 = 985;
 pub(crate) const DIAGONAL: u32 = 1393;
 
