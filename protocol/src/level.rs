@@ -9,35 +9,6 @@ use crate::{
     require, wire,
 };
 
-/// A soldier's measurements, in metres.
-pub mod soldier {
-    pub const RADIUS: f32 = 0.4;
-    /// The highest ledge that it walks onto.
-    pub const STEP: f32 = 0.4;
-    /// What pulls it down from a jump, in metres per second squared.
-    pub const GRAVITY: f32 = 15.0;
-    /// The upward part of the normal of the steepest slope that it climbs, which is 45 degrees.
-    const STEEPEST_SLOPE: f32 = 0.7;
-
-    /// Whether it can walk on a triangle, whichever way round the corners go.
-    pub fn can_walk_on([a, b, c]: [glam::Vec3; 3]) -> bool {
-        (b - a).cross(c - a).normalize_or_zero().y.abs() >= STEEPEST_SLOPE
-    }
-
-    pub const fn height(crouching: bool) -> f32 {
-        if crouching { 1.1 } else { 1.8 }
-    }
-
-    pub const fn eye(crouching: bool) -> f32 {
-        height(crouching) - 0.2
-    }
-
-    /// Where shots leave it, and where others best aim at it.
-    pub const fn chest(crouching: bool) -> f32 {
-        height(crouching) - 0.35
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     /// Centred on the origin, and fenced.

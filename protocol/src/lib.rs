@@ -1,12 +1,15 @@
 //! What the processes of muss say to each other: the link, the radio, and the types that both carry.
 //!
-//! [`wire`] is the link's schema as generated. What the simulation computes with has a domain type here, made
-//! from its wire type once, by a conversion that validates it. What is only displayed stays a wire type.
+//! [`wire`] holds the types that are generated from the link's schema. Data that the simulation computes with also has
+//! a domain type, and is checked once, when it is converted to that. Data that is only displayed stays a wire type.
 
+pub mod body;
 mod command;
 mod deprecated;
 mod entropy;
 pub mod geometry;
+pub mod instruments;
+mod invalid;
 pub mod kqml;
 mod level;
 pub mod link;
@@ -16,18 +19,23 @@ mod parts;
 mod percept;
 pub mod radio;
 mod random;
+mod reading;
 pub mod recording;
 mod rules;
 mod setting;
 mod society;
+pub mod soldier;
 pub mod tank;
 
 pub use command::{Command, Commands, Speech};
 pub use deprecated::text;
 pub use glam::{IVec2, Vec2, Vec3};
-pub use level::{Finder, Level, Navigation, Solid, SolidKind, soldier};
+pub use invalid::Invalid;
+pub(crate) use invalid::require;
+pub use level::{Finder, Level, Navigation, Solid, SolidKind};
 pub use percept::{Delivery, Percept, Percepts, Scent, Sight, Sighting, Sound, Thing, Touch, Touched};
 pub use random::{Random, Turns};
+pub use reading::Reading;
 pub use rules::Rule;
 pub use setting::{Briefing, Seat, Setting, Task};
 pub use society::{AgentId, Association, AssociationId, Member, Society, Stranger};
@@ -42,13 +50,4 @@ pub mod wire {
     pub mod recording {
         include!(concat!(env!("OUT_DIR"), "/muss.recording.rs"));
     }
-}
-
-/// A wire message that makes no sense. It names the field.
-#[derive(Debug, thiserror::Error)]
-#[error("the link carried a bad {0}")]
-pub struct Invalid(pub &'static str);
-
-pub(crate) fn require(holds: bool, field: &'static str) -> Result<(), Invalid> {
-    if holds { Ok(()) } else { Err(Invalid(field)) }
 }

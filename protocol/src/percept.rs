@@ -5,19 +5,21 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use crate::{
-    AgentId, AssociationId, Invalid, ItemKind, Society, Solid, SoundKind,
+    AgentId, AssociationId, Invalid, ItemKind, Reading, Society, Solid, SoundKind,
+    instruments::Instruments,
     radio::Datagram,
     require,
-    tank::Instruments,
     wire::{self, sighting::Kind as Seen, touch::Kind as Felt},
 };
 
-/// One tick's news, for one node or for all.
+/// All that the world tells one node, or all nodes, at one tick.
 #[derive(Clone, Debug, Default)]
 pub struct Percepts {
     pub tick: u32,
     /// One for each living agent, in agent order.
     pub percepts: Vec<Percept>,
+    /// What sensors report at this tick, in agent order.
+    pub readings: Vec<Reading>,
     pub deliveries: Vec<Delivery>,
     /// The agents whose minds someone is looking into.
     pub watched: Vec<AgentId>,
@@ -35,13 +37,13 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// Whether a listener on its group takes it in.
+    /// Whether this member of its group hears it and is addressed by it.
     #[inline]
     pub fn reaches(&self, agent: AgentId, society: &Society) -> bool {
         self.deaf.binary_search(&agent).is_err() && self.datagram.is_for(&society[agent].name)
     }
 
-    /// Those whom it reaches, alive or not.
+    /// The agents that it reaches, alive or not.
     pub fn listeners(&self, society: &Society) -> impl Iterator<Item = AgentId> {
         society.audience(self.association).iter().copied().filter(|&agent| self.reaches(agent, society))
     }
@@ -51,7 +53,7 @@ impl Delivery {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Percept {
     pub agent: AgentId,
-    /// Of the feet.
+    /// The position of the feet.
     pub position: Vec3,
     pub velocity: Vec2,
     pub facing: f32,
@@ -65,7 +67,7 @@ pub struct Percept {
     pub touches: Vec<Touch>,
     /// Empty but on the ticks when smell refreshes.
     pub scents: Vec<Scent>,
-    /// A tank has these instead of sight, hearing and smell.
+    /// Present at every tick for a body that has instruments or tracks.
     pub instruments: Option<Instruments>,
 }
 
@@ -94,7 +96,7 @@ pub enum Thing {
 pub struct Sound {
     pub kind: SoundKind,
     pub place: Vec2,
-    /// What is left of its radius.
+    /// How far it carries now. A sound shrinks as it ages.
     pub radius: f32,
 }
 
@@ -109,7 +111,7 @@ pub struct Scent {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Touch {
     pub touched: Touched,
-    /// From the agent towards it.
+    /// The heading from the agent towards what touched it.
     pub heading: f32,
 }
 
@@ -247,7 +249,7 @@ impl From<wire::Scent> for Scent {
 }
 
 impl Scent {
-    /// Whose it is, which is all that a nose can tell.
+    /// "friend" or "enemy". A scent does not tell which agent left it.
     pub fn kind(&self) -> &'static str {
         if self.friendly { "friend" } else { "enemy" }
     }

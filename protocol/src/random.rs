@@ -1,4 +1,4 @@
-//! Seeded chance.
+//! Seeded random numbers.
 
 use sha2::{Digest, Sha256};
 
@@ -11,7 +11,7 @@ impl Random {
         Self(oorandom::Rand32::new(seed))
     }
 
-    /// A seed for one user of a match's seed, which tells nothing of the others'.
+    /// Derives a seed for the named `user`, such as an agent. It reveals nothing about the other users' seeds.
     pub fn derive_seed(seed: u64, user: &str) -> u64 {
         let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(user).finalize();
         hash[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte))
@@ -30,20 +30,24 @@ impl Random {
         self.0.rand_float() < probability
     }
 
+    /// Two generators with the same state give the same numbers from now on.
+    pub fn state(&self) -> [u64; 2] {
+        self.0.state().into()
+    }
+
     /// 1 or -1.
     pub fn sign(&mut self) -> f32 {
         if self.chance(0.5) { 1.0 } else { -1.0 }
     }
 }
 
-/// When one agent's periodic work, such as looking and deciding, falls due. Agents take turns, which spreads the
-/// work. The turns are drawn again every few rounds, because one who always looks just after its enemy, or just
-/// before its shots, wins most duels.
+/// The ticks at which one agent does its periodic work, such as looking and deciding. Agents take turns, which spreads
+/// the work. The turns are drawn again every few rounds, because a fixed order gives one agent most duels.
 #[derive(Clone, Copy, Debug)]
 pub struct Turns(u64);
 
 impl Turns {
-    /// From the seed of the agent's seat, so that the world and the mind agree.
+    /// `seed` is that of the agent's seat, so that the world and the mind agree on the turns.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

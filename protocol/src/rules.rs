@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Rules;
+use crate::{Rules, body::Gun};
 
 /// One field of [`Rules`].
 pub struct Rule {
@@ -25,11 +25,11 @@ impl Rule {
         acceleration = 30.0, 0.1..=1000.0;
         turn_rate = 360.0, 1.0..=10_000.0;
         jump_height = 1.0, 0.0..=10.0;
-        shot_damage = 5.0, 0.0..=1e6;
-        shot_speed = 50.0, 1.0..=2000.0;
-        shot_range = 60.0, 1.0..=1000.0;
-        shot_interval = 0.2, 0.01..=60.0;
-        shot_spread = 1.0, 0.0..=45.0;
+        shot_damage = 5.0, Gun::DAMAGES;
+        shot_speed = 50.0, Gun::SPEEDS;
+        shot_range = 60.0, Gun::RANGES;
+        shot_interval = 0.2, Gun::INTERVALS;
+        shot_spread = 1.0, Gun::SPREADS;
         strike_damage = 2.0, 0.0..=1e6;
         strike_range = 1.5, 0.0..=10.0;
         strike_interval = 0.3, 0.01..=60.0;

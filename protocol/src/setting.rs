@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use glam::Vec2;
 
-use crate::{AgentId, Brain, Invalid, Level, Rules, Society, require, wire};
+use crate::{AgentId, Brain, Invalid, Level, Rules, Society, body::BodySpec, require, wire};
 
 /// What stays the same throughout a match.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,10 +32,10 @@ impl Setting {
     }
 }
 
-/// What an agent does when its brain has nothing more urgent than seeking.
+/// What an agent does while its goal is `seek`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
-    /// With the height of the storey, if that is given.
+    /// A place, and the height of its storey if that is given.
     GoTo(Vec2, Option<f32>),
     /// Never empty.
     Patrol(Vec<Vec2>),
@@ -92,6 +92,7 @@ impl From<&Setting> for wire::Setting {
             level: Some((&setting.level).into()),
             associations: setting.society.associations().iter().map(Into::into).collect(),
             members: setting.society.members().iter().map(Into::into).collect(),
+            bodies: custom_bodies(&setting.society),
         }
     }
 }
@@ -107,12 +108,44 @@ impl TryFrom<wire::Setting> for Setting {
             time_limit: setting.time_limit,
             rules: setting.rules.filter(|rules| rules.are_in_range()).ok_or(Invalid("rule"))?,
             level: setting.level.ok_or(Invalid("level"))?.try_into()?,
-            society: Society::new(
-                setting.associations.into_iter().map(Into::into).collect(),
-                setting.members.into_iter().map(Into::into).collect(),
-            )?,
+            society: read_society(setting.associations, setting.members, setting.bodies)?,
         })
     }
+}
+
+/// The bodies that differ from the standard one of their member's kind. Neighbours that share one are listed together.
+fn custom_bodies(society: &Society) -> Vec<wire::CustomBody> {
+    let agents: Vec<AgentId> = society.agent_ids().collect();
+    let are_alike = |&one: &AgentId, &other: &AgentId| {
+        society[one].body == society[other].body && society.body(one) == society.body(other)
+    };
+    let mut custom = Vec::new();
+    for group in agents.chunk_by(are_alike) {
+        let body = &**society.body(group[0]);
+        if *body != society[group[0]].body.spec() {
+            custom.push(wire::CustomBody {
+                agents: group.iter().map(|agent| agent.0).collect(),
+                spec: Some(body.into()),
+            });
+        }
+    }
+    custom
+}
+
+fn read_society(
+    associations: Vec<wire::Association>,
+    members: Vec<wire::Member>,
+    bodies: Vec<wire::CustomBody>,
+) -> Result<Society, Invalid> {
+    let associations = associations.into_iter().map(Into::into).collect();
+    let mut society = Society::new(associations, members.into_iter().map(Into::into).collect())?;
+    for wire::CustomBody { agents, spec } in bodies {
+        let body = Arc::new(BodySpec::try_from(spec.ok_or(Invalid("body"))?)?);
+        for agent in agents {
+            society.set_body(society.agent(agent)?, body.clone());
+        }
+    }
+    Ok(society)
 }
 
 impl From<&Task> for wire::Task {

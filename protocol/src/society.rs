@@ -1,11 +1,16 @@
 //! Who belongs with whom, and who may order whom.
 
-use std::{collections::HashMap, iter, ops::Index};
+use std::{
+    collections::{BTreeMap, HashMap},
+    iter,
+    ops::Index,
+    sync::Arc,
+};
 
-use crate::{BodyKind, Invalid, require, wire};
+use crate::{BodyKind, Invalid, body::BodySpec, require, wire};
 use muss_files::suggest;
 
-/// An agent's place in the roster.
+/// An agent's index in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AgentId(pub u32);
 
@@ -39,7 +44,7 @@ pub struct Member {
     pub association: AssociationId,
     pub rank: i32,
     pub rank_name: String,
-    /// What it starts with.
+    /// The health and the ammunition that it starts with.
     pub health: f32,
     pub ammo: u32,
     pub sight_range: f32,
@@ -47,6 +52,7 @@ pub struct Member {
     pub hearing_range: f32,
     /// `FILE.pk3[:MODEL]` on the world's machine.
     pub avatar: Option<String>,
+    /// The standard body that its own is based on. [`Society::body`] gives its own.
     pub body: BodyKind,
 }
 
@@ -55,9 +61,11 @@ pub struct Member {
 pub struct Society {
     associations: Vec<Association>,
     members: Vec<Member>,
+    /// One for each member. Members with the same body share it.
+    bodies: Vec<Arc<BodySpec>>,
     side_of_member: Vec<AssociationId>,
     audiences: Vec<Vec<AgentId>>,
-    /// These two are only asked, and never gone through, so their order cannot reach a match.
+    /// These two maps are never iterated, so hash order cannot affect a match.
     agents_by_name: HashMap<String, AgentId>,
     associations_by_name: HashMap<String, AssociationId>,
 }
@@ -93,6 +101,7 @@ impl Society {
             associations_by_name: (associations.iter().zip(0..))
                 .map(|(association, id)| (association.name.clone(), AssociationId(id)))
                 .collect(),
+            bodies: standard_bodies(&members),
             side_of_member: Vec::new(),
             audiences: Vec::new(),
             associations,
@@ -101,9 +110,21 @@ impl Society {
         society.side_of_member = society.members.iter().map(|member| society.root(member.association)).collect();
         let mut audiences = vec![Vec::new(); society.associations.len()];
         for agent in society.agent_ids() {
-            society.lineage(society[agent].association).for_each(|group| audiences[group.index()].push(agent));
+            for group in society.lineage(society[agent].association) {
+                audiences[group.index()].push(agent);
+            }
         }
         Ok(Self { audiences, ..society })
+    }
+
+    /// Gives an agent another body than the standard one of its kind.
+    pub fn set_body(&mut self, agent: AgentId, body: Arc<BodySpec>) {
+        self.bodies[agent.index()] = body;
+    }
+
+    #[inline]
+    pub fn body(&self, agent: AgentId) -> &Arc<BodySpec> {
+        &self.bodies[agent.index()]
     }
 
     pub fn members(&self) -> &[Member] {
@@ -130,13 +151,13 @@ impl Society {
         self.associations_by_name.get(name).copied()
     }
 
-    /// For a name that a user wrote.
+    /// Looks up a name that a user wrote. The error suggests a known one.
     pub fn find_agent(&self, name: &str) -> Result<AgentId, Stranger> {
         let known = self.members.iter().map(|member| &member.name);
         self.agent_named(name).ok_or_else(|| Stranger::new("agent", name, known))
     }
 
-    /// For a name that a user wrote.
+    /// Looks up a name that a user wrote. The error suggests a known one.
     pub fn find_association(&self, name: &str) -> Result<AssociationId, Stranger> {
         let known = self.associations.iter().map(|association| &association.name);
         self.association_named(name).ok_or_else(|| Stranger::new("association", name, known))
@@ -191,6 +212,12 @@ impl Society {
             self.belongs(subordinate, self[commander].association)
         }
     }
+}
+
+fn standard_bodies(members: &[Member]) -> Vec<Arc<BodySpec>> {
+    let mut by_kind = BTreeMap::new();
+    let body_of = |member: &Member| by_kind.entry(member.body).or_insert_with(|| Arc::new(member.body.spec())).clone();
+    members.iter().map(body_of).collect()
 }
 
 impl Index<AgentId> for Society {

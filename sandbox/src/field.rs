@@ -3,13 +3,13 @@
 use std::{fmt::Display, ops::RangeInclusive};
 
 use mlua::Value;
-use muss_files::{decimal_comma_advice, suggest};
+use muss_files::{Diagnostic, Format, Span, decimal_comma_advice, suggest};
 
 use crate::Error;
 
 const MAX_TEXT_BYTES: usize = 4096;
 
-/// A value, and the way to it, such as `agents[2].at`.
+/// A Lua value and its path, such as `agents[2].at`.
 #[derive(Clone)]
 pub struct Field<'a> {
     file: &'a str,
@@ -24,7 +24,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// What a file returned.
+    /// The value that a file returned.
     pub fn root(file: &'a str, value: Value) -> Self {
         Self { file, path: String::new(), value }
     }
@@ -34,8 +34,18 @@ impl<'a> Field<'a> {
     }
 
     pub fn error(&self, reason: impl Display) -> Error {
-        let separator = if self.path.is_empty() { "" } else { ": " };
-        Error::new(format!("{}: {}{separator}{reason}", self.file, self.path))
+        Diagnostic::new(self.file, self.span(), reason).into()
+    }
+
+    fn span(&self) -> Span {
+        if self.path.is_empty() { Span::WholeFile } else { Span::Field(self.path.clone()) }
+    }
+
+    /// Refuses a table whose `version` is newer than this release reads.
+    pub fn check_version(&self, format: Format) -> Result<(), Error> {
+        const MAX_VERSION: u32 = 1_000_000;
+        let Some((_, field)) = self.entries()?.into_iter().find(|(key, _)| key == "version") else { return Ok(()) };
+        format.check(field.whole(1..=MAX_VERSION)?).map_err(|too_new| too_new.at(self.file, field.span()).into())
     }
 
     /// The error for a name that is none of the `known`.

@@ -1,4 +1,4 @@
-//! What a script has spent since its last refill.
+//! Counts the steps and the time that a script has used since its budget was last refilled.
 
 use std::{
     sync::{
@@ -11,16 +11,16 @@ use std::{
 /// One call can fill megabytes, so new memory counts as steps too.
 const BYTES_PER_STEP: usize = 256;
 /// The clock is read once in so many calls and turns of a loop.
-const LAP: u64 = 32;
-/// A longer lap counts as this, so that a script is not blamed for a process that was stopped or a machine that slept.
-const LONGEST_LAP: Duration = Duration::from_millis(250);
+const CLOCK_EVERY: u64 = 32;
+/// A longer time between two readings counts as this, so that a script is not blamed for a machine that slept.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// Calls, turns of a loop and new memory, from one refill to the next.
     pub steps: u64,
-    /// For a loop of steps that each read megabytes, which no count can see. It alone differs from run to run, so it
-    /// should be far more than `steps` ordinary ones take.
+    /// Stops a loop whose steps each read megabytes, which counting cannot see. This is the one limit that differs from
+    /// run to run, so it should be far longer than `steps` ordinary steps take.
     pub seconds: f32,
     pub memory_bytes: usize,
 }
@@ -28,42 +28,50 @@ pub struct Limits {
 pub(crate) struct Meter {
     limits: Limits,
     steps: AtomicU64,
-    /// The steps, but for those of new memory.
+    /// The calls and turns of a loop, without the steps that are charged for memory.
     turns: AtomicU64,
     memory: AtomicUsize,
-    lap_began: Mutex<Option<Instant>>,
+    last_reading: Mutex<Option<Instant>>,
     microseconds: AtomicU64,
 }
 
 impl Meter {
     pub(crate) fn new(limits: Limits) -> Self {
-        let (steps, turns, memory, lap_began, microseconds) = Default::default();
-        Self { limits, steps, turns, memory, lap_began, microseconds }
+        Self {
+            limits,
+            steps: AtomicU64::new(0),
+            turns: AtomicU64::new(0),
+            memory: AtomicUsize::new(0),
+            last_reading: Mutex::new(None),
+            microseconds: AtomicU64::new(0),
+        }
     }
 
     pub(crate) fn limits(&self) -> Limits {
         self.limits
     }
 
-    /// The bytes in use that are new since the last time.
+    /// Records the memory in use, and gives how much it has grown since the last call.
     pub(crate) fn note_memory(&self, used: usize) -> usize {
         used.saturating_sub(self.memory.swap(used, Relaxed))
     }
 
     pub(crate) fn refill(&self) {
-        [&self.steps, &self.turns, &self.microseconds].iter().for_each(|count| count.store(0, Relaxed));
-        self.lap_began.lock().unwrap_or_else(PoisonError::into_inner).take();
+        for count in [&self.steps, &self.turns, &self.microseconds] {
+            count.store(0, Relaxed);
+        }
+        self.last_reading.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 
-    /// Once it has failed it fails until the refill, so catching the error gains a script nothing.
+    /// After one failure every step fails until the refill, so a script gains nothing by catching the error.
     pub(crate) fn step(&self, used_memory: usize) -> Result<(), String> {
         let Limits { steps, seconds, .. } = self.limits;
         let for_memory = (self.note_memory(used_memory) / BYTES_PER_STEP) as u64;
         if self.steps.fetch_add(1 + for_memory, Relaxed) >= steps {
             return Err(format!("the script ran for more than {steps} steps; is a loop endless?"));
         }
-        if self.turns.fetch_add(1, Relaxed).is_multiple_of(LAP) {
-            self.end_lap(Instant::now());
+        if self.turns.fetch_add(1, Relaxed).is_multiple_of(CLOCK_EVERY) {
+            self.read_clock(Instant::now());
         }
         if self.microseconds.load(Relaxed) as f32 > seconds * 1e6 {
             return Err(format!("the script ran for more than {seconds} s; is a loop endless?"));
@@ -71,10 +79,10 @@ impl Meter {
         Ok(())
     }
 
-    fn end_lap(&self, now: Instant) {
-        let began = self.lap_began.lock().unwrap_or_else(PoisonError::into_inner).replace(now);
-        let lap = began.map_or(Duration::ZERO, |began| (now - began).min(LONGEST_LAP));
-        self.microseconds.fetch_add(lap.as_micros() as u64, Relaxed);
+    fn read_clock(&self, now: Instant) {
+        let last = self.last_reading.lock().unwrap_or_else(PoisonError::into_inner).replace(now);
+        let interval = last.map_or(Duration::ZERO, |last| (now - last).min(LONGEST_INTERVAL));
+        self.microseconds.fetch_add(interval.as_micros() as u64, Relaxed);
     }
 }
 
@@ -95,13 +103,13 @@ mod tests {
     }
 
     #[test]
-    fn an_hour_asleep_is_forgiven_but_many_slow_laps_are_not_until_the_refill() {
+    fn an_hour_asleep_is_forgiven_but_many_slow_steps_are_not_until_the_refill() {
         let meter = Meter::new(Limits { steps: 100, seconds: 1.0, memory_bytes: 0 });
         assert!(meter.step(0).is_ok());
         let (start, hour) = (Instant::now(), Duration::from_secs(3600));
-        meter.end_lap(start + hour);
+        meter.read_clock(start + hour);
         assert!(meter.step(0).is_ok());
-        (2..6).for_each(|hours| meter.end_lap(start + hour * hours));
+        (2..6).for_each(|hours| meter.read_clock(start + hour * hours));
         assert!(meter.step(0).is_err());
         meter.refill();
         assert!(meter.step(0).is_ok());

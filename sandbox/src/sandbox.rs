@@ -9,7 +9,7 @@ use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
 use muss_files::{printable, typography_advice};
 use muss_protocol::Random;
 
-use crate::{Error, Limits, meter::Meter};
+use crate::{Error, Limits, maths::use_portable_maths, meter::Meter};
 
 /// Each of these reads the host's state, or compiles code that no file holds.
 const WITHHELD: [&str; 6] = ["loadstring", "require", "getfenv", "setfenv", "collectgarbage", "gcinfo"];
@@ -38,6 +38,7 @@ impl Sandbox {
         let globals = self.lua.globals();
         WITHHELD.iter().try_for_each(|name| globals.set(*name, Value::Nil))?;
         self.seed_random(seed)?;
+        use_portable_maths(&self.lua)?;
         self.log_prints()?;
         self.lua.set_memory_limit(self.meter.limits().memory_bytes)?;
         let meter = self.meter.clone();
@@ -74,7 +75,8 @@ impl Sandbox {
     }
 
     fn log_prints(&self) -> mlua::Result<()> {
-        let (file, prints) = (self.file.clone(), AtomicU64::new(0));
+        let file = self.file.clone();
+        let prints = AtomicU64::new(0);
         let print = move |_: &Lua, values: Variadic<Value>| {
             if prints.fetch_add(1, Relaxed) < MAX_PRINTS {
                 let words = values.iter().map(|value| value.to_string().map(|word| shorten(&word)));
@@ -91,7 +93,7 @@ impl Sandbox {
         &self,
         find: impl Fn(&str) -> Result<(String, String), String> + Send + 'static,
     ) -> Result<(), Error> {
-        let underway = Mutex::new(Vec::new());
+        let loading = Mutex::new(Vec::new());
         let install = || {
             let loaded = self.lua.create_table()?;
             let require = move |lua: &Lua, name: String| {
@@ -99,7 +101,7 @@ impl Sandbox {
                 if !known.is_nil() {
                     return Ok(known);
                 }
-                let stack = || underway.lock().unwrap_or_else(PoisonError::into_inner);
+                let stack = || loading.lock().unwrap_or_else(PoisonError::into_inner);
                 if stack().contains(&name) {
                     return Err(failure_here(lua, &format!("\"{name}\" requires itself")));
                 }
@@ -128,12 +130,12 @@ impl Sandbox {
         self.meter.refill();
     }
 
-    /// Runs the script, and gives what it returns.
+    /// Runs the script, and gives the value that it returns.
     pub fn run(&self, source: &str) -> Result<Value, Error> {
         evaluate(&self.lua, &self.file, source).map_err(|error| self.explain(&error))
     }
 
-    /// An error of this state, with its file and line, and without Lua's traceback.
+    /// Turns a Lua error into one that starts with the file and line, and has no traceback.
     pub fn explain(&self, error: &mlua::Error) -> Error {
         let (message, traceback) = match error {
             mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
@@ -164,7 +166,7 @@ fn evaluate(lua: &Lua, file: &str, source: &str) -> mlua::Result<Value> {
     })
 }
 
-/// The slips of typing that Lua's own message hides.
+/// Advice for the typos that Lua's own message does not explain.
 fn likely_cause(error: &mlua::Error, source: &str) -> Option<&'static str> {
     let message = match error {
         mlua::Error::SyntaxError { message, .. } => message,
@@ -180,7 +182,7 @@ fn likely_cause(error: &mlua::Error, source: &str) -> Option<&'static str> {
     stray.and_then(|stray| typography_advice(&stray.to_string())).or(forgotten)
 }
 
-/// An error at the line of script that is running.
+/// An error that names the line of the script that is running.
 fn failure_here(lua: &Lua, reason: &str) -> mlua::Error {
     let place_at = |level| {
         lua.inspect_stack(level, |frame| Some(format!("{}:{}: ", frame.source().short_src?, frame.current_line()?)))
@@ -195,7 +197,7 @@ fn place_in(message: &str) -> Option<&str> {
     place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| place)
 }
 
-/// Lua names a table or a function by its address, which differs from one run to the next.
+/// Removes the addresses by which Lua names tables and functions, because they differ from one run to the next.
 fn without_addresses(message: &str) -> String {
     let mut pieces = message.split(": 0x");
     let start = pieces.next().unwrap_or_default().to_owned();

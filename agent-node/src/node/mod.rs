@@ -229,7 +229,9 @@ impl Tick {
             deliveries.push(Delivery { association: society.association(due.association)?, datagram, deaf });
         }
         let watched = batch.watched.into_iter().map(AgentId).collect();
-        let news = Percepts { tick: batch.tick, percepts, deliveries, watched, explain: batch.explain };
+        let readings = batch.readings.into_iter().map(|reading| muss_protocol::Reading::from_wire(reading, society));
+        let readings = readings.collect::<Result<_, _>>()?;
+        let news = Percepts { tick: batch.tick, percepts, readings, deliveries, watched, explain: batch.explain };
         let commands = if packed.count() == 0 { crew.think(&news) } else { crew.think_packed(&news, &packed)? };
         commands.speeches.iter().for_each(|speech| tuner.transmit(speech));
         Ok(wire::Commands {

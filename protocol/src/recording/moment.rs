@@ -5,7 +5,7 @@ use crate::{
     wire::{self, event::Kind, recording::Tick},
 };
 
-/// Snapshots a simulated second. The marks stand in for the ticks between.
+/// Snapshots in a simulated second. The ticks between them are checked by their marks, which are hashes.
 const SNAPSHOT_RATE: u32 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Difference {
 }
 
 impl Moment {
-    /// What went into a tick, and how things stood after it. The caller adds what happened.
+    /// Takes a tick's commands and the snapshot after it. The caller adds the events and the messages.
     pub fn new(commands: &Commands, decisions: Vec<wire::Decision>, snapshot: wire::Snapshot, agents: usize) -> Self {
         let tick = Tick {
             tick: snapshot.tick,
@@ -42,7 +42,7 @@ impl Moment {
         self.tick.tick
     }
 
-    /// What the world has to be given to play this tick again.
+    /// The commands that play this tick again.
     pub fn commands(&self) -> Commands {
         Commands {
             commands: self.tick.commands.iter().map(|&command| (AgentId(command.agent), command.into())).collect(),
@@ -53,32 +53,37 @@ impl Moment {
         }
     }
 
-    /// Whether its snapshot is worth keeping: one is due, or somebody came or went.
+    /// Whether its snapshot is worth keeping: one is due, or an agent spawned or died.
     pub fn needs_snapshot(&self, setting: &Setting) -> bool {
         self.number().is_multiple_of((setting.tick_rate / SNAPSHOT_RATE).max(1))
             || self.tick.events.iter().any(|event| matches!(event.kind(), Kind::Kill | Kind::Spawn))
     }
 
-    /// Causes are compared before effects, so that the agent that is named is the one that it began with.
+    /// Compares causes before effects, so that it names the agent with whom the difference began.
     pub fn difference(&self, again: &Self) -> Option<Difference> {
         let differ = |agent: Option<u32>, what| Difference { agent: agent.map(AgentId), what };
         let mark = |half: u32, what| {
             let mut pairs = self.tick.marks.iter().zip(&again.tick.marks);
             pairs.position(|(one, other)| (one ^ other) & half != 0).map(|agent| differ(Some(agent as u32), what))
         };
-        let snapshots = self.snapshot.as_ref().zip(again.snapshot.as_ref());
+        let snapshot = || {
+            let (one, other) = self.snapshot.as_ref().zip(again.snapshot.as_ref())?;
+            (one != other).then(|| differ(unequal(&one.bodies, &other.bodies).map(|body| body.agent), "snapshot"))
+        };
+        let (recorded, replayed) = (&self.tick, &again.tick);
+        let digests_differ = !recorded.digest.is_empty() && recorded.digest != replayed.digest;
+        let states_differ =
+            recorded.state_layout == replayed.state_layout && recorded.state_digest != replayed.state_digest;
         mark(0xffff, "commands, words or decisions")
             .or_else(|| mark(0xffff_0000, "body"))
             .or_else(|| unequal(&self.transmissions, &again.transmissions).map(|said| differ(said.sender, "message")))
-            .or_else(|| unequal(&self.tick.events, &again.tick.events).map(|event| differ(Some(event.agent), "event")))
-            .or_else(|| {
-                let (one, other) = snapshots?;
-                (one != other).then(|| differ(unequal(&one.bodies, &other.bodies).map(|body| body.agent), "snapshot"))
-            })
-            .or_else(|| (![&again.tick.digest, ""].contains(&&*self.tick.digest)).then(|| differ(None, "digest")))
+            .or_else(|| unequal(&recorded.events, &replayed.events).map(|event| differ(Some(event.agent), "event")))
+            .or_else(snapshot)
+            .or_else(|| digests_differ.then(|| differ(None, "digest")))
+            .or_else(|| states_differ.then(|| differ(None, "state")))
     }
 
-    /// Makes sure that every number in it names something, so that readers may index by them.
+    /// Checks that every agent and association in it exists, so that readers may use them as indices.
     pub(super) fn check(&self, society: &Society) -> Result<(), Invalid> {
         let Self { tick, transmissions, decisions, snapshot } = self;
         require(tick.marks.len() == society.members().len(), "number of marks")?;
@@ -116,7 +121,9 @@ impl Moment {
                 .map(|text| (decision.agent, text))
         });
         for (agent, text) in words.chain(reasons) {
-            hashes.get_mut(agent as usize).into_iter().for_each(|(_, hash)| hash.text(text));
+            if let Some((_, hash)) = hashes.get_mut(agent as usize) {
+                hash.text(text);
+            }
         }
         hashes.iter().map(|(body, sent)| body.half() << 16 | sent.half()).collect()
     }
@@ -128,7 +135,7 @@ fn unequal<'a, T: PartialEq>(one: &'a [T], other: &'a [T]) -> Option<&'a T> {
     one.get(shared).or(other.get(shared))
 }
 
-/// Quick, and part of the format. It finds who differs; it is no defence against a forger.
+/// A quick hash, which is part of the format. It finds the agent that differs, and is not cryptographic.
 #[derive(Clone, Copy, Default)]
 struct Hash(u64);
 
@@ -139,12 +146,16 @@ impl Hash {
 
     /// Protobuf drops the sign of a zero, so this does too.
     fn numbers<const N: usize>(&mut self, numbers: [f32; N]) {
-        numbers.into_iter().for_each(|number| self.word(if number == 0.0 { 0 } else { number.to_bits().into() }));
+        for number in numbers {
+            self.word(if number == 0.0 { 0 } else { number.to_bits().into() });
+        }
     }
 
     fn text(&mut self, text: &str) {
         let (words, rest) = text.as_bytes().as_chunks();
-        words.iter().for_each(|&word| self.word(u64::from_le_bytes(word)));
+        for &word in words {
+            self.word(u64::from_le_bytes(word));
+        }
         self.word(rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
     }
 

@@ -1,59 +1,19 @@
-//! A tank's measurements, its guns, and what its instruments read.
+//! Instruments: the sense that gives three probes, and the place of the nearest enemy.
 
 use glam::Vec2;
 
 pub use crate::wire::echo::{Kind as EchoKind, Probe};
-use crate::{AgentId, BodyKind, Invalid, Society, geometry::right_of, require, soldier, wire};
+use crate::{AgentId, Invalid, Society, geometry::right_of, require, wire};
 
-/// Of the disc round the hull, which is what collides.
-pub const RADIUS: f32 = 2.5;
-pub const HEIGHT: f32 = 2.2;
-/// In metres a second, before each tank's jitter.
-pub const TOP_SPEED: f32 = 8.0;
-/// How far the probes reach beyond the hull.
+/// How far the probes reach beyond the body.
 pub const PROBE_REACH: f32 = 8.0;
-/// Half the width of the swept box, which leaves a little room on each side.
-pub const BOX_HALF_WIDTH: f32 = RADIUS + 0.3;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gun {
-    pub damage: f32,
-    pub speed: f32,
-    pub range: f32,
-    /// Seconds from one shot to the next.
-    pub interval: f32,
-    /// Degrees to each side.
-    pub spread: f32,
-}
-
-impl BodyKind {
-    /// The kinds of tank, by the name of their weapon.
-    pub const TANKS: [(&str, Self); 3] =
-        [("cannon", Self::Cannon), ("machine-gun", Self::MachineGun), ("long-gun", Self::LongGun)];
-
-    pub fn is_tank(self) -> bool {
-        self != Self::Soldier
-    }
-
-    pub fn radius(self) -> f32 {
-        if self.is_tank() { RADIUS } else { soldier::RADIUS }
-    }
-
-    /// `None` for a soldier, whose rifle is in the rules.
-    pub fn gun(self) -> Option<Gun> {
-        match self {
-            Self::Soldier => None,
-            Self::Cannon => Some(Gun { damage: 40.0, speed: 90.0, range: 260.0, interval: 2.5, spread: 0.6 }),
-            Self::MachineGun => Some(Gun { damage: 3.0, speed: 140.0, range: 260.0, interval: 0.3, spread: 1.5 }),
-            Self::LongGun => Some(Gun { damage: 70.0, speed: 160.0, range: 380.0, interval: 5.0, spread: 0.2 }),
-        }
-    }
-}
+/// How much wider than the body the swept box is, on each side.
+pub const BOX_MARGIN: f32 = 0.3;
 
 impl Probe {
     pub const ALL: [Self; 3] = [Self::Box, Self::Left, Self::Right];
 
-    /// Where it points, on a tank that travels along this unit vector.
+    /// The direction of this probe, on a body that travels along the unit vector `travel`.
     pub fn direction(self, travel: Vec2) -> Vec2 {
         match self {
             Self::Box => travel,
@@ -63,13 +23,13 @@ impl Probe {
     }
 }
 
-/// The way that the probes look: ahead, unless the tank is backing.
+/// The direction in which the probes look: ahead, unless the body is reversing.
 pub fn travel(forward: Vec2, velocity: Vec2) -> Vec2 {
     const BACKING_SPEED: f32 = 0.5;
     if velocity.dot(forward) < -BACKING_SPEED { -forward } else { forward }
 }
 
-/// All that a tank senses.
+/// A body on tracks always feels its `turret` and `spin`. The rest is empty unless it has the sense of instruments.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Instruments {
     /// The turret's heading.
@@ -95,7 +55,7 @@ pub struct Echo {
     pub kind: EchoKind,
     /// Along the probe, from the hull.
     pub distance: f32,
-    /// The point that was met, and the way out of the thing there.
+    /// The point where the probe met the thing, and the normal of its surface there.
     pub place: Vec2,
     pub normal: Vec2,
     pub velocity: Vec2,
@@ -131,8 +91,14 @@ impl Instruments {
             Ok(Target { agent: society.agent(agent)?, place: vector(place)?, velocity: vector(velocity)? })
         };
         let read_echo = |echo: wire::Echo| {
-            let (place, normal, velocity) = (vector(echo.place)?, vector(echo.normal)?, vector(echo.velocity)?);
-            Ok(Echo { probe: echo.probe(), kind: echo.kind(), distance: echo.distance, place, normal, velocity })
+            Ok(Echo {
+                probe: echo.probe(),
+                kind: echo.kind(),
+                distance: echo.distance,
+                place: vector(echo.place)?,
+                normal: vector(echo.normal)?,
+                velocity: vector(echo.velocity)?,
+            })
         };
         let echoes = echoes.into_iter().map(read_echo).collect::<Result<_, _>>()?;
         Ok(Self { turret, spin, target: target.map(read_target).transpose()?, echoes })
