@@ -56,7 +56,7 @@ impl Recorder {
         let setting = world.plan().setting();
         let mut moment = world.moment(commands, writer.changes(&commands.decisions));
         if moment.needs_snapshot(setting) || world.tick() == world.plan().last_tick() {
-            moment.tick.digest = world.digest();
+            world.add_digests(&mut moment);
         } else {
             moment.snapshot = None;
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use muss_agent::{BrainCache, Crew};
 use muss_protocol::{AgentId, Commands, Percepts, wire::Snapshot};
-use muss_world::{Lap, Plan, Summary, World};
+use muss_world::{PhaseTimer, Plan, Summary, World};
 
 use crate::{Error, Reasoner, reasoner::decide_for};
 
@@ -72,7 +72,12 @@ impl Arena {
     }
 
     /// [`Arena::step_with`], which also tells `lap` the name of each phase of the tick as it ends.
-    pub fn step_in_laps(&mut self, explain: bool, amend: impl FnOnce(&Percepts, &mut Commands), lap: Lap) -> Commands {
+    pub fn step_in_laps(
+        &mut self,
+        explain: bool,
+        amend: impl FnOnce(&Percepts, &mut Commands),
+        lap: PhaseTimer,
+    ) -> Commands {
         self.percepts.explain = explain;
         let mut commands = self.crew.think(&self.percepts);
         for (&agent, reasoner) in &mut self.reasoners {
@@ -80,7 +85,7 @@ impl Arena {
         }
         amend(&self.percepts, &mut commands);
         lap("minds");
-        self.percepts = self.world.step_in_laps(&commands, std::mem::take(&mut self.percepts), lap);
+        self.percepts = self.world.step_timed(&commands, std::mem::take(&mut self.percepts), lap);
         commands
     }
 

@@ -19,10 +19,9 @@ impl Error {
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
-}
 
-impl From<Diagnostic> for Error {
-    fn from(diagnostic: Diagnostic) -> Self {
+    /// This is not `From`, because a second conversion would stop `?` from inferring the error in users' closures.
+    pub(crate) fn from_diagnostic(diagnostic: Diagnostic) -> Self {
         Self { message: diagnostic.to_string(), help: diagnostic.help }
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn error(&self, reason: impl Display) -> Error {
-        Diagnostic::new(self.file, self.span(), reason).into()
+        Error::from_diagnostic(Diagnostic::new(self.file, self.span(), reason))
     }
 
     fn span(&self) -> Span {
@@ -45,7 +45,9 @@ impl<'a> Field<'a> {
     pub fn check_version(&self, format: Format) -> Result<(), Error> {
         const MAX_VERSION: u32 = 1_000_000;
         let Some((_, field)) = self.entries()?.into_iter().find(|(key, _)| key == "version") else { return Ok(()) };
-        format.check(field.whole(1..=MAX_VERSION)?).map_err(|too_new| too_new.at(self.file, field.span()).into())
+        format
+            .check(field.whole(1..=MAX_VERSION)?)
+            .map_err(|too_new| Error::from_diagnostic(too_new.at(self.file, field.span())))
     }
 
     /// The error for a name that is none of the `known`.

@@ -133,7 +133,8 @@ fn a_closed_pipe_ends_a_command_quietly() {
 fn the_world_the_node_and_the_renderer_do_not_depend_on_one_another() {
     let lock = include_str!("../../Cargo.lock");
     let parts = ["muss-world", "muss-agent", "muss-renderer"];
-    for package in parts.into_iter().chain(["muss-protocol", "muss-sandbox", "muss-clips"]) {
+    for package in parts.into_iter().chain(["muss-protocol", "muss-sandbox", "muss-clips", "muss-files", "muss-paths"])
+    {
         let entry = lock.split("[[package]]").find(|entry| entry.contains(&format!("name = \"{package}\""))).unwrap();
         assert!(parts.iter().all(|part| !entry.contains(&format!(" \"{part}\","))), "{entry}");
     }

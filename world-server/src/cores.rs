@@ -1,4 +1,4 @@
-//! Sharing a tick's work among cores. Results keep their order, so the number of cores never shows in a match.
+//! Shares a tick's work among cores. Results keep their order, so the number of cores never shows in a match.
 
 use rayon::prelude::*;
 
@@ -13,8 +13,8 @@ pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync 
     }
 }
 
-/// Gives what `work` makes of each lot of items. It gets scratch space: the given one if it gets them all in one lot.
-pub(crate) fn in_lots<T: Send, S: Default, R: Send>(
+/// Calls `work` on batches of items, and gives its results. `scratch` is reused when there is only one batch.
+pub(crate) fn in_batches<T: Send, S: Default, R: Send>(
     items: &mut [T],
     scratch: &mut S,
     work: impl Fn(&mut S, &mut [T]) -> R + Sync + Send,
@@ -26,7 +26,7 @@ pub(crate) fn in_lots<T: Send, S: Default, R: Send>(
     }
 }
 
-/// Does two jobs, at once if they are about enough `items`.
+/// Does two jobs, in parallel if there are enough `items` to make that worthwhile.
 pub(crate) fn both<A: Send, B: Send>(
     items: usize,
     one: impl FnOnce() -> A + Send,

@@ -1,9 +1,11 @@
-//! A running hash of every tick's state and every delivered message.
+//! The summary's digest: a running hash of what shows at every tick, and of every delivered message.
+//!
+//! Users compare it between runs, so what it covers never changes. `state_hash` covers the rest.
 
 use muss_protocol::Delivery;
 use sha2::{Digest as _, Sha256};
 
-use crate::{body::Body, items::Item, ruins::Ruins, weapons::Shot};
+use crate::{body::Body, items::Item, ruins::Ruins, state_hash::to_hex, weapons::Shot};
 
 #[derive(Default)]
 pub(crate) struct Digest {
@@ -46,11 +48,12 @@ impl Digest {
     }
 
     fn add(&mut self, words: impl IntoIterator<Item = u32>) {
-        words.into_iter().for_each(|word| self.bytes.extend_from_slice(&word.to_le_bytes()));
+        for word in words {
+            self.bytes.extend_from_slice(&word.to_le_bytes());
+        }
     }
 
-    /// The first 128 bits, as hex.
     pub(crate) fn so_far(&self) -> String {
-        self.hasher.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        to_hex(self.hasher.clone())
     }
 }

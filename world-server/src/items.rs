@@ -1,34 +1,18 @@
 //! Health packs, ammunition boxes and boosts: taken on touch by whoever has a use for them, and back after a while.
 
-use muss_protocol::{
-    ItemKind, Member, Vec3,
-    geometry::flat,
-    wire::{self, event::Kind},
+use muss_protocol::{ItemKind, Member, Setting, Vec3, geometry::flat, wire};
+
+use crate::{
+    Event, EventKind,
+    body::{Body, Boost},
+    context::Context,
+    state_hash::{State, StateHash},
 };
 
-use crate::{body::Body, weapons::Field};
-
-/// From a soldier's axis to the item's centre.
+/// A body takes an item when its axis is this near to the item's centre.
 const REACH: f32 = 0.9;
 /// Items restore up to this, or up to what the agent started with if that is more.
 const FULL: u32 = 100;
-
-/// What an item has done to a body, for a while.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Boost {
-    pub factor: f32,
-    last_tick: u32,
-}
-
-impl Boost {
-    pub(crate) const NONE: Self = Self { factor: 1.0, last_tick: 0 };
-
-    pub(crate) fn wear_off(&mut self, tick: u32) {
-        if tick > self.last_tick {
-            *self = Self::NONE;
-        }
-    }
-}
 
 pub(crate) struct Item {
     pub kind: ItemKind,
@@ -38,17 +22,22 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    pub(crate) fn new(kind: ItemKind, position: Vec3) -> Self {
+        Self { kind, position, back_tick: 0 }
+    }
+
     pub(crate) fn is_there(&self, tick: u32) -> bool {
         tick >= self.back_tick
     }
 
-    pub(crate) fn offer(&mut self, bodies: &mut [Body], field: &Field, events: &mut Vec<wire::Event>) {
-        if !self.is_there(field.tick) {
+    /// Gives the item to the nearest body in reach that has a use for it.
+    pub(crate) fn offer(&mut self, bodies: &mut [Body], context: &Context, events: &mut Vec<Event>) {
+        if !self.is_there(context.tick) {
             return;
         }
-        let (rules, society) = (&field.setting.rules, &field.setting.society);
+        let Setting { rules, society, .. } = context.setting;
         let mut nearest = None;
-        field.crowd.near(flat(self.position), REACH, |agent, offset| {
+        context.crowd.near(flat(self.position), REACH, |agent, offset| {
             let body = &bodies[agent as usize];
             let claim = (offset.length_squared(), body.agent);
             if self.is_of_use(body, &society[body.agent]) && nearest.is_none_or(|nearest| claim < nearest) {
@@ -56,36 +45,25 @@ impl Item {
             }
         });
         let Some((_, agent)) = nearest else { return };
-        let (body, (full_health, full_ammo)) = (&mut bodies[agent.index()], full(&society[agent]));
-        let last_tick = field.tick + field.setting.ticks(rules.boost_seconds);
-        let event = match self.kind {
-            ItemKind::Health => {
-                body.health = full_health.min(body.health + rules.health_pack);
-                Kind::Health
-            }
-            ItemKind::Ammo => {
-                body.ammo = full_ammo.min(body.ammo + rules.ammo_box as u32);
-                Kind::Ammo
-            }
-            ItemKind::Speed => {
-                body.speed = Boost { factor: rules.speed_boost, last_tick };
-                Kind::Boost
-            }
-            ItemKind::Senses => {
-                body.senses = Boost { factor: rules.senses_boost, last_tick };
-                Kind::Boost
-            }
-        };
-        events.push(body.event(event, field.tick, self.position));
-        self.back_tick = field.tick + field.setting.ticks(rules.item_respawn).max(1);
+        let body = &mut bodies[agent.index()];
+        let member = &society[agent];
+        let last_tick = context.tick + context.setting.ticks(rules.boost_seconds);
+        match self.kind {
+            ItemKind::Health => body.health = full_health(member).min(body.health + rules.health_pack),
+            ItemKind::Ammo => body.ammo = full_ammo(member).min(body.ammo + rules.ammo_box as u32),
+            ItemKind::Speed => body.speed_boost = Boost { factor: rules.speed_boost, last_tick },
+            ItemKind::Senses => body.senses_boost = Boost { factor: rules.senses_boost, last_tick },
+        }
+        events.push(body.event(EventKind::Pickup { item: self.kind }, context.tick, self.position));
+        self.back_tick = context.tick + context.setting.ticks(rules.item_respawn).max(1);
     }
 
     fn is_of_use(&self, body: &Body, member: &Member) -> bool {
         let is_wanted = match self.kind {
-            ItemKind::Health => body.health < full(member).0,
-            ItemKind::Ammo => body.ammo < full(member).1,
-            ItemKind::Speed => body.speed == Boost::NONE,
-            ItemKind::Senses => body.senses == Boost::NONE,
+            ItemKind::Health => body.health < full_health(member),
+            ItemKind::Ammo => body.ammo < full_ammo(member),
+            ItemKind::Speed => body.speed_boost == Boost::NONE,
+            ItemKind::Senses => body.senses_boost == Boost::NONE,
         };
         is_wanted && body.is_alive() && (body.position.y - self.position.y).abs() < body.height()
     }
@@ -96,6 +74,17 @@ impl Item {
     }
 }
 
-fn full(member: &Member) -> (f32, u32) {
-    (member.health.max(FULL as f32), member.ammo.max(FULL))
+impl State for Item {
+    fn add_to(&self, hash: &mut StateHash) {
+        let Self { back_tick, kind: _, position: _ } = self;
+        hash.add(back_tick);
+    }
+}
+
+fn full_health(member: &Member) -> f32 {
+    member.health.max(FULL as f32)
+}
+
+fn full_ammo(member: &Member) -> u32 {
+    member.ammo.max(FULL)
 }

@@ -3,10 +3,14 @@
 //! [`World`] does no I/O and reads no clock. [`server`] holds the sockets and the time.
 
 mod body;
+mod context;
 mod cores;
+mod deprecated;
 mod digest;
+mod event;
 mod items;
 mod physics;
+mod placement;
 mod plan;
 mod point_grid;
 mod recorded;
@@ -15,12 +19,17 @@ mod scenario;
 mod senses;
 mod sequencer;
 pub mod server;
+mod state_hash;
 mod summary;
+mod terrain;
 mod weapons;
 mod world;
 
+#[allow(deprecated)]
+pub use deprecated::Lap;
+pub use event::{Event, EventKind, Weapon};
 pub use muss_sandbox::Error as ScenarioError;
 pub use plan::Plan;
 pub use scenario::{Scenario, Script};
 pub use summary::{AgentSummary, Ending, RadioCounts, Summary};
-pub use world::{Lap, World};
+pub use world::{PhaseTimer, World};

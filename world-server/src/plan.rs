@@ -1,4 +1,4 @@
-//! Everything that a match is a function of.
+//! All that decides a match: the scenario, the brains and the seed.
 
 use std::sync::Arc;
 
@@ -60,7 +60,7 @@ impl Plan {
         self.setting().ticks(self.setting().time_limit).min(self.tick_limit.unwrap_or(u32::MAX))
     }
 
-    /// What the node of these agents, which are in order, is told.
+    /// The briefing for the node that hosts these agents, which must be in order.
     pub fn briefing(&self, match_number: u32, agents: impl IntoIterator<Item = AgentId>) -> Briefing {
         let seat = |agent: AgentId| {
             let placement = &self.scenario.placements[agent.index()];

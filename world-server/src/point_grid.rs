@@ -1,4 +1,4 @@
-//! Finds the points near a place without looking at them all.
+//! Candidates the points near a place without looking at them all.
 
 use muss_protocol::Vec2;
 use wide::f32x4;
@@ -9,10 +9,10 @@ const CELLS_PER_POINT: f32 = 2.0;
 /// A row's points are read in one run, so a few deep rows are quicker to search than many shallow ones.
 const CELL_SHAPE: Vec2 = Vec2::new(0.6, 1.7);
 const LANES: usize = 4;
-/// Where the spare lanes at the end of a row are: beyond every search, and still a number when squared.
+/// The coordinate of the unused lanes at the end of a row. It is beyond every search, and its square is finite.
 const NOWHERE: f32 = 1e18;
 
-/// Points sorted into the cells of a grid that just covers them, each with `EXTRAS` numbers of its user's.
+/// Points sorted into the cells of a grid that just covers them, each with `EXTRAS` more numbers.
 /// Rebuilding it reuses its memory.
 #[derive(Default)]
 pub(crate) struct PointGrid<const EXTRAS: usize = 0> {
@@ -23,7 +23,7 @@ pub(crate) struct PointGrid<const EXTRAS: usize = 0> {
     /// Where each cell's points start, counted in lanes. Each row starts a new block.
     starts: Vec<u32>,
     blocks: Vec<Block<EXTRAS>>,
-    /// Each with its cell.
+    /// Scratch space for a rebuild: each point with its cell.
     unsorted: Vec<(u32, Vec2, [f32; EXTRAS], u32)>,
 }
 
@@ -35,8 +35,8 @@ struct Block<const EXTRAS: usize> {
     extras: [[f32; LANES]; EXTRAS],
 }
 
-/// Four points, as offsets from the place of a search.
-pub(crate) struct Four<const EXTRAS: usize> {
+/// FourPoints points, as offsets from the place of a search.
+pub(crate) struct FourPoints<const EXTRAS: usize> {
     pub x: f32x4,
     pub z: f32x4,
     pub distance_squared: f32x4,
@@ -45,12 +45,12 @@ pub(crate) struct Four<const EXTRAS: usize> {
 
 /// What a search found. Each key is a squared distance and then a number, so nearer things sort first.
 #[derive(Default)]
-pub(crate) struct Finds {
+pub(crate) struct Candidates {
     keys: Vec<u64>,
     count: usize,
 }
 
-impl Finds {
+impl Candidates {
     pub(crate) fn count(&self) -> usize {
         self.count
     }
@@ -101,19 +101,26 @@ impl<const EXTRAS: usize> PointGrid<EXTRAS> {
         for &(id, place, extras, cell) in unsorted.iter().rev() {
             self.starts[cell as usize] -= 1;
             let at = self.starts[cell as usize] as usize;
-            let (block, lane) = (&mut self.blocks[at / LANES], at % LANES);
-            (block.ids[lane], block.xs[lane], block.zs[lane]) = (id, place.x, place.y);
-            block.extras.iter_mut().zip(extras).for_each(|(lanes, extra)| lanes[lane] = extra);
+            let block = &mut self.blocks[at / LANES];
+            let lane = at % LANES;
+            block.ids[lane] = id;
+            block.xs[lane] = place.x;
+            block.zs[lane] = place.y;
+            for (lanes, extra) in block.extras.iter_mut().zip(extras) {
+                lanes[lane] = extra;
+            }
         }
         self.unsorted = unsorted;
     }
 
     fn fit(&mut self, mut places: impl ExactSizeIterator<Item = Vec2>) {
-        let (count, first) = (places.len() as f32, places.next().unwrap_or_default());
+        let count = places.len() as f32;
+        let first = places.next().unwrap_or_default();
         let (low, high) = places.fold((first, first), |(low, high), place| (low.min(place), high.max(place)));
         let extent = high - low + MIN_SIDE;
         let side = (extent.element_product() / (count * CELLS_PER_POINT + 1.0)).sqrt().max(MIN_SIDE);
-        (self.corner, self.cells_per_metre) = (low, (CELL_SHAPE * side).recip());
+        self.corner = low;
+        self.cells_per_metre = (CELL_SHAPE * side).recip();
         let cells = extent * self.cells_per_metre;
         (self.columns, self.rows) = (cells.x as usize + 1, cells.y as usize + 1);
     }
@@ -149,34 +156,35 @@ impl<const EXTRAS: usize> PointGrid<EXTRAS> {
         }
     }
 
-    /// Adds the points that pass `test` to `finds`. It must pass none outside `bounds`, which are around `place`.
+    /// Adds the points that pass `test` to `candidates`. Only `bounds`, which are relative to `place`, are searched.
     #[inline]
-    pub(crate) fn sift(
+    pub(crate) fn find(
         &self,
         place: Vec2,
         bounds: [Vec2; 2],
-        finds: &mut Finds,
-        test: impl Fn(&Four<EXTRAS>) -> f32x4,
+        candidates: &mut Candidates,
+        test: impl Fn(&FourPoints<EXTRAS>) -> f32x4,
     ) {
         for run in self.runs(place + bounds[0], place + bounds[1]) {
-            let (mut count, most) = (finds.count, finds.count + run.len() * LANES);
-            if finds.keys.len() < most {
-                finds.keys.resize(2 * most, 0);
+            let mut count = candidates.count;
+            let most = count + run.len() * LANES;
+            if candidates.keys.len() < most {
+                candidates.keys.resize(2 * most, 0);
             }
-            let keys = &mut finds.keys[..];
+            let keys = &mut candidates.keys[..];
             for block in run {
                 let four = block.seen_from(place);
                 let lanes = test(&four).to_bitmask();
                 if lanes == 0 {
                     continue;
                 }
-                // Every key is written and only some are counted, because a branch for each could not be foreseen.
+                // Every key is written and only some are counted, because the CPU would mispredict a branch here.
                 for (lane, distance) in four.distance_squared.to_array().into_iter().enumerate() {
                     keys[count] = u64::from(distance.to_bits()) << 32 | u64::from(block.ids[lane]);
                     count += (lanes >> lane & 1) as usize;
                 }
             }
-            finds.count = count;
+            candidates.count = count;
         }
     }
 }
@@ -186,13 +194,13 @@ impl<const EXTRAS: usize> Block<EXTRAS> {
         Self { ids: [0; LANES], xs: [NOWHERE; LANES], zs: [NOWHERE; LANES], extras: [[0.0; LANES]; EXTRAS] };
 
     #[inline(always)]
-    fn seen_from(&self, place: Vec2) -> Four<EXTRAS> {
+    fn seen_from(&self, place: Vec2) -> FourPoints<EXTRAS> {
         let (x, z) = (f32x4::from_array(self.xs) - place.x, f32x4::from_array(self.zs) - place.y);
-        Four { x, z, distance_squared: x * x + z * z, extras: self.extras.map(f32x4::from_array) }
+        FourPoints { x, z, distance_squared: x * x + z * z, extras: self.extras.map(f32x4::from_array) }
     }
 }
 
-/// The places of the bits that are set.
+/// The indices of the bits that are set.
 #[inline]
 pub(crate) fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,32 +1,31 @@
-//! A match as a recording holds it.
+//! Converts a plan to and from the form that a recording holds.
 //!
 //! Everything here is taken apart field by field, so that a new field does not compile until it is recorded.
 
 use std::sync::Arc;
 
 use muss_protocol::{
-    AgentId, Brain, Commands, Invalid, Level, Member, Setting, Task, Vec3,
+    AgentId, Brain, Invalid, Level, Member, Setting, Task, Vec3,
     geometry::{flat, lift},
-    recording::Moment,
-    wire::{self, recording},
+    wire::recording,
 };
 
 use crate::{
-    Plan, Scenario, Summary, World,
-    physics::Terrain,
+    Plan, Scenario,
+    placement::{Placement, RadioFaults, SenseOptions, SmellOptions},
     ruins::MAX_DEBRIS,
-    scenario::{Nose, Placement, Reception, Sense},
+    terrain::Terrain,
 };
 
-/// Far beyond what any scenario may ask for, and short of what would overflow or never end.
+/// These limits are far above what a scenario may ask for. They keep a damaged recording from overflowing or hanging.
 const MAX_COUNT: u32 = 100_000;
 const MAX_RANGE: f32 = 100_000.0;
 
 impl From<&Plan> for recording::Plan {
     fn from(plan: &Plan) -> Self {
         let Plan { scenario, seed, brains: cast, muted, tick_limit, .. } = plan;
-        let Scenario { setting, terrain: _, placements, items, debris, reception } = scenario;
-        let Reception { loss, delay_ticks, range } = *reception;
+        let Scenario { setting, terrain: _, placements, items, debris, radio_faults } = scenario;
+        let RadioFaults { loss, delay_ticks, range } = *radio_faults;
         let mut brains: Vec<Brain> = Vec::new();
         let mut number = |brain: &Brain| {
             brains.iter().position(|known| known == brain).unwrap_or_else(|| {
@@ -51,10 +50,10 @@ impl From<&Plan> for recording::Plan {
     }
 }
 
-/// The brain that the scenario named is left out, for the one that played.
+/// Records the brain that played, and not the one that the scenario named.
 fn record_placement(placement: &Placement, brain: u32, muted: bool) -> recording::Placement {
     let Placement { position, facing, spawn_tick, brain: _, task, sight, hearing, smell, decide_every } = placement;
-    let sense = |&Sense { memory, every }: &Sense| Some(recording::Sense { memory, every });
+    let sense = |&SenseOptions { memory, every }: &SenseOptions| Some(recording::Sense { memory, every });
     recording::Placement {
         position: point(*position),
         facing: Some(*facing),
@@ -81,7 +80,7 @@ impl TryFrom<&recording::Plan> for Plan {
         let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris } = plan;
         let setting = Setting::try_from(setting.clone().ok_or(Invalid("setting"))?)?;
         let members = setting.society.members();
-        if members.len() != placements.len() || !members.iter().all(is_sound) {
+        if members.len() != placements.len() || !members.iter().all(is_valid) {
             return Err(Invalid("member"));
         }
         if debris.len() > MAX_DEBRIS {
@@ -97,7 +96,7 @@ impl TryFrom<&recording::Plan> for Plan {
             items: (supplies.iter().map(|supply| Ok((supply.kind(), read_point(supply.position)?))))
                 .collect::<Result<_, _>>()?,
             debris: debris.iter().map(|&piece| read_point(Some(piece)).map(flat)).collect::<Result<_, _>>()?,
-            reception: Reception { loss, delay_ticks, range },
+            radio_faults: RadioFaults { loss, delay_ticks, range },
             terrain: Arc::new(Terrain::new(&setting.level)),
             setting: Arc::new(setting),
         };
@@ -108,7 +107,7 @@ impl TryFrom<&recording::Plan> for Plan {
     }
 }
 
-fn is_sound(member: &Member) -> bool {
+fn is_valid(member: &Member) -> bool {
     let reaches = [member.sight_range, member.sight_fov, member.hearing_range];
     member.health.is_finite() && reaches.iter().all(|reach| (0.0..=MAX_RANGE).contains(reach))
 }
@@ -116,7 +115,7 @@ fn is_sound(member: &Member) -> bool {
 fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Placement, Invalid> {
     let sense = |sense: Option<recording::Sense>| {
         let sense = sense.filter(|sense| sense.memory <= MAX_COUNT && sense.every > 0).ok_or(Invalid("sense"))?;
-        Ok(Sense { memory: sense.memory, every: sense.every })
+        Ok(SenseOptions { memory: sense.memory, every: sense.every })
     };
     Ok(Placement {
         position: read_point(placement.position)?,
@@ -126,8 +125,10 @@ fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Pla
         task: placement.task.clone().map(Task::try_from).transpose()?,
         sight: sense(placement.sight)?,
         hearing: sense(placement.hearing)?,
-        smell: Nose {
-            range: Some(placement.smell_range).filter(|range| Nose::RANGES.contains(range)).ok_or(Invalid("sense"))?,
+        smell: SmellOptions {
+            range: Some(placement.smell_range)
+                .filter(|range| SmellOptions::RANGES.contains(range))
+                .ok_or(Invalid("sense"))?,
             every: placement.smell_every.max(1),
         },
         decide_every: placement.decide_every.max(1),
@@ -137,21 +138,4 @@ fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Pla
 fn read_point(point: Option<recording::Point>) -> Result<Vec3, Invalid> {
     let point = point.map(|point| Vec3::new(point.x(), point.y(), point.z()));
     point.filter(|point| point.abs().cmple(Vec3::splat(Level::MAX_SIDE)).all()).ok_or(Invalid("position"))
-}
-
-impl World {
-    /// The tick that `commands` have just played, with its snapshot and with these of its decisions, but no digest.
-    pub fn moment(&self, commands: &Commands, decisions: Vec<wire::Decision>) -> Moment {
-        let agents = self.plan().setting().society.members().len();
-        let mut moment = Moment::new(commands, decisions, self.snapshot(), agents);
-        moment.transmissions = self.transmissions().to_vec();
-        moment.tick.events = self.events().to_vec();
-        moment
-    }
-}
-
-impl Summary {
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a summary has only text for keys")
-    }
 }

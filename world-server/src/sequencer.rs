@@ -4,16 +4,22 @@ use std::{collections::VecDeque, sync::Arc};
 
 use muss_protocol::{AgentId, AssociationId, Delivery, Random, Society, Speech, radio::Datagram, wire};
 
-use crate::{body::Body, cores, plan::Plan, scenario::Reception};
+use crate::{
+    body::Body,
+    cores,
+    placement::RadioFaults,
+    plan::Plan,
+    state_hash::{State, StateHash},
+};
 
-/// What all guests together may say in one tick.
+/// How many messages all guests together may send in one tick.
 pub(crate) const MAX_GUEST_MESSAGES: usize = 32;
 
 pub(crate) struct Sequencer {
-    reception: Reception,
+    radio_faults: RadioFaults,
     muted: Vec<bool>,
     random: Random,
-    /// Each with the tick that it is due.
+    /// Delayed messages, each with the tick at which it arrives.
     in_the_air: VecDeque<(u32, Delivery)>,
     /// This tick's messages.
     pub transmissions: Vec<wire::Transmission>,
@@ -24,7 +30,7 @@ pub(crate) struct Sequencer {
 impl Sequencer {
     pub(crate) fn new(plan: &Plan) -> Self {
         Self {
-            reception: plan.scenario.reception,
+            radio_faults: plan.scenario.radio_faults,
             muted: plan.muted.clone(),
             random: Random::new(Random::derive_seed(plan.seed, ":radio")),
             in_the_air: VecDeque::new(),
@@ -67,7 +73,7 @@ impl Sequencer {
         bodies: &mut [Body],
         society: &Society,
     ) {
-        let Reception { loss, delay_ticks, range } = self.reception;
+        let RadioFaults { loss, delay_ticks, range } = self.radio_faults;
         let mut is_deaf = |listener: &AgentId| {
             let distance = |sender: AgentId| bodies[sender.index()].place().distance(bodies[listener.index()].place());
             sender.is_some_and(|sender| sender == *listener || (range.is_finite() && distance(sender) > range))
@@ -103,7 +109,17 @@ impl Sequencer {
     }
 }
 
-/// The message and its group, or why it may not go out. Nobody speaks under another's name or to another side.
+impl State for Sequencer {
+    fn add_to(&self, hash: &mut StateHash) {
+        let Self { random, in_the_air, radio_faults: _, muted: _, transmissions: _, sent: _, malformed: _ } = self;
+        hash.add(random).add(&(in_the_air.len() as u32));
+        for (due, Delivery { association, datagram, deaf }) in in_the_air {
+            hash.add(due).add(&association.0).add(&datagram.hash()[..]).add(deaf);
+        }
+    }
+}
+
+/// Gives the message and its group, or the reason why it is refused. Nobody speaks under another's name or to another side.
 pub(crate) fn vet(speech: &Speech, society: &Society) -> Result<(AssociationId, Datagram), String> {
     let datagram = Datagram::parse(speech.text.as_bytes()).map_err(|error| error.to_string())?;
     let is_honest = match speech.agent {

@@ -8,7 +8,7 @@ use crate::body::Body;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
-    /// At most one side stands.
+    /// At most one side is left.
     Victory,
     TimeLimit,
     /// The limit on ticks was reached.
@@ -45,11 +45,17 @@ pub struct Summary {
     pub agents: Vec<AgentSummary>,
 }
 
+impl Summary {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a summary has only text for keys")
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RadioCounts {
     pub sent: u64,
-    /// This and `repaired` count once for each node that was due a message.
+    /// This and `repaired` count a message once for each node that should get it.
     pub by_multicast: u64,
     pub repaired: u64,
     /// Datagrams that were dropped because they are not messages.
@@ -66,7 +72,7 @@ pub struct AgentSummary {
     /// Rounded up.
     pub health: u32,
     pub ammo: u32,
-    /// Of the feet.
+    /// The position of the feet.
     pub position: [f32; 3],
     pub goal: String,
     pub sees: Vec<String>,
@@ -84,8 +90,9 @@ pub struct AgentSummary {
 }
 
 impl AgentSummary {
-    pub(crate) fn new(body: &Body, (sees, sounds_heard): (&[AgentId], u32), society: &Society) -> Self {
-        let (member, record) = (&society[body.agent], &body.record);
+    pub(crate) fn new(body: &Body, sees: &[AgentId], sounds_heard: u32, society: &Society) -> Self {
+        let member = &society[body.agent];
+        let record = &body.record;
         Self {
             name: member.name.clone(),
             association: society[member.association].name.clone(),

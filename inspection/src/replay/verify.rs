@@ -34,7 +34,7 @@ fn play_again(recording: &mut Recording) -> Result<Summary, Error> {
             world.step(&commands);
         }
         let mut again = world.moment(&commands, moment.decisions.clone());
-        again.tick.digest = world.digest();
+        world.add_digests(&mut again);
         if let Some(Difference { agent, what }) = moment.difference(&again) {
             let whose = agent.map_or("the".into(), |agent| format!("{}'s", recording.agent_name(agent.0)));
             return Err(failure(recording, &format!("tick {tick} differs, in {whose} {what}")));

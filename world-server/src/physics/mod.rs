@@ -1,13 +1,9 @@
-//! The level's geometry, and soldiers and tanks moving through it.
+//! Moves bodies through the terrain: one file for each locomotion.
 
-mod cells;
 mod driving;
-mod movement;
-mod rays;
-mod screens;
-mod terrain;
+mod spots;
+mod walking;
 
-pub(crate) use driving::{Hull, drive_tanks};
-pub(crate) use movement::move_bodies;
-pub(crate) use rays::Outlook;
-pub(crate) use terrain::Terrain;
+pub(crate) use driving::drive;
+pub(crate) use spots::{put_down, spots_around};
+pub(crate) use walking::walk;

@@ -1,17 +1,27 @@
 //! A scenario's `agents`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use muss_protocol::{BodyKind, Member, Society, Task, Vec2, geometry::lift};
+use muss_protocol::{
+    BodyKind, Member, Rules, Society, Task, Vec2,
+    body::{BodySpec, Locomotion},
+    geometry::lift,
+};
 use muss_sandbox::{Error, Field, Table};
 
 use super::{
-    MAX_SECONDS, Nose, Placement, Script, Sense,
+    MAX_SECONDS, Script, body,
     level::{ANGLE, read_elevation, read_place},
     placing::Placer,
     society::{Tree, read_name},
 };
-use crate::physics::Terrain;
+use crate::{
+    placement::{Placement, SenseOptions, SmellOptions},
+    terrain::Terrain,
+};
 
 const KEYS: &[&str] = &[
     "name",
@@ -39,25 +49,36 @@ const MAX_SENSE_MEMORY: u32 = 256;
 const MAX_PATROL_PLACES: usize = 256;
 const MAX_TICKS_BETWEEN: u32 = 1000;
 
+/// Each list has one entry for each agent.
+#[derive(Default)]
+pub(super) struct Agents {
+    pub members: Vec<Member>,
+    pub bodies: Vec<Arc<BodySpec>>,
+    pub placements: Vec<Placement>,
+}
+
 pub(super) fn read(
-    agents: &Field,
+    list: &Field,
     tree: &Tree,
     terrain: &Terrain,
     tick_rate: u32,
+    rules: &Rules,
     script: &Script,
-) -> Result<(Vec<Member>, Vec<Placement>), Error> {
-    let (mut members, mut placements) = (Vec::new(), Vec::new());
+) -> Result<Agents, Error> {
+    let mut agents = Agents::default();
     let mut names = BTreeSet::new();
     let mut placer = Placer::new(terrain);
-    for field in agents.list(Society::MAX_AGENTS)? {
+    for field in list.list(Society::MAX_AGENTS)? {
         let table = field.table(KEYS)?;
-        let member = read_member(&table, tree, script)?;
-        let placement = read_placement(&table, member.body, terrain.size(), tick_rate)?;
+        let (kind, body) = body::read(&table, rules)?;
+        let body = agents.bodies.last().filter(|last| ***last == body).cloned().unwrap_or_else(|| Arc::new(body));
+        let member = read_member(&table, kind, tree, script)?;
+        let placement = read_placement(&table, &body, terrain.size(), tick_rate)?;
         let count = table.whole("count", 0..=Society::MAX_AGENTS as u32, 1)? as usize;
-        if members.len() + count > Society::MAX_AGENTS {
+        if agents.members.len() + count > Society::MAX_AGENTS {
             return Err(field.error(format!("there are more than {} agents", Society::MAX_AGENTS)));
         }
-        let spots = placer.place(placement.position, member.body, count);
+        let spots = placer.place(placement.position, &body, count);
         let spots =
             spots.map_err(|reason| table.get("at").unwrap_or(&field).error(format!("{} {reason}", member.name)))?;
         for (position, number) in spots.into_iter().zip(1..) {
@@ -65,18 +86,18 @@ pub(super) fn read(
             if !names.insert(name.clone()) {
                 return Err(table.require("name")?.error(format!("there are two agents named \"{name}\"")));
             }
-            members.push(Member { name, ..member.clone() });
-            placements.push(Placement { position, ..placement.clone() });
+            agents.bodies.push(body.clone());
+            agents.members.push(Member { name, ..member.clone() });
+            agents.placements.push(Placement { position, ..placement.clone() });
         }
     }
-    if members.is_empty() {
-        Err(agents.error("a scenario needs at least one agent"))
-    } else {
-        Ok((members, placements))
+    if agents.members.is_empty() {
+        return Err(list.error("a scenario needs at least one agent"));
     }
+    Ok(agents)
 }
 
-fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Error> {
+fn read_member(agent: &Table, body: BodyKind, tree: &Tree, script: &Script) -> Result<Member, Error> {
     let name = read_name(agent.require("name")?)?;
     let association = tree.find(agent.require("association")?)?;
     let (rank_name, rank) = read_rank(agent, &tree.ranks[association.index()])?;
@@ -87,7 +108,7 @@ fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Er
         association,
         rank,
         rank_name,
-        body: read_body(agent)?,
+        body,
         health: agent.number("health", 0.001..=1e9, 100.0)?,
         ammo: agent.whole("ammo", 0..=1_000_000_000, 100)?,
         sight_range: sight.number("range", 0.0..=MAX_SENSE_RANGE, 40.0)?,
@@ -97,18 +118,7 @@ fn read_member(agent: &Table, tree: &Tree, script: &Script) -> Result<Member, Er
     })
 }
 
-fn read_body(agent: &Table) -> Result<BodyKind, Error> {
-    let is_tank =
-        agent.get("body").map_or(Ok(false), |body| body.choice("body", &[("soldier", false), ("tank", true)]));
-    match (is_tank?, agent.get("weapon")) {
-        (true, Some(weapon)) => weapon.choice("weapon", &BodyKind::TANKS),
-        (true, None) => Ok(BodyKind::Cannon),
-        (false, Some(weapon)) => Err(weapon.error("only a tank has a choice of weapon").help("add body = \"tank\"")),
-        (false, None) => Ok(BodyKind::Soldier),
-    }
-}
-
-/// An agent with no rank is below every rank.
+/// An agent without a rank ranks lowest.
 fn read_rank(agent: &Table, ranks: &BTreeMap<String, i32>) -> Result<(String, i32), Error> {
     let Some(field) = agent.get("rank") else { return Ok((String::new(), -1)) };
     let name = field.text()?;
@@ -123,13 +133,15 @@ fn sense_tables<'a>(agent: &Table<'a>) -> Result<(Table<'a>, Table<'a>), Error> 
     ))
 }
 
-fn read_placement(agent: &Table, body: BodyKind, size: Vec2, tick_rate: u32) -> Result<Placement, Error> {
+fn read_placement(agent: &Table, body: &BodySpec, size: Vec2, tick_rate: u32) -> Result<Placement, Error> {
     let (sight, hearing) = sense_tables(agent)?;
     let every = |table: &Table, key| table.whole(key, 1..=MAX_TICKS_BETWEEN, 3);
     let sense = |table: &Table| {
-        Ok(Sense { memory: table.whole("memory", 0..=MAX_SENSE_MEMORY, 16)?, every: every(table, "every")? })
+        Ok(SenseOptions { memory: table.whole("memory", 0..=MAX_SENSE_MEMORY, 16)?, every: every(table, "every")? })
     };
-    let (brain, decide_every) = if body.is_tank() { ("tank", 1) } else { ("veteran", 3) };
+    // The built-in matrix drives on tracks by instruments, and steers at every tick. Any other body gets rules.
+    let suits_matrix = body.locomotion == Locomotion::Tracks && body.senses.instruments;
+    let (brain, decide_every) = if suits_matrix { ("tank", 1) } else { ("veteran", 3) };
     let smell = agent.table("smell", &["range", "every"])?;
     let place = agent.get("at").map_or(Ok(Vec2::ZERO), |at| read_place(at, size))?;
     Ok(Placement {
@@ -140,7 +152,10 @@ fn read_placement(agent: &Table, body: BodyKind, size: Vec2, tick_rate: u32) -> 
         task: agent.get("task").map(|task| read_task(task, size)).transpose()?,
         sight: sense(&sight)?,
         hearing: sense(&hearing)?,
-        smell: Nose { range: smell.number("range", Nose::RANGES, 0.0)?, every: every(&smell, "every")? },
+        smell: SmellOptions {
+            range: smell.number("range", SmellOptions::RANGES, 0.0)?,
+            every: every(&smell, "every")?,
+        },
         decide_every: agent.whole("decide_every", 1..=MAX_TICKS_BETWEEN, decide_every)?,
     })
 }

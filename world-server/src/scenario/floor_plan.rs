@@ -27,7 +27,7 @@ const TALLEST_MODEL: f32 = 500.0;
 /// Square metres, which is room for one soldier.
 const SMALLEST_FLOOR: f32 = 1.0;
 
-/// What the file gives, with the size that holds it. Its `cell` is 0 unless the file calls for one.
+/// The level that the file describes, just large enough to hold it. Its `cell` is 0 unless the file is a map.
 pub(super) fn read(level: &Table, script: &Script) -> Result<Level, Error> {
     match (level.get("map"), level.get("model")) {
         (Some(map), None) => read_map(map, script),
@@ -37,7 +37,7 @@ pub(super) fn read(level: &Table, script: &Script) -> Result<Level, Error> {
     }
 }
 
-/// A file's name alone stands for a table with only `file`.
+/// A bare file name is short for `{ file = name }`.
 fn file_and_options<'a>(field: &Field<'a>, keys: &[&str]) -> Result<(Field<'a>, Option<Table<'a>>), Error> {
     if field.value().is_string() {
         return Ok((field.clone(), None));
@@ -49,11 +49,13 @@ fn file_and_options<'a>(field: &Field<'a>, keys: &[&str]) -> Result<(Field<'a>, 
 fn read_map(field: &Field, script: &Script) -> Result<Level, Error> {
     let (file, options) = file_and_options(field, &["file", "scale", "height"])?;
     let number = |key, range, usual| options.as_ref().map_or(Ok(usual), |table| table.number(key, range, usual));
-    let (scale, height) = (number("scale", 0.1..=100.0, SQUARE_METRES)?, number("height", EXTENT, WALL_METRES)?);
+    let scale = number("scale", 0.1..=100.0, SQUARE_METRES)?;
+    let height = number("height", EXTENT, WALL_METRES)?;
     let path = script.resolve(&file.text()?);
     let text = read_script(&path).map_err(|error| file.error(format!("{}: {error}", path.display())))?;
     let map = Map::parse(&text).map_err(|error| file.error(format!("{}:{error}", path.display())).help(error.help))?;
-    let (size, blocks) = (map.size().as_vec2() * scale, map.rectangles(false, i32::MAX));
+    let size = map.size().as_vec2() * scale;
+    let blocks = map.rectangles(false, i32::MAX);
     if size.min_element() < 2.0 || size.max_element() > Level::MAX_SIDE {
         let reason = format!("the level would be {} by {} m, not from 2 to {}", size.x, size.y, Level::MAX_SIDE);
         return Err(field.error(reason).help("give the map another scale"));
@@ -95,7 +97,7 @@ fn bounds(meshes: &[wire::Mesh]) -> (Vec3, Vec3) {
     points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
 }
 
-/// The complaint about a model that is too large to be in metres.
+/// The error for a model that is too large to be in metres.
 pub(super) fn millimetres(meshes: &[wire::Mesh], file: &Field) -> Option<Error> {
     let (low, high) = bounds(meshes);
     let Vec3 { x, y, z } = high - low;

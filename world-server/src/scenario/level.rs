@@ -11,7 +11,7 @@ use muss_sandbox::{Error, Field, Table};
 use rapier3d::glamx::{Affine3A, Quat};
 
 use super::{Script, floor_plan, model, navigation};
-use crate::{physics::Terrain, ruins::MAX_DEBRIS};
+use crate::{ruins::MAX_DEBRIS, terrain::Terrain};
 
 const SOLIDS: [(&str, SolidKind); 6] = [
     ("walls", SolidKind::Wall),
@@ -41,10 +41,10 @@ const KEYS: &[&str] = &[
     "navigation",
 ];
 const MAX_ITEMS: usize = 20_000;
-/// Three shells of a cannon.
+/// It takes three shells of a cannon.
 const OBSTACLE_HEALTH: f32 = 100.0;
 const TRUNK_WIDTH: f32 = 0.6;
-/// The places that are tried for one piece of debris.
+/// How many places are tried for one piece of debris.
 const DEBRIS_TRIES: usize = 64;
 pub(super) const MODEL_KEYS: [&str; 5] = ["file", "at", "elevation", "facing", "scale"];
 const MAX_MODELS: usize = 1000;
@@ -60,7 +60,8 @@ pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(Ite
     let table = scenario.table("level", KEYS)?;
     let mut level = floor_plan::read(&table, script)?;
     let size = table.get("size").map_or(Ok(level.size.into()), |size| size.numbers(2.0..=Level::MAX_SIDE))?.into();
-    (level.size, level.cell) = (size, read_cell(&table, size, level.cell)?);
+    level.size = size;
+    level.cell = read_cell(&table, size, level.cell)?;
     read_models(&table, script, &mut level)?;
     navigation::read(&table, &mut level)?;
     for (key, kind) in SOLIDS {
@@ -79,8 +80,8 @@ pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(Ite
     Ok((level, items))
 }
 
-/// What suits the floor plan if that is not 0, or else half a metre, or coarser where that would make over a million
-/// cells.
+/// The default is the floor plan's own cell, `suited`, if it has one. Otherwise it is half a metre, or larger where
+/// that would make over a million cells.
 fn read_cell(level: &Table, size: Vec2, suited: f32) -> Result<f32, Error> {
     let Some(field) = level.get("cell") else {
         let fits = suited > 0.0 && (size / suited).ceil().element_product() <= Level::MAX_CELLS;
@@ -134,7 +135,7 @@ fn read_solid(field: &Field, kind: SolidKind) -> Result<Solid, Error> {
     Ok(Solid::new(kind, base, size.into(), table.number("facing", ANGLE, 0.0)?))
 }
 
-/// Any shell fells it.
+/// A tree has so little health that any shell fells it.
 fn read_tree(field: &Field) -> Result<Solid, Error> {
     let table = field.table(&["at", "height"])?;
     let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), 0.0);
@@ -158,9 +159,10 @@ fn read_obstacle(field: &Field) -> Result<Solid, Error> {
     Ok(solid.with_health(table.number("health", 0.001..=1e9, OBSTACLE_HEALTH)?))
 }
 
-/// Strews each patch's pieces over the free ground of its rectangle.
+/// Scatters each patch's pieces over the free ground of its rectangle.
 pub(super) fn read_debris(scenario: &Table, terrain: &Terrain, seed: u64) -> Result<Vec<Vec2>, Error> {
-    let (mut debris, mut random) = (Vec::new(), Random::new(Random::derive_seed(seed, ":debris")));
+    let mut debris = Vec::new();
+    let mut random = Random::new(Random::derive_seed(seed, ":debris"));
     for field in scenario.table("level", KEYS)?.list("debris", MAX_DEBRIS)? {
         let table = field.table(&["at", "size", "count"])?;
         let centre = read_place(table.require("at")?, terrain.size())?;

@@ -7,11 +7,12 @@ use super::level::{ANGLE, EXTENT, read_elevation, read_place};
 
 const LADDER_WIDTH: f32 = 0.8;
 const LADDER_DEPTH: f32 = 0.1;
-/// An area takes in the ground up to this far above its elevation, and so not the storey over it.
+/// An area covers the ground up to this far above its elevation, which leaves out the storey over it.
 const AREA_HEIGHT: f32 = 1.5;
 
 pub(super) fn read(table: &Table, level: &mut Level) -> Result<(), Error> {
-    let (ladders, areas) = (table.list("ladders", Level::MAX_LADDERS)?, table.list("areas", Navigation::MAX_AREAS)?);
+    let ladders = table.list("ladders", Level::MAX_LADDERS)?;
+    let areas = table.list("areas", Navigation::MAX_AREAS)?;
     level.ladders = ladders.iter().map(|field| read_ladder(field, level.size)).collect::<Result<_, _>>()?;
     let options = table.table("navigation", &["finder", "neighbours", "levels"])?;
     level.navigation = Navigation {

@@ -1,27 +1,29 @@
 //! Sounds, which shrink as they age, and hearing them through walls.
 
-use muss_protocol::{Member, Setting, Sound, SoundKind, Vec2, wire};
+use muss_protocol::{Member, Setting, Sound, SoundKind, Vec2};
 
-use super::nearest::{Horizon, Ring};
+use super::nearest::{Ring, SearchRadius};
 use crate::{
+    Event, EventKind, Weapon,
     body::Body,
-    point_grid::{Finds, Four, PointGrid},
-    scenario::Sense,
+    placement::SenseOptions,
+    point_grid::{Candidates, FourPoints, PointGrid},
+    state_hash::{State, StateHash},
 };
 
 /// The distance from one footfall to the next.
-const PACE: f32 = 1.5;
+const STRIDE: f32 = 1.5;
 
-/// An agent's newest sound of each kind stands for its older ones. A sound shrinks as fast as a soldier runs,
-/// so the newer carries wherever the older does, and one agent's trail cannot fill a listener's memory.
+/// Only an agent's newest sound of each source is kept, so that one agent's steps cannot fill a listener's memory.
+/// Nothing is lost: a sound shrinks as fast as a soldier runs, so the newer one carries wherever the older does.
 #[derive(Clone, Copy)]
-enum Voice {
+enum Source {
     Step,
     CrouchedStep,
     Shot,
 }
 
-const VOICES: usize = 3;
+const SOURCES: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Noise {
@@ -29,28 +31,30 @@ struct Noise {
     sound: Sound,
     first_radius: f32,
     tick: u32,
-    /// Counts the noises of a match.
+    /// Its number among the sounds of the match.
     serial: u32,
 }
 
 pub(super) struct Sounds {
-    /// By agent, then by voice.
+    /// By agent, then by source.
     noises: Vec<Noise>,
     /// How far each agent has walked since its last footfall.
     walked: Vec<f32>,
-    /// Each with its radius.
+    /// The sounds that have not died away, each with its radius.
     grid: PointGrid<1>,
+    /// Counts the sounds of the match.
     made: u32,
     loudest: f32,
 }
 
 impl Sounds {
     pub(super) fn new(setting: &Setting) -> Self {
-        let (agents, rules) = (setting.society.members().len(), &setting.rules);
+        let agents = setting.society.members().len();
+        let rules = &setting.rules;
         let sound = Sound { kind: SoundKind::Step, place: Vec2::ZERO, radius: 0.0 };
         Self {
-            noises: vec![Noise { sound, first_radius: 0.0, tick: 0, serial: 0 }; agents * VOICES],
-            walked: vec![PACE; agents],
+            noises: vec![Noise { sound, first_radius: 0.0, tick: 0, serial: 0 }; agents * SOURCES],
+            walked: vec![STRIDE; agents],
             grid: PointGrid::default(),
             made: 0,
             loudest: rules.step_sound.max(rules.crouch_sound).max(rules.shot_sound),
@@ -58,21 +62,23 @@ impl Sounds {
     }
 
     /// Adds this tick's footfalls and shots, and lets old sounds die.
-    pub(super) fn advance(&mut self, tick: u32, bodies: &[Body], events: &[wire::Event], setting: &Setting) {
-        let (rules, seconds) = (&setting.rules, setting.seconds(1));
+    pub(super) fn advance(&mut self, tick: u32, bodies: &[Body], events: &[Event], setting: &Setting) {
+        let rules = &setting.rules;
+        let seconds = setting.seconds(1);
         for body in bodies.iter().filter(|body| body.is_alive() && !body.airborne && body.velocity != Vec2::ZERO) {
             let walked = &mut self.walked[body.agent.index()];
             *walked += body.velocity.length() * seconds;
-            if *walked >= PACE {
+            if *walked >= STRIDE {
                 *walked = 0.0;
-                match body.crouching {
-                    true => self.make(body, Voice::CrouchedStep, rules.crouch_sound, tick),
-                    false => self.make(body, Voice::Step, rules.step_sound, tick),
+                if body.crouching {
+                    self.make(body, Source::CrouchedStep, rules.crouch_sound, tick);
+                } else {
+                    self.make(body, Source::Step, rules.step_sound, tick);
                 }
             }
         }
-        for shot in events.iter().filter(|event| event.kind() == wire::event::Kind::Shot) {
-            self.make(&bodies[shot.agent as usize], Voice::Shot, rules.shot_sound, tick);
+        for shot in events.iter().filter(|event| matches!(event.kind, EventKind::Attack { weapon: Weapon::Gun(_) })) {
+            self.make(&bodies[shot.agent.index()], Source::Shot, rules.shot_sound, tick);
         }
         self.grid.rebuild_with(self.noises.iter_mut().zip(0..).filter_map(|(noise, index)| {
             noise.sound.radius = noise.first_radius - rules.sound_decay * seconds * (tick - noise.tick) as f32;
@@ -80,10 +86,10 @@ impl Sounds {
         }));
     }
 
-    fn make(&mut self, body: &Body, voice: Voice, radius: f32, tick: u32) {
-        let kind = if matches!(voice, Voice::Shot) { SoundKind::Shot } else { SoundKind::Step };
+    fn make(&mut self, body: &Body, source: Source, radius: f32, tick: u32) {
+        let kind = if matches!(source, Source::Shot) { SoundKind::Shot } else { SoundKind::Step };
         self.made = self.made.wrapping_add(1);
-        self.noises[body.agent.index() * VOICES + voice as usize] =
+        self.noises[body.agent.index() * SOURCES + source as usize] =
             Noise { sound: Sound { kind, place: body.place(), radius }, first_radius: radius, tick, serial: self.made };
     }
 
@@ -92,44 +98,61 @@ impl Sounds {
     }
 }
 
+impl State for Sounds {
+    fn add_to(&self, hash: &mut StateHash) {
+        let Self { noises, walked, made, grid: _, loudest: _ } = self;
+        hash.add(walked).add(made);
+        for Noise { sound, first_radius, tick, serial } in noises {
+            hash.add(&sound.place).add(first_radius).add(tick).add(serial);
+        }
+    }
+}
+
 pub(super) struct Ear {
     pub every: u32,
     memory: usize,
     range: f32,
-    horizon: Horizon,
+    search_radius: SearchRadius,
     /// The serials of what it heard when it last listened.
     known: Vec<u32>,
     pub sounds_heard: u32,
 }
 
 impl Ear {
-    pub(super) fn new(member: &Member, Sense { memory, every }: Sense) -> Self {
-        let (horizon, known, sounds_heard) = Default::default();
-        Self { every, memory: memory as usize, range: member.hearing_range, horizon, known, sounds_heard }
+    pub(super) fn new(member: &Member, SenseOptions { memory, every }: SenseOptions) -> Self {
+        Self {
+            every,
+            memory: memory as usize,
+            range: member.hearing_range,
+            search_radius: SearchRadius::default(),
+            known: Vec::new(),
+            sounds_heard: 0,
+        }
     }
 
-    pub(super) fn listen(&mut self, body: &Body, sounds: &Sounds, finds: &mut Finds) -> Vec<Sound> {
-        let (range, known) = (self.range * body.senses.factor, self.known.len());
-        let gather = |ring: Ring, finds: &mut Finds| {
+    pub(super) fn listen(&mut self, body: &Body, sounds: &Sounds, candidates: &mut Candidates) -> Vec<Sound> {
+        let range = self.range * body.senses_boost.factor;
+        let known = self.known.len();
+        let gather = |ring: Ring, candidates: &mut Candidates| {
             let reach = Vec2::splat(ring.outer);
-            sounds.grid.sift(
+            sounds.grid.find(
                 body.place(),
                 [-reach, reach],
-                finds,
-                |&Four { distance_squared, extras: [radius], .. }| {
-                    ring.holds(distance_squared) & distance_squared.simd_le((radius + range) * (radius + range))
+                candidates,
+                |&FourPoints { distance_squared, extras: [radius], .. }| {
+                    ring.contains(distance_squared) & distance_squared.simd_le((radius + range) * (radius + range))
                 },
             );
         };
         let mut heard = Vec::with_capacity(self.memory);
-        self.horizon.search((sounds.loudest + range, self.memory), finds, gather, |index, ()| {
-            let is_anothers = index as usize / VOICES != body.agent.index();
-            if is_anothers {
+        self.search_radius.search(sounds.loudest + range, self.memory, candidates, gather, |index, ()| {
+            let is_from_another = index as usize / SOURCES != body.agent.index();
+            if is_from_another {
                 let Noise { sound, serial, .. } = sounds.noises[index as usize];
                 heard.push(sound);
                 self.known.push(serial);
             }
-            is_anothers
+            is_from_another
         });
         let (old, new) = self.known.split_at(known);
         self.sounds_heard += new.iter().filter(|serial| !old.contains(serial)).count() as u32;

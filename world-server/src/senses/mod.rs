@@ -1,46 +1,50 @@
-//! Sight, hearing, smell and a tank's probes. Each finds what is near through a spatial index.
+//! Turns the state of the world into each agent's percept. Each sense finds what is near through a spatial index.
 
 mod hearing;
+mod instruments;
 mod nearest;
-mod probes;
+mod sensors;
 mod sight;
 mod smell;
 
-use muss_protocol::{AgentId, Percept, Sound, Turns, packed::Packed, wire};
-pub(crate) use probes::choose_targets;
-use probes::read_instruments;
+use muss_protocol::{AgentId, Percept, Reading, Setting, Sound, Turns, packed::Packed};
+pub(crate) use sensors::sensor_names;
 
 use self::{
     hearing::{Ear, Sounds},
+    instruments::Targets,
+    sensors::{Sensor, sensors_of},
     sight::{Eye, Scene},
     smell::Trails,
 };
 use crate::{
-    Plan,
     body::Body,
+    context::Context,
     cores,
+    event::Event,
     items::Item,
-    point_grid::Finds,
-    scenario::Nose,
-    weapons::{Field, Shot},
+    placement::{Placement, SmellOptions},
+    point_grid::Candidates,
+    state_hash::{State, StateHash},
+    weapons::Shot,
 };
 
 /// What can be sensed during one tick.
 pub(crate) struct View<'a> {
-    pub field: Field<'a>,
+    pub context: Context<'a>,
     pub bodies: &'a [Body],
     pub items: &'a [Item],
     pub shots: &'a [Shot],
 }
 
-/// Where percepts are put as they are made.
-pub(crate) trait Lot: Send {
+/// Collects the percepts that one core makes.
+pub(crate) trait PerceptBatch: Send {
     fn with_room_for(percepts: usize) -> Self;
 
     fn add(&mut self, percept: Percept);
 }
 
-impl Lot for Vec<Percept> {
+impl PerceptBatch for Vec<Percept> {
     fn with_room_for(percepts: usize) -> Self {
         Self::with_capacity(percepts)
     }
@@ -50,8 +54,8 @@ impl Lot for Vec<Percept> {
     }
 }
 
-/// Packing each at once, while it is in the core's cache, is far quicker than packing them all afterwards.
-impl Lot for Packed {
+/// Packing each percept while it is in the CPU cache is far quicker than packing them all afterwards.
+impl PerceptBatch for Packed {
     fn with_room_for(percepts: usize) -> Self {
         Self::with_room_for(percepts)
     }
@@ -61,87 +65,144 @@ impl Lot for Packed {
     }
 }
 
-struct Sensible {
+pub(crate) struct Senses {
+    stimuli: Stimuli,
+    /// By agent.
+    perceivers: Vec<Perceiver>,
+    /// Every sensor of every agent, in agent order.
+    sensors: Vec<(AgentId, &'static Sensor)>,
+    candidates: Candidates,
+}
+
+/// What there is to sense, indexed once for all agents.
+struct Stimuli {
     scene: Scene,
     sounds: Sounds,
-    /// `None` if nobody has a nose.
+    /// `None` if no agent can smell.
     trails: Option<Trails>,
+    /// `None` if no body has instruments.
+    targets: Option<Targets>,
 }
 
-pub(crate) struct Senses {
-    sensible: Sensible,
-    /// By agent.
-    heads: Vec<Head>,
-    finds: Finds,
-}
-
-/// One agent's senses.
-struct Head {
+/// One agent's senses. A sense that its body lacks is `None`.
+struct Perceiver {
     turns: Turns,
-    eye: Eye,
-    ear: Ear,
-    nose: Nose,
+    eye: Option<Eye>,
+    ear: Option<Ear>,
+    nose: Option<SmellOptions>,
+    has_instruments: bool,
 }
 
 impl Senses {
-    pub(crate) fn new(plan: &Plan, items: &[Item]) -> Self {
-        let (setting, placements) = (plan.setting(), &plan.scenario.placements);
-        let head = |agent: AgentId| {
-            let (member, placement) = (&setting.society[agent], &placements[agent.index()]);
-            let (eye, ear) = (Eye::new(member, placement.sight), Ear::new(member, placement.hearing));
-            Head { turns: Turns::new(plan.seed_of(agent)), eye, ear, nose: placement.smell }
+    pub(crate) fn new(
+        setting: &Setting,
+        placements: &[Placement],
+        items: &[Item],
+        seed_of: impl Fn(AgentId) -> u64,
+    ) -> Self {
+        let society = &setting.society;
+        let mut perceivers = Vec::new();
+        let mut sensors = Vec::new();
+        for (agent, placement) in society.agent_ids().zip(placements) {
+            let body = society.body(agent);
+            perceivers.push(Perceiver {
+                turns: Turns::new(seed_of(agent)),
+                eye: body.senses.sight.then(|| Eye::new(&society[agent], placement.sight)),
+                ear: body.senses.hearing.then(|| Ear::new(&society[agent], placement.hearing)),
+                nose: (body.senses.smell && placement.smell.range > 0.0).then_some(placement.smell),
+                has_instruments: body.senses.instruments,
+            });
+            sensors.extend(sensors_of(body).map(|sensor| (agent, sensor)));
+        }
+        let stimuli = Stimuli {
+            scene: Scene::new(&setting.level, items),
+            sounds: Sounds::new(setting),
+            trails: perceivers.iter().any(|perceiver| perceiver.nose.is_some()).then(Trails::default),
+            targets: perceivers.iter().any(|perceiver| perceiver.has_instruments).then(|| Targets::new(society)),
         };
-        Self {
-            sensible: Sensible {
-                scene: Scene::new(&setting.level, items),
-                sounds: Sounds::new(setting),
-                trails: placements.iter().any(|placement| placement.smell.range > 0.0).then(Trails::default),
-            },
-            heads: setting.society.agent_ids().map(head).collect(),
-            finds: Finds::default(),
+        Self { stimuli, perceivers, sensors, candidates: Candidates::default() }
+    }
+
+    /// Brings the sounds, scents, targets and the index of shots up to date with this tick.
+    pub(crate) fn update(&mut self, view: &View, events: &[Event]) {
+        let Context { tick, setting, .. } = view.context;
+        let Stimuli { scene, sounds, trails, targets } = &mut self.stimuli;
+        let update_sounds = || sounds.advance(tick, view.bodies, events, setting);
+        cores::both(view.bodies.len(), update_sounds, || scene.index_shots(view.shots));
+        if let Some(trails) = trails {
+            trails.advance(tick, view.bodies, setting);
+        }
+        if let Some(targets) = targets {
+            targets.choose(tick, view.bodies, &setting.society);
         }
     }
 
-    /// Takes in what has happened during a tick.
-    pub(crate) fn follow(&mut self, view: &View, events: &[wire::Event]) {
-        let (Field { tick, setting, .. }, Sensible { scene, sounds, trails }) = (view.field, &mut self.sensible);
-        let listen = || sounds.advance(tick, view.bodies, events, setting);
-        cores::both(view.bodies.len(), listen, || scene.follow_shots(view.shots));
-        trails.iter_mut().for_each(|trails| trails.advance(tick, view.bodies, setting));
-    }
-
-    /// A percept for each living body, in lots.
-    pub(crate) fn perceive<L: Lot>(&mut self, view: &View) -> Vec<L> {
-        let Self { sensible, heads, finds } = self;
-        let mut living = Vec::with_capacity(heads.len());
-        living.extend(view.bodies.iter().zip(heads).filter(|(body, _)| body.is_alive()));
-        cores::in_lots(&mut living, finds, |finds, living| {
-            let mut lot = L::with_room_for(living.len());
-            living.iter_mut().for_each(|(body, head)| lot.add(head.perceive(body, sensible, view, finds)));
-            lot
+    /// A percept for each living body, in agent order. Each core fills batches of its own.
+    pub(crate) fn perceive<B: PerceptBatch>(&mut self, view: &View) -> Vec<B> {
+        let Self { stimuli, perceivers, candidates, .. } = self;
+        let mut living = Vec::with_capacity(perceivers.len());
+        living.extend(view.bodies.iter().zip(perceivers).filter(|(body, _)| body.is_alive()));
+        cores::in_batches(&mut living, candidates, |candidates, living| {
+            let mut batch = B::with_room_for(living.len());
+            for (body, perceiver) in living {
+                batch.add(perceiver.perceive(body, stimuli, view, candidates));
+            }
+            batch
         })
     }
 
-    pub(crate) fn sounds(&self) -> impl Iterator<Item = Sound> {
-        self.sensible.sounds.all()
+    pub(crate) fn read_sensors(&self, view: &View) -> Vec<Reading> {
+        let read = |&(agent, sensor): &(AgentId, &Sensor)| {
+            sensor.reading(&view.bodies[agent.index()], self.perceivers[agent.index()].turns, view)
+        };
+        self.sensors.iter().filter_map(read).collect()
     }
 
-    /// The agents in its last look, and how many sounds it has heard.
-    pub(crate) fn record(&self, agent: AgentId) -> (&[AgentId], u32) {
-        let head = &self.heads[agent.index()];
-        (&head.eye.sees, head.ear.sounds_heard)
+    pub(crate) fn sounds(&self) -> impl Iterator<Item = Sound> {
+        self.stimuli.sounds.all()
+    }
+
+    /// The agents that this one saw when it last looked.
+    pub(crate) fn seen_by(&self, agent: AgentId) -> &[AgentId] {
+        self.perceivers[agent.index()].eye.as_ref().map_or(&[], |eye| &eye.sees)
+    }
+
+    pub(crate) fn sounds_heard_by(&self, agent: AgentId) -> u32 {
+        self.perceivers[agent.index()].ear.as_ref().map_or(0, |ear| ear.sounds_heard)
     }
 }
 
-impl Head {
-    fn perceive(&mut self, body: &Body, sensible: &Sensible, view: &View, finds: &mut Finds) -> Percept {
-        let (Self { turns, eye, ear, nose }, Field { tick, setting, .. }) = (self, view.field);
-        let instruments = body.kind.is_tank().then(|| read_instruments(body, view.bodies, &view.field)).flatten();
-        let is_due = |every| instruments.is_none() && (tick == 0 || turns.is_due(tick, every));
-        let looks = is_due(eye.every);
-        let listens = if ear.every == eye.every { looks } else { is_due(ear.every) };
-        let range = nose.range * body.senses.factor;
-        let trails = sensible.trails.as_ref().filter(|_| range > 0.0 && is_due(nose.every));
+impl State for Senses {
+    fn add_to(&self, hash: &mut StateHash) {
+        // What is left out is fixed by the plan, is derived from other state, or only counts for the summary.
+        let Self { stimuli: Stimuli { sounds, trails, targets, scene: _ }, perceivers: _, sensors: _, candidates: _ } =
+            self;
+        hash.add(sounds).add(trails).add(targets);
+    }
+}
+
+impl Perceiver {
+    fn perceive(&mut self, body: &Body, stimuli: &Stimuli, view: &View, candidates: &mut Candidates) -> Percept {
+        let Self { turns, eye, ear, nose, has_instruments } = self;
+        let Context { tick, setting, .. } = view.context;
+        // Senses mostly refresh equally often, so the last answer is kept.
+        let mut last = (0, false);
+        let mut is_due = |every: u32| {
+            if last.0 != every {
+                last = (every, tick == 0 || turns.is_due(tick, every));
+            }
+            last.1
+        };
+        let eye = eye.as_mut().filter(|eye| is_due(eye.every));
+        let ear = ear.as_mut().filter(|ear| is_due(ear.every));
+        let scents = match (nose, &stimuli.trails) {
+            (Some(nose), Some(trails)) if is_due(nose.every) => trails.sniff(body, nose.range, tick, setting),
+            _ => Vec::new(),
+        };
+        let instruments = match &stimuli.targets {
+            Some(targets) if *has_instruments => Some(instruments::read(body, targets, view)),
+            _ => body.hull.is_some().then(|| instruments::own_motion(body)),
+        };
         Percept {
             agent: body.agent,
             // Adding 0 drops the sign of a zero, as protobuf would.
@@ -151,10 +212,10 @@ impl Head {
             health: body.health,
             ammo: body.ammo,
             crouching: body.crouching,
-            sight: looks.then(|| eye.look(body, &sensible.scene, view, finds)),
-            sounds: listens.then(|| ear.listen(body, &sensible.sounds, finds)),
+            sight: eye.map(|eye| eye.look(body, &stimuli.scene, view, candidates)),
+            sounds: ear.map(|ear| ear.listen(body, &stimuli.sounds, candidates)),
             touches: body.touches.clone(),
-            scents: trails.map_or(Vec::new(), |trails| trails.sniff(body, range, tick, setting)),
+            scents,
             instruments,
         }
     }

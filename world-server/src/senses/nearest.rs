@@ -1,60 +1,64 @@
-//! Finding the few nearest things that a sense takes in, without going through all that are in its range.
+//! Finds the few nearest things that a sense reports, without going through everything in its range.
 
 use wide::f32x4;
 
-use crate::point_grid::Finds;
+use crate::point_grid::Candidates;
 
-/// How much further than last time a sense starts to search, and how much further again if that is too little.
+/// A search starts with this times the radius that was enough last time.
 const MARGIN: f32 = 1.12;
+/// The radius grows by this factor until enough is found.
 const GROWTH: f32 = 1.6;
 const LEAST_METRES: f32 = 1.0;
 
 /// The part of a range that is searched in one go.
 #[derive(Clone, Copy)]
 pub(super) struct Ring {
-    /// Negative for the first.
+    /// Negative for the innermost ring, which is a disc.
     inner_squared: f32,
     pub outer: f32,
 }
 
 impl Ring {
     #[inline]
-    pub(super) fn holds(self, distance_squared: f32x4) -> f32x4 {
+    pub(super) fn contains(self, distance_squared: f32x4) -> f32x4 {
         distance_squared.simd_gt(self.inner_squared) & distance_squared.simd_le(self.outer * self.outer)
     }
 }
 
 /// How far a sense had to search last time. It only saves work: what is found never depends on it.
 #[derive(Default)]
-pub(super) struct Horizon(f32);
+pub(super) struct SearchRadius(f32);
 
-impl Horizon {
-    /// Offers what `gather` finds in ever wider rings to `take`, nearest first, until that has taken `wanted`.
-    /// `take` also gets what `gather` gave for that ring.
+impl SearchRadius {
+    /// Searches ever wider rings. `gather` finds the candidates in a ring, and `take` accepts or refuses each, nearest
+    /// first, until it has accepted `wanted`. `take` also gets the value that `gather` returned for that ring.
     #[inline]
     pub(super) fn search<T>(
         &mut self,
-        (range, mut wanted): (f32, usize),
-        finds: &mut Finds,
-        gather: impl Fn(Ring, &mut Finds) -> T,
+        range: f32,
+        mut wanted: usize,
+        candidates: &mut Candidates,
+        gather: impl Fn(Ring, &mut Candidates) -> T,
         mut take: impl FnMut(u32, &T) -> bool,
     ) {
         let mut ring = Ring { inner_squared: -1.0, outer: self.0.max(LEAST_METRES).min(range) };
         while wanted > 0 {
-            let gathered = gather(ring, finds);
-            let mut unchecked = finds.take();
+            let gathered = gather(ring, candidates);
+            let mut unchecked = candidates.take();
             while !unchecked.is_empty() {
                 let (nearest, rest) = split_nearest(unchecked, wanted + 4);
                 for &key in &*nearest {
-                    wanted -= usize::from(take(Finds::number(key), &gathered));
+                    wanted -= usize::from(take(Candidates::number(key), &gathered));
                     if wanted == 0 {
-                        return self.0 = Finds::distance(key) * MARGIN;
+                        self.0 = Candidates::distance(key) * MARGIN;
+                        return;
                     }
                 }
                 unchecked = rest;
             }
             if ring.outer >= range {
-                return self.0 = range;
+                self.0 = range;
+                return;
             }
             ring = Ring { inner_squared: ring.outer * ring.outer, outer: range.min(ring.outer * GROWTH) };
         }
@@ -77,23 +81,28 @@ mod tests {
     use crate::point_grid::PointGrid;
 
     #[test]
-    fn whatever_the_horizon_it_takes_the_nearest_that_suit() {
+    fn whatever_the_radius_it_takes_the_nearest_that_suit() {
         let mut random = Random::new(1);
         let mut place = || Vec2::new(random.between(-50.0, 50.0), random.between(-15.0, 15.0));
         let points: Vec<_> = (0..600).map(|id| (id, place())).collect();
-        let (mut grid, mut finds, mut horizon) = (PointGrid::default(), Finds::default(), Horizon::default());
+        let (mut grid, mut candidates, mut search_radius) =
+            (PointGrid::default(), Candidates::default(), SearchRadius::default());
         grid.rebuild(points.iter().copied());
         for (range, wanted, one_in) in
             [(40.0, 16, 1), (40.0, 16, 9), (3.0, 16, 1), (500.0, 256, 3), (40.0, 1, 1), (9.0, 0, 1)]
         {
-            let (centre, mut taken) = (place(), Vec::new());
-            let gather = |ring: Ring, finds: &mut Finds| {
+            let centre = place();
+            let mut taken = Vec::new();
+            let gather = |ring: Ring, candidates: &mut Candidates| {
                 let reach = Vec2::splat(ring.outer);
-                grid.sift(centre, [-reach, reach], finds, |four| ring.holds(four.distance_squared));
+                grid.find(centre, [-reach, reach], candidates, |four| ring.contains(four.distance_squared));
             };
-            horizon.search((range, wanted), &mut finds, gather, |id, ()| {
-                taken.extend((id % one_in == 0).then_some(id));
-                id % one_in == 0
+            search_radius.search(range, wanted, &mut candidates, gather, |id, ()| {
+                let suits = id % one_in == 0;
+                if suits {
+                    taken.push(id);
+                }
+                suits
             });
             let mut all: Vec<_> =
                 points.iter().filter(|(id, at)| id % one_in == 0 && at.distance(centre) <= range).collect();

@@ -8,14 +8,14 @@ use wide::f32x4;
 
 use super::{
     View,
-    nearest::{Horizon, Ring},
+    nearest::{Ring, SearchRadius},
 };
 use crate::{
     body::Body,
     items::Item,
-    physics::Outlook,
-    point_grid::{Finds, Four, PointGrid},
-    scenario::Sense,
+    placement::SenseOptions,
+    point_grid::{Candidates, FourPoints, PointGrid},
+    terrain::RayCaster,
     weapons::Shot,
 };
 
@@ -24,7 +24,7 @@ const NEAR_MISS: f32 = 2.0;
 /// How far above the floor an item shows.
 const ITEM_HEIGHT: f32 = 0.5;
 
-/// Agents, items, crates and shots are numbered together, each kind from one of these.
+/// Agents, items, crates and shots share one range of numbers. Agents start at 0, and each other kind here.
 const FIRST_ITEM: u32 = 1 << 30;
 const FIRST_CRATE: u32 = 2 << 30;
 const FIRST_SHOT: u32 = 3 << 30;
@@ -32,7 +32,7 @@ const FIRST_SHOT: u32 = 3 << 30;
 /// Where everything but the agents is.
 pub(super) struct Scene {
     items_and_crates: PointGrid,
-    /// Each with the way that it flies.
+    /// Each with its direction.
     shots: PointGrid<2>,
 }
 
@@ -45,9 +45,9 @@ impl Scene {
         Self { items_and_crates, shots: PointGrid::default() }
     }
 
-    pub(super) fn follow_shots(&mut self, shots: &[Shot]) {
+    pub(super) fn index_shots(&mut self, shots: &[Shot]) {
         let shots = shots.iter().zip(FIRST_SHOT..);
-        self.shots.rebuild_with(shots.map(|(shot, number)| (number, flat(shot.position), shot.way.to_array())));
+        self.shots.rebuild_with(shots.map(|(shot, number)| (number, flat(shot.position), shot.direction.to_array())));
     }
 }
 
@@ -57,35 +57,40 @@ pub(super) struct Eye {
     range: f32,
     /// The sine and cosine of half the field of view.
     edge: Vec2,
-    horizon: Horizon,
+    search_radius: SearchRadius,
     pub sees: Vec<AgentId>,
 }
 
 impl Eye {
-    pub(super) fn new(member: &Member, Sense { memory, every }: Sense) -> Self {
-        let (range, edge) = (member.sight_range, direction(member.sight_fov / 2.0));
-        Self { every, memory: memory as usize, range, edge, horizon: Horizon::default(), sees: Vec::new() }
+    pub(super) fn new(member: &Member, SenseOptions { memory, every }: SenseOptions) -> Self {
+        let range = member.sight_range;
+        let edge = direction(member.sight_fov / 2.0);
+        Self { every, memory: memory as usize, range, edge, search_radius: SearchRadius::default(), sees: Vec::new() }
     }
 
-    pub(super) fn look(&mut self, body: &Body, scene: &Scene, view: &View, finds: &mut Finds) -> Sight {
-        let (eye, terrain, range) = (body.eye(), view.field.terrain, self.range * body.senses.factor);
+    pub(super) fn look(&mut self, body: &Body, scene: &Scene, view: &View, candidates: &mut Candidates) -> Sight {
+        let eye = body.eye();
+        let terrain = view.context.terrain;
+        let range = self.range * body.senses_boost.factor;
         let cone = Cone::new(body, self.edge);
         let mut sightings = Vec::with_capacity(self.memory);
         self.sees.clear();
-        let gather = |ring: Ring, finds: &mut Finds| {
-            cone.gather(ring, scene, view.field.crowd, finds);
-            terrain.outlook(eye, cone.bounds(ring), finds.count())
+        let gather = |ring: Ring, candidates: &mut Candidates| {
+            cone.gather(ring, scene, view.context.crowd, candidates);
+            terrain.ray_caster(eye, cone.bounds(ring), candidates.count())
         };
-        self.horizon.search((range, self.memory), finds, gather, |number, outlook: &Outlook| {
+        self.search_radius.search(range, self.memory, candidates, gather, |number, ray_caster: &RayCaster| {
             let Some((sighting, shows_at)) = describe(number, body, view) else { return false };
-            let is_visible = outlook.is_clear(shows_at);
+            let is_visible = ray_caster.is_clear(shows_at);
             if is_visible {
                 sightings.push(sighting);
-                self.sees.extend((number < FIRST_ITEM).then_some(AgentId(number)));
+                if number < FIRST_ITEM {
+                    self.sees.push(AgentId(number));
+                }
             }
             is_visible
         });
-        let wall = terrain.first_hit(eye, eye + lift(body.forward * range, 0.0));
+        let wall = terrain.first_hit(eye, eye + lift(cone.forward * range, 0.0));
         Sight { sightings, wall_ahead: wall.map(|share| share * range) }
     }
 }
@@ -105,11 +110,12 @@ impl Cone {
         // The slack keeps what stands exactly on the edge in view, whatever the rounding.
         const SLACK: f32 = 1e-5;
         const BOUNDS_SLACK: f32 = 0.01;
-        let (forward, widest) = (body.forward, edge.y - SLACK);
+        let forward = body.gaze();
+        let widest = edge.y - SLACK;
         let edges = [1.0, -1.0].map(|side| forward * edge.y + forward.perp() * (edge.x * side));
-        let reach = |axis: Vec2| match forward.dot(axis) >= widest {
-            true => 1.0 + BOUNDS_SLACK,
-            false => edges[0].dot(axis).max(edges[1].dot(axis)).max(0.0) + BOUNDS_SLACK,
+        let reach = |axis: Vec2| {
+            let is_in_view = forward.dot(axis) >= widest;
+            BOUNDS_SLACK + if is_in_view { 1.0 } else { edges[0].dot(axis).max(edges[1].dot(axis)).max(0.0) }
         };
         let bounds = [-Vec2::new(reach(Vec2::NEG_X), reach(Vec2::NEG_Y)), Vec2::new(reach(Vec2::X), reach(Vec2::Y))];
         Self { tip: body.place(), forward, widest, bounds }
@@ -119,26 +125,26 @@ impl Cone {
         self.bounds.map(|corner| corner * ring.outer)
     }
 
-    fn gather(&self, ring: Ring, scene: &Scene, crowd: &PointGrid, finds: &mut Finds) {
+    fn gather(&self, ring: Ring, scene: &Scene, crowd: &PointGrid, candidates: &mut Candidates) {
         let bounds = self.bounds(ring);
-        crowd.sift(self.tip, bounds, finds, |four| self.holds(ring, four));
-        scene.items_and_crates.sift(self.tip, bounds, finds, |four| self.holds(ring, four));
-        scene.shots.sift(self.tip, bounds, finds, |four @ &Four { x, z, extras: [way_x, way_z], .. }| {
+        crowd.find(self.tip, bounds, candidates, |four| self.contains(ring, four));
+        scene.items_and_crates.find(self.tip, bounds, candidates, |four| self.contains(ring, four));
+        scene.shots.find(self.tip, bounds, candidates, |four @ &FourPoints { x, z, extras: [way_x, way_z], .. }| {
             let is_coming = (x * way_x + z * way_z).simd_lt(0.0);
-            self.holds(ring, four) & is_coming & (x * way_z - z * way_x).abs().simd_lt(NEAR_MISS)
+            self.contains(ring, four) & is_coming & (x * way_z - z * way_x).abs().simd_lt(NEAR_MISS)
         });
     }
 
-    /// Both sides of the comparison are squared, with their signs kept, which spares a root.
+    /// Both sides of the comparison are squared, with their signs kept, which saves a square root.
     #[inline]
-    fn holds<const EXTRAS: usize>(&self, ring: Ring, four: &Four<EXTRAS>) -> f32x4 {
+    fn contains<const EXTRAS: usize>(&self, ring: Ring, four: &FourPoints<EXTRAS>) -> f32x4 {
         let ahead = four.x * self.forward.x + four.z * self.forward.y;
         let is_inside = (ahead * ahead.abs()).simd_ge(four.distance_squared * (self.widest * self.widest.abs()));
-        is_inside & ring.holds(four.distance_squared)
+        is_inside & ring.contains(four.distance_squared)
     }
 }
 
-/// How a thing would be reported to `viewer`, if it is there to be seen, and the point of it that must be in plain view.
+/// The sighting of a thing, and the point on it that a ray must reach. `None` for the viewer itself or a taken item.
 #[inline]
 fn describe(number: u32, viewer: &Body, view: &View) -> Option<(Sighting, Vec3)> {
     let (thing, position, shows_at) = match number {
@@ -151,11 +157,11 @@ fn describe(number: u32, viewer: &Body, view: &View) -> Option<(Sighting, Vec3)>
             let id = number - FIRST_ITEM;
             let item @ &Item { kind, position, .. } = &view.items[id as usize];
             let shows_at = position + Vec3::Y * ITEM_HEIGHT;
-            item.is_there(view.field.tick).then_some((Thing::Item { id, kind }, position, shows_at))?
+            item.is_there(view.context.tick).then_some((Thing::Item { id, kind }, position, shows_at))?
         }
         FIRST_CRATE..FIRST_SHOT => {
             let id = number - FIRST_CRATE;
-            let solid = view.field.setting.level.solids[id as usize];
+            let solid = view.context.setting.level.solids[id as usize];
             (Thing::Crate { id, solid }, solid.base, nearest_edge(&solid, viewer.eye()))
         }
         FIRST_SHOT.. => {
@@ -166,7 +172,7 @@ fn describe(number: u32, viewer: &Body, view: &View) -> Option<(Sighting, Vec3)>
     Some((Sighting { thing, position }, shows_at))
 }
 
-/// Just outside the solid, so that it does not hide itself.
+/// The nearest point just outside the solid, so that the solid does not hide itself.
 fn nearest_edge(solid: &Solid, eye: Vec3) -> Vec3 {
     let (distance, out) = solid.clearance(flat(eye));
     lift(flat(eye) - out * (distance - 0.05).max(0.0), solid.top().min(eye.y))

@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use muss_protocol::{AgentId, Scent, Setting, Vec2};
 
-use crate::{body::Body, point_grid::PointGrid};
+use crate::{
+    body::Body,
+    point_grid::PointGrid,
+    state_hash::{State, StateHash},
+};
 
 /// A running soldier's scents lie 1.25 m apart.
 const SECONDS_BETWEEN_SCENTS: f32 = 0.25;
@@ -34,8 +38,9 @@ impl Trails {
         self.grid.rebuild(self.marks.iter().zip(0..).map(|(mark, index)| (index, mark.place)));
     }
 
-    /// The freshest scent in range of an enemy, and of a friend. Going to it again and again follows the trail.
+    /// The freshest enemy's scent and the freshest friend's that are in range. To follow a trail, keep going to it.
     pub(super) fn sniff(&self, body: &Body, range: f32, tick: u32, setting: &Setting) -> Vec<Scent> {
+        let range = range * body.senses_boost.factor;
         let mut freshest = [None; 2];
         self.grid.near(body.place(), range, |index, _| {
             let agent = self.marks[index as usize].agent;
@@ -49,5 +54,15 @@ impl Trails {
             Some(Scent { friendly, place: mark.place, age: setting.seconds(tick - mark.tick) })
         };
         freshest.into_iter().zip([false, true]).filter_map(scent).collect()
+    }
+}
+
+impl State for Trails {
+    fn add_to(&self, hash: &mut StateHash) {
+        let Self { marks, grid: _ } = self;
+        hash.add(&(marks.len() as u32));
+        for Mark { agent, place, tick } in marks {
+            hash.add(agent).add(place).add(tick);
+        }
     }
 }

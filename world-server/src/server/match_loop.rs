@@ -18,7 +18,7 @@ impl Server {
             if self.reset_seed.is_some() {
                 return;
             }
-            (percepts, packed) = world.step_in_lots(&commands, (percepts, packed), &mut |phase| host.lap(phase));
+            (percepts, packed) = world.step_in_batches(&commands, (percepts, packed), &mut |phase| host.lap(phase));
             self.spectators.show_tick(world, &self.pace, commands.minds.clone());
             host.lap("snapshots");
             host.ticked(world, &commands);

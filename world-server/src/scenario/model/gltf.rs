@@ -33,7 +33,9 @@ pub(super) fn read(bytes: &[u8], placement: Affine3A, model: &mut Model) -> Resu
             return Err(format!("it has more than {MAX_PARTS} parts, or a node that holds itself"));
         }
         for primitive in primitives {
-            file.part(primitive)?.map_or(Ok(()), |part| model.add(&part, placement))?;
+            if let Some(part) = file.part(primitive)? {
+                model.add(&part, placement)?;
+            }
         }
         waiting.extend(children.iter().map(|&child| (child, placement)));
     }
@@ -75,7 +77,8 @@ impl<'a> Gltf<'a> {
         if let Some(extension) = root.extensions_required.iter().find(changes_geometry) {
             return Err(format!("it needs the extension {extension}: export it again without compression"));
         }
-        let (mut buffers, mut bytes) = (Vec::new(), 0);
+        let mut buffers = Vec::new();
+        let mut bytes = 0;
         for buffer in &root.buffers {
             let embedded = blob.take().ok_or("a buffer has no data".into());
             let data = buffer.uri.as_ref().map_or(embedded, |uri| fetch(uri, |name| read_beside(path, name)))?;
@@ -167,7 +170,7 @@ impl<'a> Gltf<'a> {
     }
 }
 
-/// What a URI holds itself, or else the file that it names.
+/// The data that is embedded in a URI, or else the content of the file that it names.
 fn fetch(uri: &str, read: impl Fn(&str) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, String> {
     match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
         Some((_, encoded)) => {

@@ -13,7 +13,7 @@ use muss_files::find_file;
 use muss_protocol::{Vec3, wire};
 use rapier3d::glamx::Affine3A;
 
-/// Of a model's file, of all its buffers, and of all its textures.
+/// The limit on each of these: a model's file, all its buffers, and all its textures.
 const MAX_BYTES: usize = 48 << 20;
 const MAX_TRIANGLES: usize = 500_000;
 const MAX_VERTICES: usize = 1_000_000;
@@ -27,8 +27,11 @@ pub(super) fn load(path: &Path, placement: Affine3A) -> Result<Vec<wire::Mesh>, 
         Some("x") => Err("muss does not read DirectX models: convert it with `assimp export model.x model.glb`".into()),
         _ => Err("a model is a .gltf, .glb or .obj file".into()),
     };
-    let whole = read.and_then(|()| if model.triangles == 0 { Err("it has no triangles".into()) } else { Ok(()) });
-    whole.map(|()| model.meshes.into_values().collect()).map_err(|reason| format!("{}: {reason}", path.display()))
+    read.map_err(|reason| format!("{}: {reason}", path.display()))?;
+    if model.triangles == 0 {
+        return Err(format!("{}: it has no triangles", path.display()));
+    }
+    Ok(model.meshes.into_values().collect())
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, String> {
@@ -59,8 +62,10 @@ struct Model<'a> {
 
 impl Model<'_> {
     fn add(&mut self, part: &Part, placement: Affine3A) -> Result<(), String> {
-        let (positions, triangles) = (part.positions.as_chunks::<3>().0, part.indices.as_chunks::<3>().0);
-        (self.triangles, self.vertices) = (self.triangles + triangles.len(), self.vertices + positions.len());
+        let positions = part.positions.as_chunks::<3>().0;
+        let triangles = part.indices.as_chunks::<3>().0;
+        self.triangles += triangles.len();
+        self.vertices += positions.len();
         check_size(self.triangles, self.vertices)?;
         if part.indices.iter().any(|&index| index as usize >= positions.len()) {
             return Err("a triangle uses a vertex that is not there".into());
@@ -69,7 +74,8 @@ impl Model<'_> {
             return Err("a position is not a number".into());
         }
         let mesh = self.meshes.entry(part.material).or_default();
-        let (first, mirrored) = ((mesh.positions.len() / 3) as u32, placement.matrix3.determinant() < 0.0);
+        let first = (mesh.positions.len() / 3) as u32;
+        let mirrored = placement.matrix3.determinant() < 0.0;
         let wound = triangles.iter().flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
         mesh.indices.extend(wound.map(|index| first + index));
         let turn = placement.matrix3.inverse().transpose();
@@ -84,7 +90,7 @@ impl Model<'_> {
         Ok(())
     }
 
-    /// Gives each mesh its material's colour and texture. A texture that cannot be had is only a warning.
+    /// Gives each mesh its material's colour and texture. A texture that cannot be read is only a warning.
     fn paint(
         &mut self,
         look: impl Fn(usize) -> Option<([f32; 3], Option<Result<Vec<u8>, String>>)>,
@@ -111,7 +117,7 @@ fn check_size(triangles: usize, vertices: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// A file that a model names. What it holds goes to every viewer, so it must be in the model's folder or below.
+/// Reads a file that a model names. Its content goes to every viewer, so it must be in the model's folder or below.
 fn read_beside(model: &Path, name: &str) -> Result<Vec<u8>, String> {
     let relative = name.replace('\\', "/");
     if !Path::new(&relative).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {

@@ -15,7 +15,7 @@ pub(super) fn read(bytes: &[u8], placement: Affine3A, model: &mut Model) -> Resu
         tobj::load_mtl_buf(&mut decode(&bytes).as_bytes())
     };
     let text = decode(bytes);
-    // The reader keeps all that it meets, so a model that is too large is refused before it starts.
+    // tobj has no limit of its own, so the size is checked before it reads.
     let (mut triangles, mut vertices) = (0, 0);
     for mut words in text.lines().map(str::split_ascii_whitespace) {
         match words.next() {

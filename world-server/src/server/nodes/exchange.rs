@@ -43,12 +43,14 @@ impl Nodes {
             }
         }
         let encode = |(node, batch): &(&mut Node, HolderBatch)| {
+            let readings = percepts.readings.iter().filter(|reading| node.agents.binary_search(&reading.agent).is_ok());
             frames::encode(Kind::Percepts(wire::Percepts {
                 match_number,
                 tick: percepts.tick,
                 due: batch.deliveries.iter().map(|delivery| node.announce(delivery)).collect(),
                 watched: node.held_among(&percepts.watched),
                 explain: percepts.explain,
+                readings: readings.map(Into::into).collect(),
                 ..batch.to_wire(node.reads_packed, society)
             }))
         };

@@ -4,30 +4,31 @@ use muss_protocol::{Solid, SolidKind, Vec2, Vec3, geometry::flat};
 use rapier3d::prelude::Ray;
 
 use super::{
-    screens::FewScreens,
-    terrain::{Form, Piece, Terrain},
+    Terrain,
+    boxes::NearbyBoxes,
+    piece::{Form, Piece},
 };
 
-/// The terrain, made ready for many rays from one eye.
-pub(crate) struct Outlook<'a> {
+/// Casts many rays from one eye, faster than asking the terrain for each.
+pub(crate) struct RayCaster<'a> {
     terrain: &'a Terrain,
     eye: Vec3,
-    few: Option<FewScreens>,
+    nearby: Option<NearbyBoxes>,
 }
 
 impl Terrain {
     /// The share of the way from `from` to `to` at which the level first stops a ray.
     pub(crate) fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let ray = Ray::new(from, to - from);
-        let within = if self.holds(to) { 1.0 } else { self.share_inside(&ray) };
+        let within = if self.contains(to) { 1.0 } else { self.share_inside(&ray) };
         let nearest =
-            self.screens.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
+            self.boxes.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
         (nearest < 1.0).then_some(nearest)
     }
 
     /// Whether a point is inside the fence and above the floor.
     #[inline]
-    fn holds(&self, point: Vec3) -> bool {
+    fn contains(&self, point: Vec3) -> bool {
         point.y >= 0.0 && flat(point).abs().cmplt(self.size() / 2.0).all()
     }
 
@@ -41,23 +42,23 @@ impl Terrain {
         self.first_hit(from, to).is_none()
     }
 
-    /// For so many `rays`, of which most will end within `bounds`. Those are corners, as offsets from the eye.
-    pub(crate) fn outlook(&self, eye: Vec3, bounds: [Vec2; 2], rays: usize) -> Outlook<'_> {
+    /// Prepares for about this many `rays`. Most will end within `bounds`, two corners that are relative to the eye.
+    pub(crate) fn ray_caster(&self, eye: Vec3, bounds: [Vec2; 2], rays: usize) -> RayCaster<'_> {
         const WORTH_PREPARING: usize = 6;
-        let few = (rays >= WORTH_PREPARING).then(|| self.screens.few_within(bounds.map(|corner| flat(eye) + corner)));
-        Outlook { terrain: self, eye, few: few.flatten() }
+        let nearby = (rays >= WORTH_PREPARING).then(|| self.boxes.within(bounds.map(|corner| flat(eye) + corner)));
+        RayCaster { terrain: self, eye, nearby: nearby.flatten() }
     }
 }
 
-impl Outlook<'_> {
+impl RayCaster<'_> {
     #[inline]
     pub(crate) fn is_clear(&self, to: Vec3) -> bool {
-        let Self { terrain, eye, few } = self;
-        let Some(few) = few.as_ref().filter(|few| few.surround(flat(to)) && terrain.holds(to)) else {
+        let Self { terrain, eye, nearby } = self;
+        let Some(nearby) = nearby.as_ref().filter(|nearby| nearby.surround(flat(to)) && terrain.contains(to)) else {
             return terrain.is_clear(*eye, to);
         };
         let ray = Ray::new(*eye, to - *eye);
-        few.first(*eye, ray.dir, |piece, shares| terrain.pieces[piece as usize].hit(&ray, shares)) >= 1.0
+        nearby.first(*eye, ray.dir, |piece, shares| terrain.pieces[piece as usize].hit(&ray, shares)) >= 1.0
     }
 }
 
@@ -75,7 +76,8 @@ impl Piece {
 /// Where a ray first meets a pillar, between the shares at which it is level with it. rapier finds this by
 /// iteration, which would take a quarter of a match's time.
 fn hit_round(pillar: &Solid, ray: &Ray, from: f32, until: f32) -> Option<f32> {
-    let (start, way) = (flat(ray.origin - pillar.base), flat(ray.dir));
+    let start = flat(ray.origin - pillar.base);
+    let way = flat(ray.dir);
     let rate = way.length_squared().max(f32::EPSILON);
     let nearest = -start.dot(way) / rate;
     let half_chord = ((pillar.size.x.powi(2) / 4.0 - (start + way * nearest).length_squared()) / rate).sqrt();
@@ -101,7 +103,8 @@ mod tests {
               level.ramps[number] = { at = at(), size = { 2, 2, 5 } }
             end
             return { level = level, society = { { name = 'a' } }, agents = { { name = 'b', association = 'a', at = { 0, -49 } } } }";
-        let (mut random, mut stopped, mut prepared) = (Random::new(1), 0, 0);
+        let mut random = Random::new(1);
+        let (mut stopped, mut prepared) = (0, 0);
         for pieces in ["8", "120"] {
             let params = [("pieces".into(), pieces.into())];
             let terrain = Scenario::load(&Script::from_text("rays.lua", source, &[]), &params, 1).unwrap().terrain;
@@ -115,10 +118,10 @@ mod tests {
                     casts.filter_map(|body| body.shape().cast_ray(body.position(), &ray, 1.0, true)).reduce(f32::min);
                 let found = terrain.first_hit(from, to);
                 assert!((found.unwrap_or(1.0) - first.unwrap_or(1.0)).abs() < 0.01, "{from} {to}: {found:?} {first:?}");
-                let outlook = terrain.outlook(from, [Vec2::splat(-15.0), Vec2::splat(15.0)], 16);
-                assert_eq!(outlook.is_clear(to), found.is_none());
-                (stopped, prepared) =
-                    (stopped + u32::from(found.is_some()), prepared + u32::from(outlook.few.is_some()));
+                let ray_caster = terrain.ray_caster(from, [Vec2::splat(-15.0), Vec2::splat(15.0)], 16);
+                assert_eq!(ray_caster.is_clear(to), found.is_none());
+                stopped += u32::from(found.is_some());
+                prepared += u32::from(ray_caster.nearby.is_some());
             }
         }
         assert!(stopped > 1000 && prepared > 1000, "{stopped} {prepared}");

@@ -43,14 +43,15 @@ impl Cells {
         cells
     }
 
-    /// How many things the cells that list any list on average.
+    /// The average length of the lists that are not empty.
     pub(super) fn crowding(&self) -> usize {
         self.entries.len() / self.starts.windows(2).filter(|ends| ends[0] < ends[1]).count().max(1)
     }
 
     /// The same cells, with every `count` things of a list packed into one entry.
     pub(super) fn packed<T>(&self, count: usize, pack: impl Fn(&[u32]) -> T) -> Cells<T> {
-        let (mut starts, mut entries) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut entries = Vec::new();
         for ends in self.starts.windows(2) {
             entries.extend(self.entries[ends[0] as usize..ends[1] as usize].chunks(count).map(&pack));
             starts.push(entries.len() as u32);
@@ -78,7 +79,7 @@ impl<T> Cells<T> {
         self.list(column, row)
     }
 
-    /// What the cells of a rectangle list, with repeats.
+    /// The entries of the cells that a rectangle touches. An entry may come more than once.
     pub(super) fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = &T> {
         let ((left, near), (right, far)) = (self.locate(low), self.locate(high));
         (near..=far).flat_map(move |row| {

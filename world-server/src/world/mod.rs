@@ -1,0 +1,262 @@
+//! One match: commands in, percepts out.
+
+mod outcome;
+mod snapshot;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use muss_protocol::{AgentId, Command, Commands, Percept, Percepts, Setting, geometry::flat, wire};
+
+use crate::{
+    Event, EventKind, Plan,
+    body::{Body, Life},
+    context::Context,
+    cores,
+    digest::Digest,
+    items::Item,
+    physics::{self, spots_around},
+    point_grid::PointGrid,
+    ruins::Ruins,
+    senses::{PerceptBatch, Senses, View},
+    sequencer::Sequencer,
+    terrain::Terrain,
+    weapons::Weapons,
+};
+
+/// How many spots a late agent tries each tick, while others stand on its own.
+const SPAWN_TRIES: usize = 32;
+const MAX_GOAL_CHARS: usize = 40;
+const MAX_FAULT_CHARS: usize = 1000;
+
+/// Called with the name of each phase of a tick as it ends. The world reads no clock, so the caller does the timing.
+pub type PhaseTimer<'a> = &'a mut (dyn FnMut(&'static str) + Send);
+
+pub struct World {
+    plan: Plan,
+    setting: Arc<Setting>,
+    /// The scenario's terrain, without the solids that have been destroyed.
+    terrain: Arc<Terrain>,
+    ruins: Ruins,
+    /// Whether any body moves on tracks.
+    has_vehicles: bool,
+    tick: u32,
+    bodies: Vec<Body>,
+    /// Where the living bodies are.
+    crowd: PointGrid,
+    items: Vec<Item>,
+    weapons: Weapons,
+    senses: Senses,
+    sequencer: Sequencer,
+    events: Vec<Event>,
+    /// The same events, converted when someone first asks.
+    wire_events: OnceLock<Vec<wire::Event>>,
+    digest: Digest,
+    /// Ticks alive, summed over agents.
+    agent_ticks: u64,
+}
+
+impl World {
+    /// The world at tick 0, and its first percepts.
+    pub fn new(plan: Plan) -> (Self, Percepts) {
+        let scenario = &plan.scenario;
+        let setting = plan.setting().clone();
+        let body = |agent: AgentId| Body::new(agent, &setting, &scenario.placements[agent.index()], plan.seed);
+        let bodies: Vec<_> = setting.society.agent_ids().map(body).collect();
+        let items: Vec<_> = scenario.items.iter().map(|&(kind, position)| Item::new(kind, position)).collect();
+        let mut world = Self {
+            tick: 0,
+            terrain: scenario.terrain.clone(),
+            ruins: Ruins::new(scenario.debris.clone(), plan.seed),
+            has_vehicles: bodies.iter().any(|body| body.hull.is_some()),
+            crowd: PointGrid::default(),
+            weapons: Weapons::new(plan.seed, &bodies),
+            senses: Senses::new(&setting, &scenario.placements, &items, |agent| plan.seed_of(agent)),
+            sequencer: Sequencer::new(&plan),
+            events: Vec::new(),
+            wire_events: OnceLock::new(),
+            digest: Digest::default(),
+            agent_ticks: 0,
+            bodies,
+            items,
+            setting,
+            plan,
+        };
+        world.index_crowd();
+        let percepts = join_batches(world.sense(&mut |_| {}));
+        (world, percepts)
+    }
+
+    /// Plays one tick. An agent with no command stands still.
+    pub fn step(&mut self, commands: &Commands) -> Percepts {
+        join_batches(self.play_tick(commands, &mut |_| {}))
+    }
+
+    /// The whole of a tick. It gives the messages and readings, and separately the percepts, in batches.
+    fn play_tick<B: PerceptBatch>(&mut self, commands: &Commands, phase_ended: PhaseTimer) -> (Percepts, Vec<B>) {
+        self.begin_tick();
+        self.take_commands(commands);
+        self.sequencer.accept(self.tick, &commands.speeches, &mut self.bodies, &self.setting.society);
+        phase_ended("commands and radio");
+
+        self.move_bodies();
+        self.spawn_latecomers();
+        self.index_crowd();
+        phase_ended("movement");
+
+        self.fight_and_take_items();
+        phase_ended("weapons and items");
+
+        self.sense(phase_ended)
+    }
+
+    /// [`World::step`] for a caller that times the phases. A spare core frees the `spent` percepts meanwhile.
+    pub fn step_timed(&mut self, commands: &Commands, spent: Percepts, timer: PhaseTimer) -> Percepts {
+        join_batches(self.step_in_batches(commands, spent, timer))
+    }
+
+    /// [`World::step_timed`] for the server, which wants the percepts packed for the link.
+    pub(crate) fn step_in_batches<B: PerceptBatch>(
+        &mut self,
+        commands: &Commands,
+        spent: impl Send,
+        timer: PhaseTimer,
+    ) -> (Percepts, Vec<B>) {
+        cores::both(self.bodies.len(), || self.play_tick(commands, timer), || drop(spent)).0
+    }
+
+    fn begin_tick(&mut self) {
+        self.tick += 1;
+        self.events.clear();
+        self.wire_events.take();
+        for body in self.bodies.iter_mut().filter(|body| body.is_alive()) {
+            body.command = Command::default();
+            body.touches.clear();
+            body.speed_boost.wear_off(self.tick);
+            body.senses_boost.wear_off(self.tick);
+            self.agent_ticks += 1;
+        }
+    }
+
+    fn take_commands(&mut self, commands: &Commands) {
+        for (agent, command) in &commands.commands {
+            if let Some(body) = self.bodies.get_mut(agent.index()) {
+                body.obey(*command);
+            }
+        }
+        for decision in &commands.decisions {
+            if let Some(body) = self.bodies.get_mut(decision.agent as usize) {
+                body.record.goal = decision.goal.chars().take(MAX_GOAL_CHARS).collect();
+            }
+        }
+        for fault in &commands.faults {
+            if let Some(body) = self.bodies.get_mut(fault.agent as usize) {
+                body.record.fault = Some(fault.reason.chars().take(MAX_FAULT_CHARS).collect());
+            }
+        }
+    }
+
+    fn move_bodies(&mut self) {
+        let rules = &self.setting.rules;
+        let seconds = self.setting.seconds(1);
+        physics::walk(&mut self.bodies, &self.crowd, &self.terrain, rules, seconds);
+        if self.has_vehicles {
+            for tree in physics::drive(&mut self.bodies, &self.crowd, &self.terrain, rules, seconds) {
+                self.ruins.apply_damage(&tree, self.tick, &self.setting, &mut self.terrain);
+            }
+            self.ruins.push_debris(&mut self.bodies, &self.terrain);
+        }
+    }
+
+    fn spawn_latecomers(&mut self) {
+        for (index, placement) in self.plan.scenario.placements.iter().enumerate() {
+            let latecomer = &self.bodies[index];
+            if latecomer.life != Life::Unspawned || self.tick < placement.spawn_tick {
+                continue;
+            }
+            let is_apart = |body: &Body, spot| {
+                !body.is_alive() || body.place().distance(flat(spot)) >= latecomer.radius() + body.radius()
+            };
+            let free_spot = spots_around(placement.position, &latecomer.spec, SPAWN_TRIES, &self.terrain)
+                .flatten()
+                .find(|&spot| self.bodies.iter().all(|body| is_apart(body, spot)));
+            if let Some(spot) = free_spot {
+                let body = &mut self.bodies[index];
+                body.life = Life::Alive;
+                body.position = spot;
+                self.events.push(body.event(EventKind::Spawn, self.tick, spot));
+            }
+        }
+    }
+
+    fn index_crowd(&mut self) {
+        self.crowd.rebuild(self.bodies.iter().filter(|body| body.is_alive()).map(|body| (body.agent.0, body.place())));
+    }
+
+    fn fight_and_take_items(&mut self) {
+        let context = Context { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
+        let damaged_solids = self.weapons.step(&mut self.bodies, &context, &mut self.events);
+        for item in &mut self.items {
+            item.offer(&mut self.bodies, &context, &mut self.events);
+        }
+        for damage in damaged_solids {
+            self.ruins.apply_damage(&damage, self.tick, &self.setting, &mut self.terrain);
+        }
+        if self.events.iter().any(|event| matches!(event.kind, EventKind::Kill { .. })) {
+            self.index_crowd();
+        }
+    }
+
+    fn sense<B: PerceptBatch>(&mut self, phase_ended: PhaseTimer) -> (Percepts, Vec<B>) {
+        let deliveries = self.sequencer.deliver(self.tick, &mut self.bodies, &self.setting.society);
+        let context = Context { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
+        let view = View { context, bodies: &self.bodies, items: &self.items, shots: &self.weapons.shots };
+        let update_digest = || {
+            self.digest.add_tick(view.bodies, view.shots, view.items, &deliveries);
+            if self.has_vehicles {
+                self.digest.add_ruins(&self.ruins);
+            }
+        };
+        cores::both(view.bodies.len(), || self.senses.update(&view, &self.events), update_digest);
+        phase_ended("indexes and digest");
+
+        let batches = self.senses.perceive(&view);
+        let readings = self.senses.read_sensors(&view);
+        phase_ended("senses");
+        (Percepts { tick: self.tick, readings, deliveries, ..Percepts::default() }, batches)
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    pub fn is_alive(&self, agent: AgentId) -> bool {
+        self.bodies[agent.index()].is_alive()
+    }
+
+    /// Whether the agent is alive, or has yet to spawn.
+    fn is_in_play(&self, agent: AgentId) -> bool {
+        self.bodies[agent.index()].life != Life::Dead
+    }
+
+    /// What happened during the last tick, in order.
+    pub fn tick_events(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+fn join_batches((rest, batches): (Percepts, Vec<Vec<Percept>>)) -> Percepts {
+    let count: usize = batches.iter().map(Vec::len).sum();
+    let mut batches = batches.into_iter();
+    let mut percepts = batches.next().unwrap_or_default();
+    percepts.reserve(count - percepts.len());
+    for batch in batches {
+        percepts.extend(batch);
+    }
+    Percepts { percepts, ..rest }
+}
