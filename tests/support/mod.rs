@@ -17,6 +17,11 @@ pub const MUSS: &str = env!("CARGO_BIN_EXE_muss");
 /// Only a broken product takes this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The muss under test. `MUSS_TEST_BINARY` names another build, such as an earlier release.
+pub fn binary() -> PathBuf {
+    std::env::var_os("MUSS_TEST_BINARY").unwrap_or(MUSS.into()).into()
+}
+
 /// Polls until `probe` gives something.
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
@@ -77,7 +82,7 @@ impl Folder {
 
     /// Starts `muss` with arguments that are separated by spaces.
     pub fn start(&self, line: &str) -> Running {
-        self.spawn(MUSS, &line.split_whitespace().collect::<Vec<_>>())
+        self.spawn(binary(), &line.split_whitespace().collect::<Vec<_>>())
     }
 
     pub fn run(&self, line: &str) -> Finished {
@@ -89,7 +94,7 @@ impl Folder {
         let folder = TempDir::new().unwrap();
         let file = folder.path().join("address");
         let extra = ["--listen", "127.0.0.1:0", "--address-file", file.to_str().unwrap()];
-        let mut host = self.spawn(MUSS, &line.split_whitespace().chain(extra).collect::<Vec<_>>());
+        let mut host = self.spawn(binary(), &line.split_whitespace().chain(extra).collect::<Vec<_>>());
         let address = wait_for("the world's address", || {
             let has_exited = host.has_exited();
             let address = fs::read_to_string(&file).ok();

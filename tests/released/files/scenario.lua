@@ -1,6 +1,7 @@
 -- Every key of a scenario, but for those that name a level's files: levels/ has them.
 --   --set brain=FILE    the scouts' brain
---   --set finder=NAME   the path finder
+--   --set finder=NAME   the path finder, with levels and neighbours
+--   --set avatar=FILE   the captain's
 local ring = require("levels/ring")
 local cells = require("muss.partition")({ 60, 60 }, 20)
 assert(#cells >= 4 and #cells[1].at == 2 and #cells[1].size == 2)
@@ -60,7 +61,7 @@ return {
       smell = { range = 6, every = 5 },
       task = { patrol = { { 0, -8 }, { 8, 2 } } } },
     { name = "captain", association = "guards", rank = "captain", at = { -12, 1 }, elevation = 2, facing = 90,
-      body = "soldier", brain = "sentry", task = { hold = true }, avatar = "players.pk3" },
+      body = "soldier", brain = "sentry", task = { hold = true }, avatar = params.avatar },
     { name = "guard", association = "guards", rank = "soldier", at = { 0, -20 },
       task = { go_to = { -13, -1 }, elevation = 2 } },
     { name = "grunt", count = 2, association = "horde", at = { 0, 12 }, facing = 180, health = 2000,
