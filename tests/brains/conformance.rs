@@ -7,10 +7,11 @@ use crate::{ada_with, scene::Scene, support::Folder, tree};
 
 struct Kind {
     file: &'static str,
+    /// The source of the soldier that every kind has.
     soldier: String,
-    /// A team that ships with muss.
+    /// The file of a team that ships with muss, relative to `scripts/starters`.
     team: &'static str,
-    /// Its decisions never end by themselves, once an enemy is on sight.
+    /// The source of a brain that loops forever once an enemy is on sight.
     endless: String,
 }
 
@@ -83,14 +84,15 @@ fn a_match_has_one_digest_in_one_process_and_across_many() {
     for Kind { file, team, .. } in kinds() {
         let source =
             std::fs::read_to_string(format!("{}/scripts/starters/{team}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let (leader, squad) = (format!("brain = '{file}', rank = 'spartan'"), format!("brain = '{file}', count = 3"));
+        let leader = format!("brain = '{file}', rank = 'spartan'");
+        let squad = format!("brain = '{file}', count = 3");
         let scene = ada_with(file, &source).blue("boss", [3.0, 0.0], &leader).blue("blue", [0.0, -4.0], &squad);
         let folder = scene.red("red", [0.0, 30.0], &format!("{squad}, facing = 180")).save();
         let line = "run scene.lua --ticks 240 --json";
-        let [alone, apart] =
+        let [in_process, across_processes] =
             ["--in-process", "--listen 127.0.0.1:0"].map(|how| folder.run(&format!("{line} {how}")).json());
-        assert_eq!(alone["digest"], apart["digest"], "{file}");
-        assert_ne!(alone["radio"]["sent"], 0, "{file}");
+        assert_eq!(in_process["digest"], across_processes["digest"], "{file}");
+        assert_ne!(in_process["radio"]["sent"], 0, "{file}");
     }
 }
 
@@ -99,12 +101,13 @@ fn being_watched_changes_nothing() {
     for kind in kinds() {
         let folder = kind.scene().red("grunt", [10.0, 5.0], "").save();
         let lineup = Lineup::new(folder.path("scene.lua").to_str().unwrap()).unwrap();
-        let [plain, watched] = [false, true].map(|explain| {
+        let [(plain_digest, plain_has_facts), (watched_digest, watched_has_facts)] = [false, true].map(|explain| {
             let mut arena = muss::Arena::new(lineup.plan(1).unwrap()).unwrap();
             let decisions: Vec<_> = (0..90).flat_map(|_| arena.step_with(explain, |_, _| {}).decisions).collect();
             (arena.world().digest(), decisions.iter().any(|decision| !decision.facts.is_empty()))
         });
-        assert_eq!((plain.0, plain.1, watched.1), (watched.0, false, true), "{}", kind.file);
+        assert_eq!(plain_digest, watched_digest, "{}", kind.file);
+        assert!(watched_has_facts && !plain_has_facts, "{}", kind.file);
     }
 }
 
@@ -130,7 +133,7 @@ fn only_a_superiors_order_is_obeyed() {
 }
 
 #[test]
-fn news_is_told_at_a_polite_rate_and_any_message_is_answered_once() {
+fn sightings_are_reported_at_a_limited_rate_and_any_message_is_answered_once() {
     for kind in kinds() {
         let mut play = kind.scene().blue("bob", [-9.0, 0.0], "").red("grunt", [0.0, 8.0], "health = 1000").start();
         play.wait(0.5).say("ping", "bob", ":receiver ada :association blue", "hi").wait(3.0);

@@ -19,11 +19,11 @@ fn it_takes_the_cheapest_plan_and_another_when_that_stops_holding() {
         },
     }";
     let mut play = ada_with("river.lua", brain).start();
-    assert_eq!(play.wait(0.1).steps("ada")[1..], ["goal: cross", "1. approach", "2. walk over"]);
+    assert_eq!(play.wait(0.1).reasons("ada")[1..], ["goal: cross", "1. approach", "2. walk over"]);
     assert_eq!(play.goals("ada", 2.0), ["go-to", "patrol", "flee"]);
 }
 
-/// Switches that can be set in any order, and a door that needs them all.
+/// Writes a brain with switches that can be set in any order, and a door that opens only when all are set.
 fn switchboard(switches: usize) -> String {
     format!(
         "local actions, all = {{}}, {{}}
@@ -42,7 +42,7 @@ fn switchboard(switches: usize) -> String {
 fn a_long_search_is_spread_over_decisions_and_a_huge_one_is_given_up() {
     for (switches, goal) in [(8, "patrol"), (40, "flee")] {
         let mut play = ada_with("door.lua", &switchboard(switches)).start();
-        assert_eq!(play.wait(0.2).steps("ada")[1..], ["planning: enter"]);
+        assert_eq!(play.wait(0.2).reasons("ada")[1..], ["planning: enter"]);
         assert_eq!(play.goals("ada", 3.0), ["hold", goal]);
     }
 }

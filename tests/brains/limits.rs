@@ -32,8 +32,9 @@ fn a_brain_that_goes_wrong_stops_only_its_agent_at_one_tick_with_its_line() {
                 (tick, play.summary("ada").fault.unwrap())
             });
             assert_eq!(first, second);
-            assert!(!first.1.contains("0x"), "{first:?}");
-            assert!(first.1.starts_with("bad.lua:3: ") && first.1.contains(reason), "{mistake}: {first:?}");
+            let (_, fault) = first;
+            assert!(!fault.contains("0x"), "an address would differ between runs: {fault}");
+            assert!(fault.starts_with("bad.lua:3: ") && fault.contains(reason), "{mistake}: {fault}");
         }
     }
 }

@@ -10,10 +10,11 @@ fn a_script_can_win_by_working_the_sticks() {
         return { sticks = { look = enemy.heading, shoot = enemy.seen, forward = enemy.distance > 5 and 1 or 0 }, why = enemy.name }
     end";
     let mut play = ada_with("gunner.lua", gunner).red("grunt", [3.0, -15.0], "").start();
-    assert_eq!(play.wait(0.1).steps("ada"), ["turning"]);
+    assert_eq!(play.wait(0.1).reasons("ada"), ["turning"]);
     assert!(play.until(10.0, |play| !play.summary("grunt").alive));
     assert!(play.distance("ada", [3.0, -15.0]) < 6.0);
-    assert_eq!((play.summary("ada").goal, play.steps("ada")), ("sticks".into(), vec!["grunt".into()]));
+    assert_eq!(play.summary("ada").goal, "sticks");
+    assert_eq!(play.reasons("ada"), ["grunt"]);
 }
 
 #[test]
@@ -34,7 +35,8 @@ fn scripts_send_and_read_any_kqml_and_share_no_variables() {
         end"#;
     let mut play = ada_with("talk.lua", brain).blue("bob", [5.0, 0.0], "brain = 'talk.lua'").start();
     assert!(play.wait(4.0).distance("bob", [4.0, 9.0]) < 0.6, "{:?}", play.summary("bob").fault);
-    assert_eq!((play.messages.len(), play.distance("ada", [0.0, 0.0])), (1, 0.0));
+    assert_eq!(play.messages.len(), 1);
+    assert_eq!(play.distance("ada", [0.0, 0.0]), 0.0);
 }
 
 #[test]
@@ -50,12 +52,13 @@ fn the_annotations_name_all_that_a_script_knows_and_all_that_a_scenario_sets() {
     let mut play = scene.red("grunt", [0.0, 5.0], "").start();
     let names: Vec<_> = play.wait(0.2).messages[0].split('"').nth(1).unwrap().split(' ').collect();
     assert!(names.len() > 30, "{names:?}");
-    let is_in = |file: &str, name: &str| [" ", "?"].iter().any(|end| file.contains(&format!("@field {name}{end}")));
+    let is_annotated =
+        |file: &str, name: &str| [" ", "?"].iter().any(|end| file.contains(&format!("@field {name}{end}")));
     for name in names {
-        assert!(is_in(include_str!("../../scripts/editor/brain.lua"), name), "{name}");
+        assert!(is_annotated(include_str!("../../scripts/editor/brain.lua"), name), "{name}");
     }
     for rule in muss_protocol::Rule::ALL {
-        assert!(is_in(include_str!("../../scripts/editor/scenario.lua"), rule.name), "{}", rule.name);
+        assert!(is_annotated(include_str!("../../scripts/editor/scenario.lua"), rule.name), "{}", rule.name);
     }
 }
 
@@ -85,6 +88,6 @@ fn maths_gives_the_same_digits_on_every_system() {
         assert(math.log(8, 2) == 3 and math.log(1000, 10) == 3 and math.pow(2, 10) == 1024)
         return { why = math.sin(1e22) .. ' ' .. math.atan2(1, 3) }
     end";
-    let steps = ada_with("maths.lua", brain).start().wait(0.1).steps("ada");
-    assert_eq!(steps, [format!("{} {}", libm::sin(1e22), libm::atan2(1.0, 3.0))]);
+    let reasons = ada_with("maths.lua", brain).start().wait(0.1).reasons("ada");
+    assert_eq!(reasons, [format!("{} {}", libm::sin(1e22), libm::atan2(1.0, 3.0))]);
 }

@@ -18,7 +18,7 @@ mod watch;
 
 use scene::{Play, Scene};
 
-/// A blue soldier, ada, at the origin with this brain.
+/// A scene with one blue soldier, ada, who stands at the origin and has this brain.
 fn ada_with(file: &str, source: &str) -> Scene {
     Scene::default().file(file, source).blue("ada", [0.0, 0.0], &format!("brain = '{file}'"))
 }
@@ -28,18 +28,18 @@ fn tree(top: &str) -> String {
 }
 
 impl Play {
-    /// The steps behind an agent's last decision, as the viewer shows them.
-    fn steps(&self, name: &str) -> Vec<String> {
+    /// Returns the reasons for an agent's last decision, as the viewer shows them: its rules, plan or running nodes.
+    fn reasons(&self, name: &str) -> Vec<String> {
         self.arena.crew().details([self.id(name)]).remove(0).rules
     }
 
-    /// The goals that an agent goes through.
+    /// Plays for this long, and returns the goals that an agent had, in order and without repeats.
     fn goals(&mut self, name: &str, seconds: f32) -> Vec<String> {
-        let goal = |_| {
+        let mut goals = Vec::new();
+        for _ in 0..(30.0 * seconds) as u32 {
             self.tick();
-            self.summary(name).goal
-        };
-        let mut goals: Vec<_> = (0..(30.0 * seconds) as u32).map(goal).collect();
+            goals.push(self.summary(name).goal);
+        }
         goals.dedup();
         goals
     }

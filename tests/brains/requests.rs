@@ -17,12 +17,11 @@ fn squad(request: &str, busy_milliseconds: u32) -> Play {
            <Pursue goal='hold'/>
          </ReactiveFallback></Delay>"
     );
-    let scene = ada_with("asker.xml", &tree(&asker)).file("helper.xml", &tree(&helper));
-    let members = [("bob", 5.0, 100), ("cy", 10.0, 20), ("di", 15.0, 100), ("ed", 20.0, 100)];
-    let join = |scene: Scene, (name, x, health)| {
-        scene.blue(name, [x, 0.0], &format!("brain = 'helper.xml', health = {health}"))
-    };
-    members.into_iter().fold(scene, join).start()
+    let mut scene = ada_with("asker.xml", &tree(&asker)).file("helper.xml", &tree(&helper));
+    for (name, x, health) in [("bob", 5.0, 100), ("cy", 10.0, 20), ("di", 15.0, 100), ("ed", 20.0, 100)] {
+        scene = scene.blue(name, [x, 0.0], &format!("brain = 'helper.xml', health = {health}"));
+    }
+    scene.start()
 }
 
 fn patrolling(play: &Play) -> Vec<&'static str> {
@@ -57,7 +56,8 @@ fn nobody_acts_on_a_hard_request_until_a_quorum_commits_and_then_all_of_it_does(
 fn a_hard_request_with_no_quorum_fails_and_is_cancelled() {
     let mut play = squad(&hard_request(4), 0);
     assert_eq!(play.goals("ada", 3.0), ["hold", "flee"]);
-    assert_eq!((play.messages_with("(accept").len(), play.messages_with("(cancel").len()), (3, 1));
+    assert_eq!(play.messages_with("(accept").len(), 3);
+    assert_eq!(play.messages_with("(cancel").len(), 1);
     assert!(patrolling(&play).is_empty());
 }
 
@@ -67,7 +67,8 @@ fn the_tree_team_comes_at_an_enemy_from_both_sides() {
     let scene = scene.blue("bob", [-1.0, -32.0], "brain = 'tree'").blue("cy", [1.0, -32.0], "brain = 'tree'");
     let mut play = scene.red("grunt", [0.0, 5.0], "health = 1000").start();
     let is_surrounded = |play: &Play| {
-        let (one, other) = (play.place("bob").x, play.place("cy").x);
+        let one = play.place("bob").x;
+        let other = play.place("cy").x;
         one.min(other) < -6.0 && one.max(other) > 6.0 && play.place("ada").x.abs() < 6.0
     };
     assert!(play.until(6.0, is_surrounded));

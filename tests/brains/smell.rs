@@ -7,8 +7,9 @@ use crate::{
 
 const BLIND_AND_DEAF: &str = "sight = { range = 0 }, hearing = { memory = 0 }";
 
-fn passer_by(association: &str, nose: &str) -> Play {
-    let scene = Scene::default().blue("ada", [0.0, 0.0], nose).and("rules = { scent_seconds = 5 }");
+/// Bob, of this association, walks away from ada, who has these senses.
+fn passer_by(association: &str, senses: &str) -> Play {
+    let scene = Scene::default().blue("ada", [0.0, 0.0], senses).and("rules = { scent_seconds = 5 }");
     scene.agent("bob", association, [2.0, 0.0], "task = { go_to = { 30, 0 } }").start()
 }
 
@@ -38,9 +39,9 @@ fn a_seeker_with_only_a_nose_follows_a_trail_round_a_wall_in_any_process() {
         scene().start().until(22.0, |play| play.arena.world().tick() > 240 && play.distance("ada", [-5.0, 35.0]) < 2.0)
     );
     let folder = scene().save();
-    let [alone, apart] = ["--in-process", "--listen 127.0.0.1:0 --record hunt.mcap"]
+    let [in_process, across_processes] = ["--in-process", "--listen 127.0.0.1:0 --record hunt.mcap"]
         .map(|how| folder.run(&format!("run scene.lua --ticks 400 --json {how}")).json());
-    assert_eq!(alone["digest"], apart["digest"]);
+    assert_eq!(in_process["digest"], across_processes["digest"]);
     folder.run("replay hunt.mcap --verify").ok();
 }
 

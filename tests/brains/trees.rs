@@ -14,6 +14,7 @@ fn goals_of(xml: &str) -> String {
 #[test]
 fn controls_and_decorators_end_as_in_behaviortree_cpp() {
     let (flee, backup) = (briefly("flee"), briefly("backup"));
+    // This condition holds only in the first second.
     let early = "<Sequence><Read fact='time' where='seconds=0'/></Sequence>";
     for (node, goals) in [
         (format!("<Sequence>{flee}{backup}</Sequence>"), "flee seek-ammo"),
@@ -82,11 +83,13 @@ fn a_service_runs_at_its_period_beside_the_main_branch() {
     let xml = tree("<Service msec='1450'><Say words='tell all tick'/><Pursue name='round' goal='patrol'/></Service>");
     let mut play = ada_with("tree.xml", &xml).start();
     assert_eq!(play.goals("ada", 5.0), ["patrol"]);
-    assert_eq!((play.messages.len(), play.steps("ada")), (4, vec!["round".into()]));
+    assert_eq!(play.messages.len(), 4);
+    assert_eq!(play.reasons("ada"), ["round"]);
 }
 
 #[test]
 fn a_tree_that_does_not_load_is_refused_with_its_line() {
+    // Each of these trees holds the next one twice, so written out they have millions of nodes.
     let doubling = |level| {
         format!(
             "<BehaviorTree ID='T{level}'><Sequence>{}</Sequence></BehaviorTree>",

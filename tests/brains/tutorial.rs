@@ -11,15 +11,20 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 #[test]
 fn the_tutorials_commands_and_edits_work_in_order() {
-    let (folder, mut world, mut commands) = (Folder::default(), None, 0);
+    let folder = Folder::default();
+    let mut world = None;
+    let mut commands = 0;
     for (language, text) in blocks(include_str!("../../docs/tutorial.md")) {
         if language == "clips" {
             fs::write(folder.path("myteam/brain.clp"), folder.read("myteam/brain.clp") + text).unwrap();
         }
-        for line in text.lines().filter(|_| language == "sh") {
+        if language != "sh" {
+            continue;
+        }
+        for line in text.lines() {
             let line = line.strip_prefix("muss ").unwrap();
             commands += 1;
-            // Free ports and full speed are all that differs from what the reader does.
+            // The commands are as the reader types them, except that they use free ports and full speed.
             match line.split(' ').next().unwrap() {
                 "world" => world = Some(folder.host(&format!("{line} --speed max"))),
                 "agent" => {
@@ -71,7 +76,8 @@ fn groots_node_list_and_the_manual_have_the_same_nodes() {
     for node in nodes {
         let name = node.attribute("ID").unwrap();
         let row = include_str!("../../docs/trees.md").lines().find(|row| row.starts_with(&format!("| `{name}`")));
-        let ports = node.children.iter().map(|port| port.attribute("name").unwrap());
-        ports.for_each(|port| assert!(row.unwrap().contains(&format!("`{port}`")), "{name} {port}"));
+        for port in node.children.iter().map(|port| port.attribute("name").unwrap()) {
+            assert!(row.unwrap().contains(&format!("`{port}`")), "{name} {port}");
+        }
     }
 }

@@ -9,13 +9,13 @@ use muss_protocol::{
 use serde_json::Value;
 
 use crate::{
+    fake_client::{FakeClient, node, viewer},
     keys::KEYS,
-    puppet::{Puppet, node, viewer},
     support::{Folder, Running, Walkie, agent, wait_for},
     usage::Usage,
 };
 
-/// Two squads fight, while a mole on a third side paces a cell that nobody can see into.
+/// Two squads fight, while the misbehaving agent, the mole, is on a third side in a walled cell that nobody can see into.
 const SCENARIO: &str = r#"return {
   time_limit = 40,
   level = {
@@ -41,10 +41,10 @@ const IDLE_CONNECTIONS: usize = 500;
 /// A node reads its sockets at least this often.
 const FLOOD_EVERY: u32 = 16;
 const FLOOD_DATAGRAMS: usize = 400;
-/// By then the junk has filled what a node will hold of it.
+/// By this tick, a node's buffer of junk datagrams is full.
 const SETTLED_TICK: u32 = TICKS / 2;
-/// The second half's junk alone is 15 MB.
-const FLAT_KIB: u64 = 2048;
+/// Far less than the 15 MB of junk that is sent in the second half.
+const MAX_GROWTH_KIB: u64 = 2048;
 
 const FORGERY: &str = r#"(tell :sender ada :receiver all :association blue :content "<help x='25' z='-25'/>")"#;
 const GUEST: &str = r#"(tell :sender stranger :receiver all :association blue :content "<help x='25' z='-25'/>")"#;
@@ -65,8 +65,8 @@ impl Contest {
     }
 
     /// The world waits for the mole, so whatever `think` does happens in mid-match.
-    fn play(self, mut think: impl FnMut(&Self, &mut Puppet, u32, &mut wire::Commands)) -> Value {
-        let mut mole = Puppet::join(&self.address, node(&["mole"]), "red-secret").unwrap();
+    fn play(self, mut think: impl FnMut(&Self, &mut FakeClient, u32, &mut wire::Commands)) -> Value {
+        let mut mole = FakeClient::join(&self.address, node(&["mole"]), "red-secret").unwrap();
         assert_eq!(mole.welcome.agents, [MOLE]);
         mole.play(|mole, batch, answer| {
             assert!(batch.percepts.iter().all(|percept| percept.agent == MOLE));
@@ -75,14 +75,14 @@ impl Contest {
         self.world.finish().json()
     }
 
-    fn try_the_doors(&self) {
-        let refusal = |role, key| Puppet::join(&self.address, role, key).err().unwrap();
+    fn try_wrong_keys(&self) {
+        let refusal = |role, key| FakeClient::join(&self.address, role, key).err().unwrap();
         assert_eq!(refusal(node(&["ada"]), "a-wrong-guess"), "the key is wrong");
         assert_eq!(refusal(node(&["ada"]), "red-secret"), "this key does not open the seat of \"ada\"");
         assert_eq!(refusal(viewer(), "red-secret"), "a side's key does not open snapshots");
     }
 
-    fn crowd_the_door(&self) {
+    fn open_idle_connections(&self) {
         let before = Usage::of(&self.world).descriptors;
         let idle: Vec<_> = (0..IDLE_CONNECTIONS).map(|_| TcpStream::connect(&self.address).unwrap()).collect();
         self.folder.run(&format!("status --world {} --key spectator-secret", self.address)).ok();
@@ -96,8 +96,9 @@ impl Contest {
     }
 }
 
-fn misbehave_on_the_link(mole: &mut Puppet, answer: &mut wire::Commands) {
-    let wild = wire::Command { forward: 1e30, right: f32::NAN, look: Some(f32::NAN), pitch: 1e30, ..<_>::default() };
+fn misbehave_on_the_link(mole: &mut FakeClient, answer: &mut wire::Commands) {
+    let wild =
+        wire::Command { forward: 1e30, right: f32::NAN, look: Some(f32::NAN), pitch: 1e30, ..Default::default() };
     answer.commands = [ADA, MOLE, u32::MAX].map(|agent| wire::Command { agent, ..wild }).into();
     answer.faults.push(wire::Fault { agent: ADA, reason: "stop".into() });
     for (agent, text) in [(Some(ADA), FORGERY), (Some(MOLE), FORGERY), (None, GUEST), (Some(u32::MAX), GUEST)] {
@@ -121,30 +122,32 @@ fn flood(walkie: &Walkie, random: &mut Random) {
 
 #[test]
 fn abuse_changes_nothing_in_a_keyed_match_and_memory_stays_flat() {
-    let at_full_stick = wire::Command { agent: MOLE, forward: 1.0, pitch: 85.0, ..<_>::default() };
+    let at_full_stick = wire::Command { agent: MOLE, forward: 1.0, pitch: 85.0, ..Default::default() };
     let fair = Contest::open().play(|_, _, _, answer| answer.commands.push(at_full_stick));
     assert_eq!(fair["ticks"], TICKS);
     assert!(agent(&fair, "ada")["messages_received"].as_u64() > Some(0));
 
     let contest = Contest::open();
     let status = contest.folder.await_status(&format!("{} --key operator-secret", contest.address), |_| true);
-    let (walkie, mut random, mut memory) = (Walkie::join(&status, "blue"), Random::new(1), Vec::new());
-    let foul = contest.play(|contest, mole, tick, answer| {
+    let walkie = Walkie::join(&status, "blue");
+    let mut random = Random::new(1);
+    let mut memory = Vec::new();
+    let abused = contest.play(|contest, mole, tick, answer| {
         misbehave_on_the_link(mole, answer);
         if tick % FLOOD_EVERY == 0 {
             flood(&walkie, &mut random);
         }
         if tick % 200 == 100 {
-            contest.try_the_doors();
-            contest.crowd_the_door();
+            contest.try_wrong_keys();
+            contest.open_idle_connections();
         }
         if [SETTLED_TICK, TICKS - 1].contains(&tick) {
             memory.push(contest.memory_kib());
         }
     });
 
-    assert_eq!(foul["digest"], fair["digest"]);
-    assert_eq!(foul["agents"], fair["agents"]);
+    assert_eq!(abused["digest"], fair["digest"]);
+    assert_eq!(abused["agents"], fair["agents"]);
     eprintln!("KiB held by the world and the node, half-way and at the end: {memory:?}");
-    assert!(memory[0].iter().zip(memory[1]).all(|(before, after)| after < before + FLAT_KIB), "{memory:?}");
+    assert!(memory[0].iter().zip(memory[1]).all(|(before, after)| after < before + MAX_GROWTH_KIB), "{memory:?}");
 }

@@ -5,26 +5,26 @@ use std::fs;
 use serde_json::Value;
 
 use crate::{
-    doctor::blames,
-    puppet::{Puppet, viewer},
+    doctor::assert_blames,
+    fake_client::{FakeClient, viewer},
+    outputs::{digest_in_process, share_by_multicast},
     support::{Finished, Folder, MUSS, can_run, wait_for},
-    watching::{digest_in_process, share_by_multicast},
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// A brain from the mounted folder.
+/// Gives one side a brain from the mounted folder.
 const LINEUP: &str = "--brain horde=ours.clp";
 
-/// Taken down, with its image, when the test ends.
+/// A running Compose project. Dropping it takes it down and removes its image.
 struct Cluster {
     folder: Folder,
     compose: Vec<String>,
-    /// Of the project, and of its image.
+    /// The name of both the project and its image.
     name: String,
 }
 
 impl Cluster {
-    /// `None` where Docker or this Compose does not work.
+    /// Returns `None` where Docker or this Compose does not work.
     fn up(compose: &[&str], label: &str) -> Option<Self> {
         if !can_run(&["docker", "info"]) || !can_run(&[compose, &["version"]].concat()) {
             return None;
@@ -66,7 +66,7 @@ impl Cluster {
         })
     }
 
-    fn plays_like_one_process(&self) {
+    fn assert_plays_like_one_process(&self) {
         let world = self.compose("ps -q world").ok().out.trim().to_owned();
         for (summary, seed) in self.await_summaries(&world, 2).iter().zip([5, 6]) {
             eprintln!("{}: seed {seed}, digest {}, radio {}", self.name, summary["digest"], summary["radio"]);
@@ -77,16 +77,16 @@ impl Cluster {
         wait_for("the health check", || (health() == "healthy").then_some(()));
     }
 
-    fn is_open_to_the_host_alone(&self) {
+    fn assert_is_open_only_to_the_host(&self) {
         let address = self.compose("port world 7700").ok().out.trim().to_owned();
         assert!(address.starts_with("127.0.0.1:"), "{address}");
-        assert_eq!(Puppet::join(&address, viewer(), "").unwrap().snapshot().bodies.len(), 22);
+        assert_eq!(FakeClient::join(&address, viewer(), "").unwrap().snapshot().bodies.len(), 22);
         let doctor = self.folder.run(&format!("doctor --json --world {address}"));
-        blames(&doctor, "multicast", &["a port that Docker publishes", "--network host"]);
+        assert_blames(&doctor, "multicast", &["a port that Docker publishes", "--network host"]);
     }
 
     /// A container that ignored SIGTERM would be killed, and end with 137.
-    fn runs_as_a_user_and_stops_when_asked(&self) {
+    fn assert_runs_as_a_user_and_stops_when_asked(&self) {
         let containers = self.compose("ps -q").ok().out;
         assert_eq!(containers.lines().count(), 5);
         self.compose("stop").ok();
@@ -106,9 +106,9 @@ impl Drop for Cluster {
 
 fn try_cluster(compose: &[&str], label: &str) {
     let Some(cluster) = Cluster::up(compose, label) else { return };
-    cluster.plays_like_one_process();
-    cluster.is_open_to_the_host_alone();
-    cluster.runs_as_a_user_and_stops_when_asked();
+    cluster.assert_plays_like_one_process();
+    cluster.assert_is_open_only_to_the_host();
+    cluster.assert_runs_as_a_user_and_stops_when_asked();
 }
 
 #[test]

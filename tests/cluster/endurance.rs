@@ -3,12 +3,13 @@
 use serde_json::Value;
 
 use crate::{
-    support::{Folder, Running, wait_for},
+    outputs::{digest_in_process, seats, share_by_multicast},
+    support::{Folder, wait_for},
     usage::Usage,
-    watching::{digest_in_process, seats, share_by_multicast},
 };
 
-/// Their rosters differ, so each would take the other's messages for a guest's, and its digest would change.
+/// The two have different agents. If one heard the other, it would take the speakers for guests, and its digest would
+/// change.
 #[test]
 fn two_matches_at_once_do_not_hear_each_other() {
     let folder = Folder::default();
@@ -21,7 +22,9 @@ fn two_matches_at_once_do_not_hear_each_other() {
     for ((_, address), status) in worlds.iter().zip([one, other]) {
         let mut associations: Vec<_> = seats(&status).map(|seat| &seat["association"]).collect();
         associations.dedup();
-        nodes.extend(associations.iter().map(|_| folder.start(&format!("agent --world {address}"))));
+        for _ in associations {
+            nodes.push(folder.start(&format!("agent --world {address}")));
+        }
     }
     for ((world, _), line) in worlds.into_iter().zip(lines) {
         let summary = world.finish().json();
@@ -33,23 +36,28 @@ fn two_matches_at_once_do_not_hear_each_other() {
 #[test]
 fn two_hundred_matches_in_a_row_leak_nothing() {
     const WARM_UP: usize = 20;
-    /// Five KiB a match.
-    const FLAT_KIB: u64 = 1024;
-    let (folder, line) = (Folder::default(), "melee --ticks 60");
+    /// This is 5 KiB for each match.
+    const MAX_GROWTH_KIB: u64 = 1024;
+    let folder = Folder::default();
+    let line = "melee --ticks 60";
     let (world, address) = folder.host(&format!("world {line} --matches forever --speed max --json"));
     let nodes = [(); 3].map(|()| folder.start(&format!("agent --world {address}")));
     let usage_after = |matches: usize| -> Vec<_> {
         wait_for("more matches", || (world.errors().matches("playing melee").count() > matches).then_some(()));
         [&world].into_iter().chain(&nodes).map(Usage::of).collect()
     };
-    let (early, late) = (usage_after(WARM_UP), usage_after(WARM_UP + 200));
+    let early = usage_after(WARM_UP);
+    let late = usage_after(WARM_UP + 200);
     for (early, late) in early.iter().zip(&late) {
         eprintln!("{early:?}, and 200 matches later {late:?}");
-        assert_eq!((late.descriptors, late.threads), (early.descriptors, early.threads));
-        assert!(late.memory_kib < early.memory_kib + FLAT_KIB, "{early:?}, then {late:?}");
+        assert_eq!(late.descriptors, early.descriptors);
+        assert_eq!(late.threads, early.threads);
+        assert!(late.memory_kib < early.memory_kib + MAX_GROWTH_KIB, "{early:?}, then {late:?}");
     }
     let summaries = world.interrupt().json_lines();
     assert_eq!(summaries[199]["seed"], 200);
     assert_eq!(summaries[199]["digest"], digest_in_process(&folder, &format!("{line} --seed 200")));
-    nodes.map(Running::finish).into_iter().for_each(|node| _ = node.ok());
+    for node in nodes {
+        node.finish().ok();
+    }
 }

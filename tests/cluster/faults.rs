@@ -5,11 +5,11 @@ use std::{thread::sleep, time::Duration};
 use muss_protocol::wire::{self, hello::Role};
 
 use crate::{
+    fake_client::{FakeClient, node},
     lan::{Lan, WORLD},
-    puppet::{Puppet, node},
+    outputs::{digest_in_process, is_taken, number_after, tick},
     support::{Folder, Running, agent, wait_for},
     usage::Usage,
-    watching::{digest_in_process, is_taken, number_after, tick},
 };
 
 /// Two walkers set out side by side on a long patrol. A mind that is kept walks on after a break. A fresh one takes
@@ -41,24 +41,27 @@ struct Walk {
 }
 
 impl Walk {
-    fn under_way(options: &str) -> Option<Self> {
+    fn start(options: &str) -> Option<Self> {
         let lan = Lan::new(3, walk_folder())?;
         let world = lan.start_world(&format!("walk.lua {options}"));
-        let (_steady, shaky) = (start_node(&lan, 1, "steady"), start_node(&lan, 2, "shaky"));
+        let _steady = start_node(&lan, 1, "steady");
+        let shaky = start_node(&lan, 2, "shaky");
         lan.await_tick(120);
         Some(Self { world, shaky, _steady, lan })
     }
 
-    /// Waits until the world has given the node up, and gives the tick at which it fell silent.
-    fn outlast_silence(&self) -> u64 {
-        let (gone, missed) = (number_after(&self.world, GONE), number_after(&self.world, MISSED));
+    /// Waits until the world has freed the silent node's seat. Returns the tick at which the node fell silent.
+    fn await_seat_freed(&self) -> u64 {
+        let gone = number_after(&self.world, GONE);
+        let missed = number_after(&self.world, MISSED);
         eprintln!("the world played ticks {missed} to {gone} while the node was silent");
         // A world that waited out the deadline every tick would have played five ticks in those five seconds.
         assert!(gone - missed >= 30, "{}", self.world.errors());
         missed
     }
 
-    /// Plays on once the seat is taken again, and gives how far its walker has come from where it stopped.
+    /// Waits until the seat is taken again, and plays on a little. Returns how far `shaky` has then walked from where
+    /// it stopped, which is negative if it has turned back.
     fn metres_since(self, stopped_at_tick: u64) -> f64 {
         let back = tick(&self.lan.await_status(|status| is_taken(status, "shaky")));
         self.lan.await_tick(back + 75);
@@ -75,7 +78,7 @@ fn start_node(lan: &Lan, host: usize, association: &str) -> Running {
 
 #[test]
 fn a_killed_node_restarts_with_fresh_minds() {
-    let Some(mut walk) = Walk::under_way("") else { return };
+    let Some(mut walk) = Walk::start("") else { return };
     walk.shaky.signal("KILL");
     let gone = number_after(&walk.world, GONE);
     walk.lan.await_tick(gone + 30);
@@ -86,9 +89,9 @@ fn a_killed_node_restarts_with_fresh_minds() {
 
 #[test]
 fn a_frozen_node_thaws_with_its_minds() {
-    let Some(walk) = Walk::under_way("") else { return };
+    let Some(walk) = Walk::start("") else { return };
     walk.shaky.signal("STOP");
-    let missed = walk.outlast_silence();
+    let missed = walk.await_seat_freed();
     walk.shaky.signal("CONT");
     walk.shaky.await_error("rejoined the world");
     let metres = walk.metres_since(missed);
@@ -97,9 +100,9 @@ fn a_frozen_node_thaws_with_its_minds() {
 
 #[test]
 fn a_node_that_is_cut_off_comes_back_with_its_minds() {
-    let Some(walk) = Walk::under_way("") else { return };
+    let Some(walk) = Walk::start("") else { return };
     walk.lan.cut_off(2);
-    let missed = walk.outlast_silence();
+    let missed = walk.await_seat_freed();
     walk.lan.reconnect(2);
     walk.shaky.await_error("rejoined the world");
     let metres = walk.metres_since(missed);
@@ -108,7 +111,7 @@ fn a_node_that_is_cut_off_comes_back_with_its_minds() {
 
 #[test]
 fn a_node_that_is_only_late_keeps_its_link() {
-    let Some(walk) = Walk::under_way("--deadline 3s") else { return };
+    let Some(walk) = Walk::start("--deadline 3s") else { return };
     walk.shaky.signal("STOP");
     let missed = number_after(&walk.world, MISSED);
     walk.shaky.signal("CONT");
@@ -118,11 +121,13 @@ fn a_node_that_is_only_late_keeps_its_link() {
     assert!(metres > 4.0, "{metres}");
 }
 
-/// The frozen node falls silent first, so any limit that caught the other would have caught it too.
+/// The frozen node falls silent before the other is cut off. So if the world dropped nodes merely for their silence, it
+/// would drop the frozen one first.
 #[test]
 fn with_no_deadline_a_debugger_is_waited_for_and_a_dead_host_is_not() {
-    let Some(walk) = Walk::under_way("--deadline none") else { return };
-    let (folder, line) = (walk_folder(), "walk.lua --ticks 300");
+    let Some(walk) = Walk::start("--deadline none") else { return };
+    let folder = walk_folder();
+    let line = "walk.lua --ticks 300";
     let (debugged_world, address) = folder.host(&format!("world {line} --speed max --json"));
     let debugged = folder.start(&format!("agent --world {address} --association shaky"));
     folder.await_status(&address, |status| is_taken(status, "shaky"));
@@ -144,10 +149,10 @@ fn with_no_deadline_a_debugger_is_waited_for_and_a_dead_host_is_not() {
 fn a_token_evicts_the_old_connection_and_nothing_else_does() {
     let folder = walk_folder();
     let (_world, address) = folder.host("world walk.lua --deadline none");
-    let mut old = Puppet::join(&address, node(&["shaky"]), "").unwrap();
-    let with = |token| Role::Node(wire::NodeRole { names: vec!["shaky".into()], token, ..<_>::default() });
-    assert_eq!(Puppet::join(&address, with(vec![7; 16]), "").err().unwrap(), "the seat of \"shaky\" is taken");
-    let new = Puppet::join(&address, with(old.welcome.token.clone()), "").unwrap();
+    let mut old = FakeClient::join(&address, node(&["shaky"]), "").unwrap();
+    let role_with = |token| Role::Node(wire::NodeRole { names: vec!["shaky".into()], token, ..Default::default() });
+    assert_eq!(FakeClient::join(&address, role_with(vec![7; 16]), "").err().unwrap(), "the seat of \"shaky\" is taken");
+    let new = FakeClient::join(&address, role_with(old.welcome.token.clone()), "").unwrap();
     assert_eq!(new.welcome.agents, old.welcome.agents);
     while old.receive().is_some() {}
     assert!(is_taken(&folder.await_status(&address, |_| true), "shaky"));
@@ -183,11 +188,12 @@ fn the_dead_are_not_waited_for() {
     let (world, address) = folder.host("world hunt.lua --speed max --json");
     let _others = folder.start(&format!("agent --world {address} --name hunter --name hermit"));
     let mut last_asked = 0;
-    Puppet::join(&address, node(&["rabbit"]), "").unwrap().play(|_, batch, _| last_asked = batch.tick);
+    FakeClient::join(&address, node(&["rabbit"]), "").unwrap().play(|_, batch, _| last_asked = batch.tick);
     let summary = world.finish().json();
     assert_eq!(agent(&summary, "rabbit")["alive"], false);
     assert!(last_asked < 300, "{last_asked}");
-    assert_eq!((summary["ticks"].as_u64(), summary["missed_ticks"].as_u64()), (Some(600), Some(0)));
+    assert_eq!(summary["ticks"], 600);
+    assert_eq!(summary["missed_ticks"], 0);
 }
 
 #[test]

@@ -4,19 +4,22 @@ use serde_json::Value;
 
 use crate::{
     lan::Lan,
+    outputs::{digest_in_process, share_by_multicast},
     support::{Folder, can_run},
-    watching::{digest_in_process, share_by_multicast},
 };
 
 const WARNING: &str = "multicast does not reach";
 
-/// Plays a match across the hosts, checks its digest, and gives its summary and the world's log.
+/// Plays a match across the hosts, checks its digest, and returns its summary and the world's log.
 fn play(lan: &Lan, line: &str, node_options: &str) -> (Value, String) {
     let world = lan.start_world(&format!("{line} --speed max"));
-    let nodes = lan.deal_seats(node_options);
+    let nodes = lan.start_nodes(node_options);
     let finished = world.finish();
-    let (log, summary) = (finished.err.clone(), finished.json());
-    nodes.into_iter().for_each(|node| _ = node.finish().ok());
+    let log = finished.err.clone();
+    let summary = finished.json();
+    for node in nodes {
+        node.finish().ok();
+    }
     eprintln!("{line}: {} ticks, digest {}, radio {}", summary["ticks"], summary["digest"], summary["radio"]);
     assert_eq!(summary["digest"], digest_in_process(&lan.folder, line));
     assert_eq!(summary["missed_ticks"], 0);
@@ -61,13 +64,15 @@ fn a_jittered_delay_of_20_ms_changes_nothing() {
     if !can_run(&["sh", "-c", "command -v vde_switch && command -v wirefilter && test -c /dev/net/tun"]) {
         return;
     }
-    (1..5).for_each(|host| lan.delay(host, "20+5"));
+    for host in 1..5 {
+        lan.delay(host, "20+5");
+    }
     let (summary, _) = play(&lan, "battle --ticks 400", "");
     assert!(share_by_multicast(&summary) > 0.0, "{}", summary["radio"]);
 }
 
 #[test]
-fn a_host_with_two_interfaces_puts_the_radio_on_the_links() {
+fn a_host_with_two_interfaces_multicasts_on_the_one_that_the_link_uses() {
     let Some(lan) = Lan::new(5, Folder::default()) else { return };
     lan.add_network("eth1", "10.9.9");
     for host in 0..5 {

@@ -5,10 +5,10 @@ use std::{fs, os::unix::fs::PermissionsExt};
 use muss_protocol::wire::{self, control, from_world, hello::Role, to_world};
 
 use crate::{
+    fake_client::{FakeClient, node, viewer},
     lan::{Lan, WORLD},
-    puppet::{Puppet, node, viewer},
+    outputs::{digest_in_process, share_by_multicast},
     support::{Folder, MUSS, Running},
-    watching::{digest_in_process, share_by_multicast},
 };
 
 pub(crate) const KEYS: &str = "
@@ -36,7 +36,10 @@ fn a_sides_key_opens_only_its_own_seats_and_groups() {
     agent("--key not-the-secret").fails(1, &["the key is wrong"]);
     agent("--key red-secret").fails(1, &["does not open the seat of \"blue-1\""]);
     agent("--key spectator-secret").fails(1, &["opens no seat"]);
-    assert_eq!(Puppet::join(&address, viewer(), "red-secret").err().unwrap(), "a side's key does not open snapshots");
+    assert_eq!(
+        FakeClient::join(&address, viewer(), "red-secret").err().unwrap(),
+        "a side's key does not open snapshots"
+    );
     let status = folder.run(&format!("status --json --world {address} --key red-secret")).json();
     assert_eq!(status["groups"].as_object().unwrap().keys().collect::<Vec<_>>(), ["red"]);
 }
@@ -44,9 +47,9 @@ fn a_sides_key_opens_only_its_own_seats_and_groups() {
 #[test]
 fn a_stolen_token_is_no_use_with_another_sides_key() {
     let (_folder, _world, address) = keyed_world("duel");
-    let blue = Puppet::join(&address, node(&["blue-1"]), "blue-secret").unwrap();
-    let thief = Role::Node(wire::NodeRole { token: blue.welcome.token.clone(), ..<_>::default() });
-    assert!(Puppet::join(&address, thief, "red-secret").err().unwrap().contains("does not open"));
+    let blue = FakeClient::join(&address, node(&["blue-1"]), "blue-secret").unwrap();
+    let thief = Role::Node(wire::NodeRole { token: blue.welcome.token.clone(), ..Default::default() });
+    assert!(FakeClient::join(&address, thief, "red-secret").err().unwrap().contains("does not open"));
 }
 
 #[test]
@@ -54,10 +57,10 @@ fn only_the_operator_pauses() {
     let (folder, _world, address) = keyed_world("duel --brain blue=idle --brain red=idle");
     let _nodes = start_sides(&folder, &address);
     let pause = || to_world::Kind::Control(wire::Control { kind: Some(control::Kind::Pause(true)) });
-    let mut spectator = Puppet::join(&address, viewer(), "spectator-secret").unwrap();
+    let mut spectator = FakeClient::join(&address, viewer(), "spectator-secret").unwrap();
     spectator.send(pause());
     assert!((0..30).all(|_| !spectator.snapshot().paused));
-    let mut operator = Puppet::join(&address, viewer(), "operator-secret").unwrap();
+    let mut operator = FakeClient::join(&address, viewer(), "operator-secret").unwrap();
     operator.send(pause());
     assert!((0..1000).any(|_| spectator.snapshot().paused));
 }
@@ -65,7 +68,7 @@ fn only_the_operator_pauses() {
 #[test]
 fn in_a_contest_a_side_hears_only_itself_and_no_key_is_logged() {
     let (folder, world, address) = keyed_world("squads --radio link --speed max -vv");
-    let mut listener = Puppet::join(&address, Role::Radio(wire::RadioRole {}), "red-secret").unwrap();
+    let mut listener = FakeClient::join(&address, Role::Radio(wire::RadioRole {}), "red-secret").unwrap();
     assert_eq!(listener.welcome.groups, []);
     let nodes = start_sides(&folder, &address);
     let mut heard = Vec::new();

@@ -8,8 +8,8 @@ use std::{
 use serde_json::Value;
 
 use crate::{
+    outputs::{seats, tick},
     support::{Folder, MUSS, Running, can_run, wait_for},
-    watching::{seats, tick},
 };
 
 /// Where a world on host 0 listens. Host N is 192.168.1.(20 + N) on its `eth0`.
@@ -20,18 +20,18 @@ pub(crate) struct Lan {
     name: String,
     hosts: usize,
     /// The programs that delay links.
-    wires: Vec<Child>,
+    delay_processes: Vec<Child>,
 }
 
 impl Lan {
-    /// `None` where this user cannot make namespaces.
+    /// Returns `None` where this user cannot make namespaces.
     pub(crate) fn new(hosts: usize, folder: Folder) -> Option<Self> {
-        static MADE: AtomicU32 = AtomicU32::new(0);
+        static LANS_MADE: AtomicU32 = AtomicU32::new(0);
         if !can_run(&["ip", "-V"]) || !can_run(&["unshare", "--net", "nft", "list", "ruleset"]) {
             return None;
         }
-        let name = format!("muss-{}-{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
-        let lan = Self { folder, name, hosts, wires: Vec::new() };
+        let name = format!("muss-{}-{}", std::process::id(), LANS_MADE.fetch_add(1, Ordering::Relaxed));
+        let lan = Self { folder, name, hosts, delay_processes: Vec::new() };
         for namespace in lan.namespaces() {
             lan.folder.spawn("ip", &["netns", "add", &namespace]).finish().ok();
             lan.shell(&namespace, "ip link set lo up");
@@ -44,7 +44,8 @@ impl Lan {
     pub(crate) fn add_network(&self, interface: &str, subnet: &str) {
         self.on_switch(&format!("ip link add {interface} up type bridge"));
         for host in 0..self.hosts {
-            let (port, namespace) = (format!("{interface}-{host}"), self.host(host));
+            let port = format!("{interface}-{host}");
+            let namespace = self.namespace_of(host);
             self.on_switch(&format!(
                 "ip link add {port} up master {interface} type veth peer name {interface} netns {namespace}"
             ));
@@ -53,13 +54,13 @@ impl Lan {
         }
     }
 
-    fn host(&self, host: usize) -> String {
+    fn namespace_of(&self, host: usize) -> String {
         format!("{}-{host}", self.name)
     }
 
-    /// The switch's comes first.
+    /// Returns the switch's namespace, and then each host's.
     fn namespaces(&self) -> impl Iterator<Item = String> {
-        std::iter::once(self.name.clone()).chain((0..self.hosts).map(|host| self.host(host)))
+        std::iter::once(self.name.clone()).chain((0..self.hosts).map(|host| self.namespace_of(host)))
     }
 
     fn shell(&self, namespace: &str, script: &str) {
@@ -67,7 +68,7 @@ impl Lan {
     }
 
     pub(crate) fn on(&self, host: usize, script: &str) {
-        self.shell(&self.host(host), script);
+        self.shell(&self.namespace_of(host), script);
     }
 
     pub(crate) fn on_switch(&self, script: &str) {
@@ -80,7 +81,7 @@ impl Lan {
         self.on(host, &format!("nft flush ruleset; nft '{table}'"));
     }
 
-    /// Packets vanish, and the host's interface stays up, so nothing tells either end.
+    /// Drops all of a host's packets. Its interface stays up, so neither end gets an error.
     pub(crate) fn cut_off(&self, host: usize) {
         self.on_switch(&format!("ip link set eth0-{host} nomaster"));
     }
@@ -91,28 +92,30 @@ impl Lan {
 
     /// Sends a host's packets, both ways, through wirefilter, which works where the kernel has no netem.
     pub(crate) fn delay(&mut self, host: usize, milliseconds: &str) {
-        let (near, far, hub) = (format!("near{host}"), format!("far{host}"), format!("hub{host}"));
+        let near = format!("near{host}");
+        let far = format!("far{host}");
+        let hub = format!("hub{host}");
         self.on_switch(&format!(
             "ip link add slow{host} up type bridge; ip link set eth0-{host} master slow{host}
              ip tuntap add {near} mode tap; ip link set {near} up master slow{host}
              ip tuntap add {far} mode tap; ip link set {far} up master eth0"
         ));
         let socket = self.folder.path(&hub);
-        self.add_wire(&format!("vde_switch --hub --tap {near} --sock {}", socket.display()));
+        self.start_delay_process(&format!("vde_switch --hub --tap {near} --sock {}", socket.display()));
         wait_for("the hub", || socket.join("ctl").exists().then_some(()));
-        self.add_wire(&format!("wirefilter -v {}:tap://{far} -d {milliseconds}", socket.display()));
+        self.start_delay_process(&format!("wirefilter -v {}:tap://{far} -d {milliseconds}", socket.display()));
     }
 
-    /// These programs run for as long as their input is open.
-    fn add_wire(&mut self, line: &str) {
+    /// Starts a program on the switch. Its input is a pipe, because it runs only for as long as that is open.
+    fn start_delay_process(&mut self, line: &str) {
         let mut command = Command::new("ip");
         command.args(["netns", "exec", &self.name]).args(line.split(' ')).stdin(Stdio::piped()).stdout(Stdio::null());
-        self.wires.push(command.spawn().unwrap());
+        self.delay_processes.push(command.spawn().unwrap());
     }
 
     /// Starts `muss` on a host.
     pub(crate) fn start(&self, host: usize, line: &str) -> Running {
-        let namespace = self.host(host);
+        let namespace = self.namespace_of(host);
         let words = ["netns", "exec", &namespace, MUSS].into_iter().chain(line.split_whitespace());
         self.folder.spawn("ip", &words.collect::<Vec<_>>())
     }
@@ -136,12 +139,13 @@ impl Lan {
         tick(&self.await_status(|status| tick(status) >= wanted))
     }
 
-    /// Deals the seats round the other hosts like cards, so that nearly every message has to cross the network.
-    pub(crate) fn deal_seats(&self, options: &str) -> Vec<Running> {
+    /// Starts a node on each host but the world's. Neighbouring seats go to different hosts, so that nearly every
+    /// message has to cross the network.
+    pub(crate) fn start_nodes(&self, options: &str) -> Vec<Running> {
         let status = self.await_status(|_| true);
         let start = |host: usize| {
-            let hand = seats(&status).skip(host - 1).step_by(self.hosts - 1);
-            let names: String = hand.map(|seat| format!(" --name {}", seat["name"].as_str().unwrap())).collect();
+            let own_seats = seats(&status).skip(host - 1).step_by(self.hosts - 1);
+            let names: String = own_seats.map(|seat| format!(" --name {}", seat["name"].as_str().unwrap())).collect();
             self.start(host, &format!("agent --world {WORLD} {options}{names}"))
         };
         (1..self.hosts).map(start).collect()
@@ -150,9 +154,9 @@ impl Lan {
 
 impl Drop for Lan {
     fn drop(&mut self) {
-        for wire in &mut self.wires {
-            wire.kill().ok();
-            wire.wait().ok();
+        for process in &mut self.delay_processes {
+            process.kill().ok();
+            process.wait().ok();
         }
         for namespace in self.namespaces() {
             Command::new("ip").args(["netns", "delete", &namespace]).output().ok();

@@ -9,13 +9,13 @@ use muss_protocol::{
 };
 
 use crate::{
-    puppet::{Puppet, node, viewer},
+    fake_client::{FakeClient, node, viewer},
+    outputs::is_taken,
     support::{Folder, agent},
-    watching::is_taken,
 };
 
-fn refusal(puppet: &mut Puppet) -> String {
-    match puppet.receive() {
+fn refusal(client: &mut FakeClient) -> String {
+    match client.receive() {
         Some(from_world::Kind::Refusal(refusal)) => refusal.reason,
         other => panic!("expected a refusal, and got {other:?}"),
     }
@@ -24,16 +24,16 @@ fn refusal(puppet: &mut Puppet) -> String {
 #[test]
 fn a_client_of_another_version_is_told_both() {
     let (_world, address) = Folder::default().host("world duel");
-    let mut puppet = Puppet::connect(&address);
-    puppet.send(to_world::Kind::Hello(wire::Hello { version: 77, role: Some(viewer()) }));
-    let reason = refusal(&mut puppet);
+    let mut client = FakeClient::connect(&address);
+    client.send(to_world::Kind::Hello(wire::Hello { version: 77, role: Some(viewer()) }));
+    let reason = refusal(&mut client);
     assert!(reason.contains(&format!("version {VERSION} ")) && reason.contains("version 77"), "{reason}");
 }
 
 #[test]
 fn a_browser_is_turned_away() {
     let (_world, address) = Folder::default().host("world duel");
-    let mut browser = Puppet::connect(&address);
+    let mut browser = FakeClient::connect(&address);
     browser.stream.write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
     assert!(refusal(&mut browser).contains("is the other end muss?"));
 }
@@ -42,25 +42,25 @@ fn a_browser_is_turned_away() {
 fn a_node_that_announces_too_large_a_frame_loses_its_seat() {
     let folder = Folder::default();
     let (_world, address) = folder.host("world duel --deadline none");
-    let mut puppet = Puppet::join(&address, node(&["red-1"]), "").unwrap();
-    puppet.stream.write_all(&(2_u32 << 20).to_be_bytes()).unwrap();
+    let mut client = FakeClient::join(&address, node(&["red-1"]), "").unwrap();
+    client.stream.write_all(&(2_u32 << 20).to_be_bytes()).unwrap();
     folder.await_status(&address, |status| !is_taken(status, "red-1"));
 }
 
 #[test]
-fn the_audience_has_a_limit_that_keeps_no_node_out() {
+fn spectators_have_a_limit_that_keeps_no_node_out() {
     let (_world, address) = Folder::default().host("world duel --deadline none");
-    let listen = || Puppet::join(&address, Role::Radio(wire::RadioRole {}), "");
-    let _audience: Vec<_> = (0..64).map(|_| listen().unwrap()).collect();
+    let listen = || FakeClient::join(&address, Role::Radio(wire::RadioRole {}), "");
+    let _spectators: Vec<_> = (0..64).map(|_| listen().unwrap()).collect();
     assert_eq!(listen().err().unwrap(), "it has its limit of 64 viewers and listeners");
-    assert!(Puppet::join(&address, node(&["red-1"]), "").is_ok());
+    assert!(FakeClient::join(&address, node(&["red-1"]), "").is_ok());
 }
 
 #[test]
 fn an_agent_says_only_so_much_in_a_tick() {
     let (world, address) = Folder::default().host("world duel --speed max --ticks 3 --json");
     let speech = wire::Speech { agent: Some(0), text: "(tell :sender blue-1)".into(), group: None };
-    let mut puppet = Puppet::join(&address, node(&["blue-1", "red-1"]), "").unwrap();
-    puppet.play(|_, _, answer| answer.speeches = vec![speech.clone(); 100]);
+    let mut client = FakeClient::join(&address, node(&["blue-1", "red-1"]), "").unwrap();
+    client.play(|_, _, answer| answer.speeches = vec![speech.clone(); 100]);
     assert_eq!(agent(&world.finish().json(), "blue-1")["messages_sent"], 3 * Speech::MAX_PER_TICK);
 }

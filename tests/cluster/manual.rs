@@ -1,4 +1,4 @@
-//! The walk through `docs/cluster.md`, typed on hosts that have the addresses in it.
+//! The commands in `docs/cluster.md` work as written, on hosts that have the addresses that it uses.
 
 use crate::{
     lan::Lan,
@@ -6,7 +6,7 @@ use crate::{
 };
 
 const MANUAL: &str = include_str!("../../docs/cluster.md");
-/// Stands in the manual for the key that a world makes.
+/// The manual shows this in place of the key that a world makes.
 const SAMPLE_KEY: &str = "6f1c0e5ab7d2493c8e04f7a1b95d3c62";
 
 /// The lines of a section's code blocks in one language, without their comments.
@@ -20,13 +20,13 @@ fn blocks(heading: &str, language: &str) -> Vec<&'static str> {
         .collect()
 }
 
-/// What follows `muss` in a section's one line with this command.
-fn typed(heading: &str, command: &str) -> &'static str {
-    let [line] = typed_lines(heading, command)[..] else { panic!("{heading} should have one `muss {command}`") };
+/// Returns the arguments of the only line in a section that runs this command of `muss`.
+fn manual_line(heading: &str, command: &str) -> &'static str {
+    let [line] = manual_lines(heading, command)[..] else { panic!("{heading} should have one `muss {command}`") };
     line
 }
 
-fn typed_lines(heading: &str, command: &str) -> Vec<&'static str> {
+fn manual_lines(heading: &str, command: &str) -> Vec<&'static str> {
     let lines = blocks(heading, "sh").into_iter().filter_map(|line| line.strip_prefix("muss "));
     lines.filter(|line| line.starts_with(command)).collect()
 }
@@ -35,27 +35,31 @@ fn typed_lines(heading: &str, command: &str) -> Vec<&'static str> {
 fn play_a_little(world: Running, nodes: Vec<Running>) {
     world.await_error("playing squads");
     assert!(world.interrupt().ok().out.contains("blue"));
-    nodes.into_iter().for_each(|node| _ = node.finish().ok());
+    for node in nodes {
+        node.finish().ok();
+    }
 }
 
 #[test]
 fn on_one_machine() {
-    let (Some(lan), section) = (Lan::new(1, Folder::default()), "One machine") else { return };
-    let world = lan.start(0, typed(section, "world"));
-    let nodes = typed_lines(section, "agent").iter().map(|line| lan.start(0, line)).collect();
+    let Some(lan) = Lan::new(1, Folder::default()) else { return };
+    let section = "One machine";
+    let world = lan.start(0, manual_line(section, "world"));
+    let nodes = manual_lines(section, "agent").iter().map(|line| lan.start(0, line)).collect();
     lan.await_tick(1);
-    assert!(lan.start(0, typed(section, "status")).finish().ok().out.contains("squads: running"));
+    assert!(lan.start(0, manual_line(section, "status")).finish().ok().out.contains("squads: running"));
     play_a_little(world, nodes);
 }
 
 #[test]
 fn on_several_machines() {
-    let (Some(lan), section) = (Lan::new(3, Folder::default()), "Several machines") else { return };
-    let world = lan.start(0, typed(section, "world"));
+    let Some(lan) = Lan::new(3, Folder::default()) else { return };
+    let section = "Several machines";
+    let world = lan.start(0, manual_line(section, "world"));
     world.await_error("waiting for");
     let log = world.errors();
     let key = log.split_whitespace().skip_while(|&word| word != "--key").nth(1).unwrap();
-    let doctor = lan.start(1, &typed(section, "doctor").replace(SAMPLE_KEY, key)).finish().ok().out;
+    let doctor = lan.start(1, &manual_line(section, "doctor").replace(SAMPLE_KEY, key)).finish().ok().out;
     for line in blocks(section, "text") {
         let line = line.replace(SAMPLE_KEY, key);
         assert!(log.lines().chain(doctor.lines()).any(|shown| shown.trim() == line), "{line} in {log}{doctor}");
@@ -66,8 +70,9 @@ fn on_several_machines() {
 
 #[test]
 fn in_a_contest() {
-    let (Some(lan), section) = (Lan::new(3, Folder::default()), "Keys and contests") else { return };
-    let world = lan.start(0, typed(section, "world"));
+    let Some(lan) = Lan::new(3, Folder::default()) else { return };
+    let section = "Keys and contests";
+    let world = lan.start(0, manual_line(section, "world"));
     world.await_error("waiting for");
     let key = |side: &str| {
         let keys = lan.folder.read("keys.txt");
@@ -75,6 +80,6 @@ fn in_a_contest() {
     };
     let paste = |line: &str| line.replace("BLUE_KEY", &key("blue")).replace("RED_KEY", &key("red"));
     let nodes =
-        typed_lines(section, "agent").iter().zip(1..).map(|(line, host)| lan.start(host, &paste(line))).collect();
+        manual_lines(section, "agent").iter().zip(1..).map(|(line, host)| lan.start(host, &paste(line))).collect();
     play_a_little(world, nodes);
 }

@@ -6,18 +6,19 @@ use crate::support::Running;
 
 #[derive(Debug)]
 pub(crate) struct Usage {
-    /// Resident, and not counting the program's own code, which is paged in as it is first used.
+    /// Resident memory, without the program's own code, which is paged in as it is first used.
     pub memory_kib: u64,
     pub descriptors: usize,
     pub threads: u64,
-    /// CPU time and wake-ups. It stands still only while the process sleeps.
+    /// The sum of its CPU time and its wake-ups, which stays the same only while the process sleeps.
     pub activity: u64,
 }
 
 impl Usage {
     pub(crate) fn of(process: &Running) -> Self {
         let read = |file| fs::read_to_string(format!("/proc/{}/{file}", process.id())).unwrap();
-        let (status, stat) = (read("status"), read("stat"));
+        let status = read("status");
+        let stat = read("stat");
         let field = |name: &str| -> u64 {
             let value = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
             value.split_whitespace().next().unwrap().parse().unwrap()

@@ -14,7 +14,7 @@ use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
 
 pub const MUSS: &str = env!("CARGO_BIN_EXE_muss");
-/// Only a broken product takes this long.
+/// The longest that a test waits for anything. Only a broken product takes this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The muss under test. `MUSS_TEST_BINARY` names another build, such as an earlier release.
@@ -22,7 +22,7 @@ pub fn binary() -> PathBuf {
     std::env::var_os("MUSS_TEST_BINARY").unwrap_or(MUSS.into()).into()
 }
 
-/// Polls until `probe` gives something.
+/// Calls `probe` until it returns a value.
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
@@ -34,7 +34,7 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// Whether a command that a test needs works here. Where `MUSS_REQUIRE_TOOLS` is set, it has to.
+/// Whether a command that a test needs works here. If it does not and `MUSS_REQUIRE_TOOLS` is set, the test fails.
 pub fn can_run(words: &[&str]) -> bool {
     let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|output| output.status.success());
     assert!(works || std::env::var_os("MUSS_REQUIRE_TOOLS").is_none(), "{words:?} does not work");
@@ -58,12 +58,14 @@ impl Folder {
         self.0.path().join(file)
     }
 
+    /// Adds a file.
     pub fn with(self, file: &str, contents: impl AsRef<[u8]>) -> Self {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), contents).unwrap();
         self
     }
 
+    /// Returns a file's text, which is empty if the file is missing.
     pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.path(file)).unwrap_or_default()
     }
@@ -89,7 +91,7 @@ impl Folder {
         self.start(line).finish()
     }
 
-    /// Starts `run` or `world` on a free port, and gives its address.
+    /// Starts `run` or `world` on a free port, and returns the process and its address.
     pub fn host(&self, line: &str) -> (Running, String) {
         let folder = TempDir::new().unwrap();
         let file = folder.path().join("address");
@@ -104,7 +106,7 @@ impl Folder {
         (host, address.trim().into())
     }
 
-    /// Waits until a world's status is as wanted, and gives it. `world` may be followed by more options.
+    /// Waits until a world's status satisfies `is_wanted`, and returns it. `world` may be followed by more options.
     pub fn await_status(&self, world: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
         wait_for("the world's status", || {
             serde_json::from_str(&self.run(&format!("status --json --world {world}")).out).ok().filter(&is_wanted)
@@ -116,7 +118,7 @@ impl Folder {
     }
 }
 
-/// A process that is ended with its test.
+/// A child process, which is killed when this is dropped.
 pub struct Running {
     child: Child,
     logs: TempDir,
@@ -143,6 +145,7 @@ impl Running {
         read_lossily(&self.logs.path().join("err"))
     }
 
+    /// Waits until its standard error contains `words`.
     pub fn await_error(&self, words: &str) {
         wait_for(words, || self.errors().contains(words).then_some(()));
     }
@@ -152,7 +155,7 @@ impl Running {
         Finished { status, out: self.output(), err: self.errors() }
     }
 
-    /// Ctrl-C.
+    /// Sends Ctrl-C, and waits for the process to end.
     pub fn interrupt(self) -> Finished {
         self.signal("INT");
         self.finish()
@@ -182,6 +185,7 @@ pub struct Finished {
 }
 
 impl Finished {
+    /// Asserts that it succeeded.
     #[track_caller]
     pub fn ok(self) -> Self {
         assert!(self.status.success(), "{self:#?}");
@@ -198,7 +202,7 @@ impl Finished {
         self.ok().out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// It exited with this status, and its error has all these words.
+    /// Asserts that it exited with this status, and that its standard error contains each of `words`.
     #[track_caller]
     pub fn fails(&self, status: i32, words: &[&str]) {
         assert_eq!(self.status.code(), Some(status), "{self:#?}");
@@ -206,7 +210,7 @@ impl Finished {
     }
 }
 
-/// One agent's part of a summary.
+/// Returns one agent's part of a summary.
 pub fn agent<'a>(summary: &'a Value, name: &str) -> &'a Value {
     summary["agents"].as_array().unwrap().iter().find(|agent| agent["name"] == name).unwrap()
 }

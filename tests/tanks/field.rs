@@ -1,4 +1,4 @@
-//! The built-in scenario: placing, arriving, and playing the same everywhere.
+//! The built-in scenario: where things are placed and spawn, and one digest in any process.
 
 use muss::Lineup;
 use muss_protocol::{BodyKind, Solid, geometry::flat, wire::event::Kind};
@@ -8,14 +8,14 @@ use crate::{
     support::Folder,
 };
 
-/// Checks those that have just arrived, or at the start everyone, against all bodies and standing solids.
+/// Asserts that no new body overlaps another body or a solid. At tick 0 all are new, and later those that just spawned.
 fn assert_arrivals_have_room(play: &Play) {
     let world = play.arena.world();
     let setting = world.plan().setting();
     let radius = |agent: u32| BodyKind::radius(setting.society.members()[agent as usize].body);
     let has_arrived = |agent| world.events().iter().any(|event| event.kind() == Kind::Spawn && event.agent == agent);
-    for body in play.now.bodies.iter().filter(|body| world.tick() == 0 || has_arrived(body.agent)) {
-        for other in play.now.bodies.iter().filter(|other| other.agent != body.agent && other.health > 0.0) {
+    for body in play.snapshot.bodies.iter().filter(|body| world.tick() == 0 || has_arrived(body.agent)) {
+        for other in play.snapshot.bodies.iter().filter(|other| other.agent != body.agent && other.health > 0.0) {
             assert!(place(body).distance(place(other)) >= radius(body.agent) + radius(other.agent));
         }
         assert!(setting.level.solids.iter().all(|solid| solid.clearance(place(body)).0 >= radius(body.agent)));
@@ -29,13 +29,13 @@ fn nothing_in_the_built_in_field_starts_inside_anything_else() {
         let mut play = Play::new(&lineup, seed).unwrap();
         let solids = &play.arena.world().plan().setting().level.solids;
         for (index, solid) in solids.iter().enumerate() {
-            let apart = |other: &Solid| (flat(solid.size).length() + flat(other.size).length()) / 2.0;
-            assert!(solids[..index].iter().all(|other| other.base.distance(solid.base) > apart(other)));
+            let least_distance = |other: &Solid| (flat(solid.size).length() + flat(other.size).length()) / 2.0;
+            assert!(solids[..index].iter().all(|other| other.base.distance(solid.base) > least_distance(other)));
         }
         assert_arrivals_have_room(&play);
-        assert!(play.now.bodies.len() < 301);
+        assert!(play.snapshot.bodies.len() < 301);
         play.watch(4.0, assert_arrivals_have_room);
-        assert_eq!(play.now.bodies.len(), 301);
+        assert_eq!(play.snapshot.bodies.len(), 301);
     }
 }
 
@@ -52,7 +52,7 @@ fn tanks_and_soldiers_that_want_one_spot_each_get_room() {
                 .start();
         assert_arrivals_have_room(&play);
         play.watch(6.0, assert_arrivals_have_room);
-        assert_eq!(play.now.bodies.len(), 16);
+        assert_eq!(play.snapshot.bodies.len(), 16);
     }
 }
 
@@ -72,9 +72,10 @@ fn the_digest_is_the_same_in_process_across_processes_and_in_a_replay() {
         let folder = Folder::default();
         let settings = "--set size=900 --set tanks=12 --set wave_seconds=3 --set debris=500";
         let run = |how| folder.run(&format!("run tanks --headless --json --ticks 1200 --seed {seed} {settings} {how}"));
-        let (alone, apart) = (run("--in-process").json(), run("--deadline none --record match.mcap").json());
-        assert_eq!(alone["digest"], apart["digest"]);
-        assert_eq!(folder.run("replay match.mcap --verify --json").json()["digest"], alone["digest"]);
-        assert!(alone["agents"][0]["hits"].as_u64().unwrap() > 0);
+        let in_process = run("--in-process").json();
+        let across_processes = run("--deadline none --record match.mcap").json();
+        assert_eq!(in_process["digest"], across_processes["digest"]);
+        assert_eq!(folder.run("replay match.mcap --verify --json").json()["digest"], in_process["digest"]);
+        assert!(in_process["agents"][0]["hits"].as_u64().unwrap() > 0);
     }
 }

@@ -6,14 +6,14 @@ use crate::{scene::Scene, support::Folder};
 
 const FIXTURE: &str = include_str!("../fixtures/matrix-v1.lua");
 
-/// What a tank with this weapon does about an enemy this far away.
+/// Returns the interactions that a tank with this weapon chooses, with an enemy `range` metres away.
 fn chosen(weapon: &str, range: f32) -> Vec<String> {
     let mut play = Scene::new(1, "")
         .file("matrix.lua", FIXTURE)
         .tank([0.0; 2], &format!("brain = 'matrix.lua', weapon = '{weapon}'"))
         .tank([range, 0.0], "association = 'red', brain = 'idle'")
         .start();
-    play.watch(0.1, |_| {});
+    play.wait(0.1);
     play.arena.crew().details([AgentId(0)]).remove(0).rules
 }
 
@@ -48,6 +48,6 @@ fn a_faulty_matrix_is_refused_with_its_file_and_field() {
 #[test]
 fn a_matrix_stops_a_soldier_and_says_why() {
     let mut play = Scene::new(1, "").agent([0.0; 2], "brain = 'tank'").start();
-    play.watch(0.1, |_| {});
+    play.wait(0.1);
     assert!(play.arena.world().summary().agents[0].fault.as_ref().unwrap().contains("drives only a tank"));
 }

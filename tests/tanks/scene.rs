@@ -10,7 +10,8 @@ use crate::support::Folder;
 pub(crate) const SEEDS: RangeInclusive<u64> = 1..=5;
 pub(crate) const BRAINS: [&str; 2] = ["tank", "tank-classic"];
 
-/// Agents are numbered in the order that they are added. Text in `more` comes last, so it overrides.
+/// Agents are numbered in the order that they are added. Each method's `keys` is Lua text that goes last in the agent's
+/// table, so it overrides the defaults.
 pub(crate) struct Scene {
     seed: u64,
     random: Random,
@@ -24,28 +25,31 @@ impl Scene {
         Self { seed, random: Random::new(seed), agents: Vec::new(), level: level.into(), folder: Folder::default() }
     }
 
-    pub(crate) fn agent(mut self, [x, z]: [f32; 2], more: &str) -> Self {
+    pub(crate) fn agent(mut self, [x, z]: [f32; 2], keys: &str) -> Self {
         let name = format!("agent-{}", self.agents.len());
-        self.agents.push(format!("{{ name = '{name}', association = 'blue', at = {{ {x}, {z} }}, {more} }}"));
+        self.agents.push(format!("{{ name = '{name}', association = 'blue', at = {{ {x}, {z} }}, {keys} }}"));
         self
     }
 
-    /// Unarmed.
-    pub(crate) fn tank(self, at: [f32; 2], more: &str) -> Self {
-        self.agent(at, &format!("body = 'tank', ammo = 0, {more}"))
+    /// Adds a tank with no ammunition.
+    pub(crate) fn tank(self, at: [f32; 2], keys: &str) -> Self {
+        self.agent(at, &format!("body = 'tank', ammo = 0, {keys}"))
     }
 
-    /// The seed moves it by up to 3 m, and turns it by up to 20 degrees.
-    pub(crate) fn tank_near(mut self, [x, z]: [f32; 2], brain: &str, more: &str) -> Self {
+    /// Adds a tank that the seed moves by up to 3 m, and turns by up to 20 degrees.
+    pub(crate) fn tank_near(mut self, [x, z]: [f32; 2], brain: &str, keys: &str) -> Self {
         let [across, along, facing] = [3.0, 3.0, 20.0].map(|most: f32| self.random.between(-most, most));
-        self.tank([x + across, z + along], &format!("brain = '{brain}', facing = {facing}, {more}"))
+        self.tank([x + across, z + along], &format!("brain = '{brain}', facing = {facing}, {keys}"))
     }
 
-    /// In rows of ten, 14 m apart, from `z` backwards.
-    pub(crate) fn ranks(self, count: usize, z: f32, brain: &str, more: &str) -> Self {
+    /// Adds tanks in rows of ten, 14 m apart. The first row is at `z`, and the others are behind it.
+    pub(crate) fn tanks_in_rows(mut self, count: usize, z: f32, brain: &str, keys: &str) -> Self {
         let middle = (count.min(10) - 1) as f32 / 2.0;
         let place = |number: usize| [((number % 10) as f32 - middle) * 14.0, z - (number / 10) as f32 * 14.0];
-        (0..count).fold(self, |scene, number| scene.tank_near(place(number), brain, more))
+        for number in 0..count {
+            self = self.tank_near(place(number), brain, keys);
+        }
+        self
     }
 
     pub(crate) fn file(self, name: &str, text: &str) -> Self {
@@ -53,7 +57,8 @@ impl Scene {
     }
 
     pub(crate) fn load(self) -> Result<Play, Error> {
-        let (level, agents) = (self.level, self.agents.join(",\n"));
+        let level = self.level;
+        let agents = self.agents.join(",\n");
         let society = "society = { { name = 'blue' }, { name = 'red' } }";
         let text =
             format!("return {{ {society}, level = {{ size = {{ 900, 900 }}, {level} }}, agents = {{ {agents} }} }}");
@@ -68,26 +73,32 @@ impl Scene {
 
 pub(crate) struct Play {
     pub arena: Arena,
-    pub now: wire::Snapshot,
+    pub snapshot: wire::Snapshot,
     /// These replace the minds' commands.
-    pub held: Vec<(AgentId, Command)>,
+    pub overrides: Vec<(AgentId, Command)>,
 }
 
 impl Play {
     pub(crate) fn new(lineup: &Lineup, seed: u64) -> Result<Self, Error> {
         let arena = Arena::new(lineup.plan(seed)?)?;
-        Ok(Self { now: arena.world().snapshot(), arena, held: Vec::new() })
+        Ok(Self { snapshot: arena.world().snapshot(), arena, overrides: Vec::new() })
     }
 
-    /// The simulated seconds that it takes to come true, if it does within the limit.
+    /// Plays until `is_true`, for at most `limit` simulated seconds. Returns the seconds played, if it came true.
     pub(crate) fn until(&mut self, limit: f32, mut is_true: impl FnMut(&Self) -> bool) -> Option<f32> {
         let setting = self.arena.world().plan().setting().clone();
-        let ticks = (1..=setting.ticks(limit)).find(|_| {
-            self.arena.step_with(false, |_, commands| commands.commands.extend_from_slice(&self.held));
-            self.now = self.arena.world().snapshot();
-            is_true(self)
-        });
-        ticks.map(|ticks| setting.seconds(ticks))
+        for ticks in 1..=setting.ticks(limit) {
+            self.arena.step_with(false, |_, commands| commands.commands.extend_from_slice(&self.overrides));
+            self.snapshot = self.arena.world().snapshot();
+            if is_true(self) {
+                return Some(setting.seconds(ticks));
+            }
+        }
+        None
+    }
+
+    pub(crate) fn wait(&mut self, seconds: f32) {
+        self.until(seconds, |_| false);
     }
 
     pub(crate) fn watch(&mut self, seconds: f32, mut each_tick: impl FnMut(&Self)) {
@@ -97,16 +108,16 @@ impl Play {
         });
     }
 
-    pub(crate) fn reaches(&mut self, agent: usize, goal: [f32; 2], limit: f32) -> Option<f32> {
+    pub(crate) fn seconds_to_reach(&mut self, agent: usize, goal: [f32; 2], limit: f32) -> Option<f32> {
         self.until(limit, |play| play.place(agent).distance(goal.into()) < 2.0 * RADIUS)
     }
 
     pub(crate) fn place(&self, agent: usize) -> Vec2 {
-        place(&self.now.bodies[agent])
+        place(&self.snapshot.bodies[agent])
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = Vec2> {
-        self.now.bodies.iter().map(place)
+        self.snapshot.bodies.iter().map(place)
     }
 }
 
@@ -118,14 +129,17 @@ pub(crate) fn velocity(body: &wire::Body) -> Vec2 {
     Vec2::new(body.velocity_x, body.velocity_z)
 }
 
-pub(crate) fn bound_for([x, z]: [f32; 2]) -> String {
+pub(crate) fn task_to_reach([x, z]: [f32; 2]) -> String {
     format!("task = {{ go_to = {{ {x}, {z} }} }}")
 }
 
-/// Each from one corner to the opposite one: x, z, x, z.
+/// Writes a level's walls. Each is given by two opposite corners, as x, z, x, z.
 pub(crate) fn walls(corners: &[[f32; 4]]) -> String {
     let wall = |&[left, near, right, far]: &[f32; 4]| {
-        let (x, z, width, depth) = ((left + right) / 2.0, (near + far) / 2.0, right - left, far - near);
+        let x = (left + right) / 2.0;
+        let z = (near + far) / 2.0;
+        let width = right - left;
+        let depth = far - near;
         format!("{{ at = {{ {x}, {z} }}, size = {{ {width}, 4, {depth} }} }}")
     };
     format!("walls = {{ {} }}", corners.iter().map(wall).collect::<Vec<_>>().join(", "))

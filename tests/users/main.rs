@@ -1,4 +1,4 @@
-//! What new users meet: their own files, their slips, the command line, and the limits.
+//! What new users meet: their own files, their typos, the command line, and the limits.
 
 #[path = "../support/mod.rs"]
 pub mod support;
@@ -6,6 +6,6 @@ pub mod support;
 mod class;
 mod limits;
 mod saved;
-mod slips;
+mod typos;
 mod usage;
 mod versions;

@@ -1,4 +1,4 @@
-//! Files as people save them give the same result as clean ones.
+//! Files in the encodings and line endings that people use give the same result as clean ones.
 
 use std::fs;
 
@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use crate::support::{Folder, MUSS};
 
-type Save = fn(&str) -> Vec<u8>;
+type Encode = fn(&str) -> Vec<u8>;
 
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
 }
 
-const WAYS: [(&str, Save); 7] = [
+const ENCODINGS: [(&str, Encode); 7] = [
     ("a byte-order mark", |text| format!("\u{feff}{text}").into()),
     ("UTF-16 and CRLF", |text| utf16(&format!("\u{feff}{text}").replace('\n', "\r\n"), u16::to_le_bytes)),
     ("big-endian UTF-16", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
@@ -54,11 +54,12 @@ const FILES: [(&str, &str); 10] = [
     ("brains/a.gp", include_str!("../fixtures/program-v1.gp")),
 ];
 
-/// Saves every file, and plays the scenario. The colours of its models are only in the recording.
-fn play(name: impl Fn(&str) -> String, save: impl Fn(&str) -> Vec<u8>) -> (Value, Vec<Vec<f32>>) {
-    let folder = FILES.iter().fold(Folder::default(), |folder, (file, text)| folder.with(&name(file), save(text)));
-    let recording = name("m.mcap");
-    let words = ["run", &name("s.lua"), "--in-process", "--ticks", "90", "--json", "--record", &recording];
+/// Saves every file under `rename` of its name, and plays the scenario. Returns the summary, and the colours of the
+/// models, which only the recording has.
+fn play(rename: impl Fn(&str) -> String, encode: impl Fn(&str) -> Vec<u8>) -> (Value, Vec<Vec<f32>>) {
+    let folder = FILES.iter().fold(Folder::default(), |folder, (file, text)| folder.with(&rename(file), encode(text)));
+    let recording = rename("m.mcap");
+    let words = ["run", &rename("s.lua"), "--in-process", "--ticks", "90", "--json", "--record", &recording];
     let finished = folder.spawn(MUSS, &words).finish();
     assert_eq!(finished.err.matches("warning").count(), 0, "{}", finished.err);
     let reader = muss_protocol::recording::Reader::open(&folder.path(&recording)).unwrap();
@@ -67,14 +68,18 @@ fn play(name: impl Fn(&str) -> String, save: impl Fn(&str) -> Vec<u8>) -> (Value
 
 #[test]
 fn a_scenario_with_its_modules_models_and_brains_plays_alike_however_it_is_saved() {
-    let clean = play(str::to_owned, |text| text.into());
-    assert_eq!((&clean.0["agents"][0]["name"], &clean.1[0][..]), (&"José 1".into(), &[1.0, 0.0, 0.0][..]));
-    for (way, save) in WAYS {
-        assert_eq!(play(str::to_owned, save), clean, "{way}");
+    let (clean_summary, clean_colours) = play(str::to_owned, |text| text.into());
+    assert_eq!(clean_summary["agents"][0]["name"], "José 1");
+    assert_eq!(clean_colours[0], [1.0, 0.0, 0.0]);
+    for (encoding, encode) in ENCODINGS {
+        let (summary, colours) = play(str::to_owned, encode);
+        assert_eq!(summary, clean_summary, "{encoding}");
+        assert_eq!(colours, clean_colours, "{encoding}");
     }
     let from_windows = |text: &str| text.replace("brains/", r".\\brains\\").replace("parts/", r"parts\\").into();
     let (summary, colours) = play(|file| format!("Mes équipes/{}", file.to_uppercase()), from_windows);
-    assert_eq!((&summary["digest"], colours), (&clean.0["digest"], clean.1));
+    assert_eq!(summary["digest"], clean_summary["digest"]);
+    assert_eq!(colours, clean_colours);
 }
 
 #[test]
@@ -85,9 +90,9 @@ fn a_matrix_and_a_map_with_its_problems_read_alike() {
         ("É.MAP", map),
         ("É.SCEN", "version 1\n0\té.map\t3\t2\t0\t0\t2\t0\t4\n"),
     ];
-    let digests = WAYS.map(|(way, save)| {
-        let folder = files.iter().fold(Folder::default(), |folder, (file, text)| folder.with(file, save(text)));
-        assert_eq!(folder.run("path É.MAP --scen É.SCEN --json").json()["lengths"][0], 4.0, "{way}");
+    let digests = ENCODINGS.map(|(encoding, encode)| {
+        let folder = files.iter().fold(Folder::default(), |folder, (file, text)| folder.with(file, encode(text)));
+        assert_eq!(folder.run("path É.MAP --scen É.SCEN --json").json()["lengths"][0], 4.0, "{encoding}");
         folder.run("run tanks --in-process --ticks 20 --brain hunters=M.LUA --json").json()["digest"].clone()
     });
     assert!(digests.iter().all(|digest| *digest == digests[0]));
@@ -102,26 +107,28 @@ fn a_batch_and_an_evolution_resume_from_files_that_were_saved_again() {
     let table = folder.run(batch).ok().out;
     let whole = folder.read("r.csv");
     let start: String = whole.split_inclusive('\n').take(3).collect();
-    for (way, save) in WAYS {
-        fs::write(folder.path("r.csv"), save(&start)).unwrap();
-        assert_eq!((&folder.run(batch).ok().out, &folder.read("r.csv")), (&table, &whole), "{way}");
+    for (encoding, encode) in ENCODINGS {
+        fs::write(folder.path("r.csv"), encode(&start)).unwrap();
+        assert_eq!(folder.run(batch).ok().out, table, "{encoding}");
+        assert_eq!(folder.read("r.csv"), whole, "{encoding}");
     }
-    let foreign = WAYS[1].1("notes\nof mine\n");
+    let (_, as_utf16) = ENCODINGS[1];
+    let foreign = as_utf16("notes\nof mine\n");
     fs::write(folder.path("r.csv"), &foreign).unwrap();
     folder.run(batch).fails(2, &["something other"]);
     assert_eq!(fs::read(folder.path("r.csv")).unwrap(), foreign);
 
-    let folder = folder.with("run.checkpoint", WAYS[1].1(include_str!("../fixtures/checkpoint-v1.json")));
+    let folder = folder.with("run.checkpoint", as_utf16(include_str!("../fixtures/checkpoint-v1.json")));
     assert_eq!(folder.run(evolve).json()["evaluations"], 19);
 }
 
 #[test]
 fn keys_open_a_world_however_they_are_saved() {
-    for (way, save) in WAYS {
-        let folder = Folder::default().with("KEYS.TXT", save("# Clés\nspectators = clé-secrète\n"));
+    for (encoding, encode) in ENCODINGS {
+        let folder = Folder::default().with("KEYS.TXT", encode("# Clés\nspectators = clé-secrète\n"));
         let (_world, address) = folder.host("world duel --keys KEYS.TXT");
         let status = folder.run(&format!("status --json --world {address} --key clé-secrète"));
-        assert_eq!(status.json()["state"], "waiting", "{way}");
+        assert_eq!(status.json()["state"], "waiting", "{encoding}");
         folder.run(&format!("status --world {address} --key cle-secrete")).fails(1, &["refused"]);
     }
 }

@@ -1,4 +1,4 @@
-//! Errors in one style, honest exit codes, progress and completions.
+//! Errors in one style, exit statuses, progress and completions.
 
 use crate::support::Folder;
 
@@ -9,7 +9,7 @@ fn commands() -> Vec<String> {
     names.filter(|name| !["", "help"].contains(name)).map(Into::into).collect()
 }
 
-/// It wrote nothing but `error: …`, and perhaps `  help: …`.
+/// Asserts that the command fails and writes nothing but `error: …`, and perhaps `  help: …`.
 #[track_caller]
 fn assert_refused(folder: &Folder, line: &str, status: i32, words: &str) {
     let finished = folder.run(line);
@@ -20,7 +20,8 @@ fn assert_refused(folder: &Folder, line: &str, status: i32, words: &str) {
 
 #[test]
 fn every_command_has_help_and_refuses_bad_usage_in_one_style() {
-    let (folder, commands) = (Folder::default(), commands());
+    let folder = Folder::default();
+    let commands = commands();
     assert!(commands.len() >= 18, "{commands:?}");
     for command in commands {
         assert!(folder.run(&format!("{command} --help")).ok().out.contains("Example"), "{command}");
@@ -46,7 +47,7 @@ fn a_file_that_is_missing_or_foreign_is_bad_input() {
 #[test]
 fn a_world_that_does_not_answer_is_a_failure() {
     let folder = Folder::default();
-    // Bound but not listening, so that nothing else can take the port.
+    // The socket holds the port, so that nothing else can take it, but it does not listen.
     let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
     socket.bind(&std::net::SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
     let address = socket.local_addr().unwrap().as_socket().unwrap();

@@ -30,5 +30,6 @@ fn each_fixture_opens_and_the_same_file_with_a_newer_version_is_refused() {
 fn version_1_rules_still_decide() {
     let folder = Folder::default().with("old.clp", include_str!("../fixtures/rules-v1.clp"));
     let thought = folder.run("think old.clp --facts danger,enemy-on-sight,health-ok,ammo-ok --json").json();
-    assert_eq!((&thought["goal"], &thought["say"][0]), (&"attack-far".into(), &"position".into()));
+    assert_eq!(thought["goal"], "attack-far");
+    assert_eq!(thought["say"][0], "position");
 }

@@ -13,38 +13,38 @@ use prost::Message;
 
 use crate::support::PATIENCE;
 
-pub(crate) struct Puppet {
+pub(crate) struct FakeClient {
     pub stream: TcpStream,
     pub welcome: wire::Welcome,
 }
 
 /// The role of a node that takes these seats.
 pub(crate) fn node(names: &[&str]) -> Role {
-    Role::Node(wire::NodeRole { names: names.iter().map(|&name| name.into()).collect(), ..<_>::default() })
+    Role::Node(wire::NodeRole { names: names.iter().map(|&name| name.into()).collect(), ..Default::default() })
 }
 
 pub(crate) fn viewer() -> Role {
     Role::Viewer(wire::ViewerRole::default())
 }
 
-impl Puppet {
+impl FakeClient {
     pub(crate) fn connect(world: &str) -> Self {
         let stream = TcpStream::connect(world).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Self { stream, welcome: <_>::default() }
+        Self { stream, welcome: Default::default() }
     }
 
-    /// Is welcomed, or gives the reason why not. An open world asks for no key.
+    /// Connects and says hello. A refusal's reason is the error. `key` is used only if the world asks for one.
     pub(crate) fn join(world: &str, role: Role, key: &str) -> Result<Self, String> {
-        let mut puppet = Self::connect(world);
-        puppet.send(to_world::Kind::Hello(wire::Hello { version: VERSION, role: Some(role) }));
+        let mut client = Self::connect(world);
+        client.send(to_world::Kind::Hello(wire::Hello { version: VERSION, role: Some(role) }));
         loop {
-            match puppet.receive().expect("the world answers a hello") {
+            match client.receive().expect("the world answers a hello") {
                 from_world::Kind::Challenge(challenge) => {
-                    puppet.send(to_world::Kind::Proof(wire::Proof { mac: Key::new(key).prove(&challenge.nonce) }));
+                    client.send(to_world::Kind::Proof(wire::Proof { mac: Key::new(key).prove(&challenge.nonce) }));
                 }
-                from_world::Kind::Welcome(welcome) => return Ok(Self { welcome, ..puppet }),
+                from_world::Kind::Welcome(welcome) => return Ok(Self { welcome, ..client }),
                 from_world::Kind::Refusal(refusal) => return Err(refusal.reason),
                 other => panic!("the world answered a hello with {other:?}"),
             }
@@ -55,7 +55,7 @@ impl Puppet {
         self.stream.write_all(&link::encode(&wire::ToWorld { kind: Some(frame) })).unwrap();
     }
 
-    /// The next frame but for heartbeats, or `None` once the world has hung up.
+    /// Returns the next frame that is not a heartbeat, or `None` once the world has hung up.
     pub(crate) fn receive(&mut self) -> Option<from_world::Kind> {
         let mut length = [0; 4];
         if let Err(error) = self.stream.read_exact(&mut length) {
@@ -87,7 +87,7 @@ impl Puppet {
                 }
                 from_world::Kind::Percepts(batch) => {
                     let mut answer =
-                        wire::Commands { match_number: batch.match_number, tick: batch.tick, ..<_>::default() };
+                        wire::Commands { match_number: batch.match_number, tick: batch.tick, ..Default::default() };
                     think(self, &batch, &mut answer);
                     self.send(to_world::Kind::Commands(answer));
                 }

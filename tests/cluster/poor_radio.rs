@@ -4,14 +4,14 @@ use muss_protocol::wire;
 use serde_json::Value;
 
 use crate::{
-    puppet::{Puppet, node},
+    fake_client::{FakeClient, node},
+    outputs::digest_in_process,
     support::{Folder, agent},
-    watching::digest_in_process,
 };
 
 const CALLS: u32 = 400;
 
-/// The caller speaks at each of the first ticks. Gives the summary, and the tick at which its first call was due.
+/// The caller speaks at each of the first ticks. Returns the summary, and the tick at which its first call was due.
 fn call(radio: &str) -> (Value, Option<u32>) {
     let scenario = format!(
         r#"return {{
@@ -27,10 +27,14 @@ fn call(radio: &str) -> (Value, Option<u32>) {
     let folder = Folder::default().with("calls.lua", scenario);
     let (world, address) = folder.host(&format!("world calls.lua --speed max --ticks {} --json", CALLS + 100));
     let mut first_due = None;
-    Puppet::join(&address, node(&["caller", "near", "far"]), "").unwrap().play(|_, batch, answer| {
-        first_due = first_due.or((!batch.due.is_empty()).then_some(batch.tick));
-        let text = format!("(tell :sender caller :receiver all :content {})", batch.tick);
-        answer.speeches.extend((batch.tick < CALLS).then_some(wire::Speech { agent: Some(0), text, group: None }));
+    FakeClient::join(&address, node(&["caller", "near", "far"]), "").unwrap().play(|_, batch, answer| {
+        if first_due.is_none() && !batch.due.is_empty() {
+            first_due = Some(batch.tick);
+        }
+        if batch.tick < CALLS {
+            let text = format!("(tell :sender caller :receiver all :content {})", batch.tick);
+            answer.speeches.push(wire::Speech { agent: Some(0), text, group: None });
+        }
     });
     (world.finish().json(), first_due)
 }
@@ -42,13 +46,15 @@ fn received(summary: &Value) -> [u32; 2] {
 #[test]
 fn a_perfect_radio_reaches_everyone_at_the_next_tick() {
     let (summary, first_due) = call("");
-    assert_eq!((received(&summary), first_due), ([CALLS, CALLS], Some(1)));
+    assert_eq!(received(&summary), [CALLS, CALLS]);
+    assert_eq!(first_due, Some(1));
 }
 
 #[test]
 fn a_delay_holds_every_message_back() {
     let (summary, first_due) = call("delay = 2");
-    assert_eq!((received(&summary), first_due), ([CALLS, CALLS], Some(61)));
+    assert_eq!(received(&summary), [CALLS, CALLS]);
+    assert_eq!(first_due, Some(61));
 }
 
 #[test]
@@ -74,7 +80,7 @@ fn a_poor_radio_is_as_poor_across_processes_as_in_one() {
       },
     }"#;
     let folder = Folder::default().with("poor.lua", scenario);
-    let spread = folder.run("run poor.lua --processes agent --json --listen 127.0.0.1:0").json();
-    assert_eq!(spread["digest"], digest_in_process(&folder, "poor.lua"));
-    assert_ne!(spread["digest"], digest_in_process(&folder, "poor.lua --set loss=0"));
+    let across_processes = folder.run("run poor.lua --processes agent --json --listen 127.0.0.1:0").json();
+    assert_eq!(across_processes["digest"], digest_in_process(&folder, "poor.lua"));
+    assert_ne!(across_processes["digest"], digest_in_process(&folder, "poor.lua --set loss=0"));
 }

@@ -28,7 +28,7 @@ pub(crate) fn tick(status: &Value) -> u64 {
     status["tick"].as_u64().unwrap()
 }
 
-/// Waits for a line of the log, and gives the number that last followed these words.
+/// Waits until the process logs these words, and returns the number after their last occurrence.
 pub(crate) fn number_after(process: &Running, words: &str) -> u64 {
     wait_for(words, || {
         let log = process.errors();

@@ -1,8 +1,8 @@
-//! A slip of typing gets a message that names its cause.
+//! A typo gets a message that names its cause.
 
 use crate::support::{Folder, MUSS};
 
-const REST: &str = "society = { { name = 's' } }, agents = { { name = 'a', association = 's' } }";
+const REQUIRED_KEYS: &str = "society = { { name = 's' } }, agents = { { name = 'a', association = 's' } }";
 
 fn tree(node: &str) -> String {
     format!("<root BTCPP_format='4'><BehaviorTree ID='T'>\n{node}\n</BehaviorTree></root>")
@@ -13,16 +13,21 @@ fn program(main: &str) -> String {
 }
 
 #[test]
-fn a_file_that_is_refused_for_a_slip_says_which() {
+fn a_file_that_is_refused_for_a_typo_says_which() {
     for (file, source, place, cause) in [
         ("b.lua", "return function()\nreturn ‘flee’ end".into(), "b.lua:2", "curly quotes"),
         ("b.lua", "\nreturn\u{a0}function() end".into(), "b.lua:2", "no-break space"),
         ("b.lua", "-- Mine\nfunction(know)\n  return 'flee'\nend".into(), "b.lua:2", "put \"return\" before"),
         ("b.lua", "local function think() return 'flee' end".into(), "b.lua", "end the file with: return"),
-        ("s.lua", format!("-- “Mine”\n{{ {REST} }}"), "s.lua:2", "put \"return\" before"),
-        ("s.lua", format!("local level = require('muss.standard_level')\n{{ {REST} }}"), "s.lua", "put \"return\""),
-        ("s.lua", format!("return {{ {REST}, radio = {{ loss = 0,5 }} }}"), "s.lua: radio", "with a point"),
-        ("s.lua", format!("return {{ {REST}, radio = {{ loss = '0,5' }} }}"), "radio.loss", "not a comma"),
+        ("s.lua", format!("-- “Mine”\n{{ {REQUIRED_KEYS} }}"), "s.lua:2", "put \"return\" before"),
+        (
+            "s.lua",
+            format!("local level = require('muss.standard_level')\n{{ {REQUIRED_KEYS} }}"),
+            "s.lua",
+            "put \"return\"",
+        ),
+        ("s.lua", format!("return {{ {REQUIRED_KEYS}, radio = {{ loss = 0,5 }} }}"), "s.lua: radio", "with a point"),
+        ("s.lua", format!("return {{ {REQUIRED_KEYS}, radio = {{ loss = '0,5' }} }}"), "radio.loss", "not a comma"),
         ("b.xml", tree("<Pursue goal=“flee”/>"), "b.xml:2", "curly quotes"),
         ("b.xml", tree("<Pursue goal='go-to 1,5 2'/>"), "b.xml:2", "not a comma"),
         ("b.gp", program("(strafe 1,5)"), "b.gp:2", "not a comma"),
@@ -35,13 +40,13 @@ fn a_file_that_is_refused_for_a_slip_says_which() {
 }
 
 #[test]
-fn a_slip_in_a_required_file_is_named_too() {
+fn a_typo_in_a_required_file_is_named_too() {
     for (level, words) in [
         ("\nreturn { name = “x” }", ["level.lua:2", "curly quotes"]),
         ("{ size = { 9, 9 } }", ["level.lua:1", "put \"return\" before"]),
         ("local level = {}", ["s.lua: level", "end that file with: return"]),
     ] {
-        let folder = Folder::default().with("s.lua", format!("return {{ {REST}, level = require('level') }}"));
+        let folder = Folder::default().with("s.lua", format!("return {{ {REQUIRED_KEYS}, level = require('level') }}"));
         folder.with("level.lua", level).run("check s.lua").fails(2, &words);
     }
 }
@@ -54,7 +59,7 @@ fn a_curly_quote_in_a_comment_is_not_blamed_for_another_mistake() {
 }
 
 #[test]
-fn a_slip_that_clips_reads_as_a_symbol_gets_a_warning() {
+fn a_typo_that_clips_reads_as_a_symbol_gets_a_warning() {
     let rules = "; “fine” 1,5\n(defrule r => (printout t \"1,5 “fine”\")\n(printout t “hi”)\n(assert (limit 0,5)))";
     let warnings = Folder::default().with("b.clp", rules).run("check b.clp").ok().err;
     let [quotes, comma] = warnings.lines().collect::<Vec<_>>()[..] else { panic!("{warnings}") };
@@ -63,7 +68,7 @@ fn a_slip_that_clips_reads_as_a_symbol_gets_a_warning() {
 }
 
 #[test]
-fn a_slip_on_the_command_line_is_named() {
+fn a_typo_on_the_command_line_is_named() {
     let folder = Folder::default().with("m.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
     let folder = folder.with("p.scen", "version 1\n0 m.map 2 1 0 0 1 0 1,0\n");
     for (line, cause) in [
@@ -76,15 +81,14 @@ fn a_slip_on_the_command_line_is_named() {
         folder.run(line).fails(2, &[cause]);
     }
     folder.spawn(MUSS, &["say", "(tell :content “<help x='1'/>”)"]).finish().fails(2, &["curly quotes"]);
-    assert!(
-        folder.run("batch squads --seeds 1 --ticks 1 --sweep loss=0,1,0,0").ok().err.contains("a decimal has a point")
-    );
+    let warnings = folder.run("batch squads --seeds 1 --ticks 1 --sweep loss=0,1,0,0").ok().err;
+    assert!(warnings.contains("a decimal has a point"));
 }
 
 #[test]
 fn a_setting_that_the_scenario_ignores_gets_a_warning() {
-    let by_side = format!("local _ = params['bl' .. 'ue']\nreturn {{ {REST} }}");
-    let folder = Folder::default().with("s.lua", by_side);
+    let computed_key = format!("local _ = params['bl' .. 'ue']\nreturn {{ {REQUIRED_KEYS} }}");
+    let folder = Folder::default().with("s.lua", computed_key);
     folder.run("new team").ok();
     for (line, warning) in [
         ("run squads --in-process --set los=0.5", Some("did you mean \"loss\"?")),
@@ -96,7 +100,10 @@ fn a_setting_that_the_scenario_ignores_gets_a_warning() {
         ("run s.lua --in-process --set blue=1", None),
     ] {
         let errors = folder.run(&format!("{line} --ticks 1")).ok().err;
-        assert!(warning.map_or(!errors.contains("warning"), |words| errors.contains(words)), "{line}: {errors}");
+        match warning {
+            Some(words) => assert!(errors.contains(words), "{line}: {errors}"),
+            None => assert!(!errors.contains("warning"), "{line}: {errors}"),
+        }
     }
 }
 
@@ -105,8 +112,9 @@ fn a_misspelt_goal_gets_a_warning_before_its_rule_ever_fires() {
     let rules = "(deffacts own (goal bananas) (tactic dodge swep))\n(defrule r (cover) (goal ?any) =>
         (assert (goal atack-far) (say halp))) ; (goal fle)";
     let warnings = Folder::default().with("b.clp", rules).run("check b.clp").ok().err;
-    let cures: Vec<_> = warnings.lines().map(|line| (&line[9..16], line.rsplit('"').nth(1).unwrap())).collect();
-    assert_eq!(cures, [("b.clp:1", "sweep"), ("b.clp:3", "attack-far"), ("b.clp:3", "help")]);
+    // Each line is `warning: PLACE: …`, and its last quoted word is the suggestion.
+    let suggestions: Vec<_> = warnings.lines().map(|line| (&line[9..16], line.rsplit('"').nth(1).unwrap())).collect();
+    assert_eq!(suggestions, [("b.clp:1", "sweep"), ("b.clp:3", "attack-far"), ("b.clp:3", "help")]);
 }
 
 #[test]
