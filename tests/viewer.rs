@@ -5,7 +5,7 @@
 pub mod support;
 
 use muss_protocol::{link::Target, wire};
-use muss_renderer::{Link, News, Source};
+use muss_renderer::{Link, Source, Update};
 use serde_json::json;
 use support::{Finished, Folder, MUSS, Running, agent, can_run, wait_for};
 
@@ -74,20 +74,20 @@ impl Desktop {
     }
 }
 
-/// A second viewer, which tells what the first has made happen.
-struct Witness(Link);
+/// A second viewer, through which the test observes what the first one has caused.
+struct Observer(Link);
 
-impl Witness {
+impl Observer {
     fn join(address: &str) -> Self {
         Self(Link::connect(&Target { address: address.into(), key: None }, <_>::default()).unwrap())
     }
 
-    fn awaits<T>(&mut self, what: &str, find: impl FnMut(News) -> Option<T> + Copy) -> T {
+    fn awaits<T>(&mut self, what: &str, find: impl FnMut(Update) -> Option<T> + Copy) -> T {
         wait_for(what, || std::iter::from_fn(|| self.0.next()).find_map(find))
     }
 
     fn sees(&mut self, what: &str, holds: impl Fn(&wire::Snapshot) -> bool + Copy) {
-        self.awaits(what, |news| matches!(news, News::Snapshot(snapshot) if holds(&snapshot)).then_some(()));
+        self.awaits(what, |update| matches!(update, Update::Snapshot(snapshot) if holds(&snapshot)).then_some(()));
     }
 }
 
@@ -95,8 +95,8 @@ impl Witness {
 fn keys_and_clicks_select_pause_step_and_pace() {
     let Some(desktop) = Desktop::start(drill()) else { return };
     let (_world, address) = desktop.folder.host(HOST_DRILL);
-    let (viewer, mut witness) =
-        (desktop.open(&format!("view --world {address} --size 640x360")), Witness::join(&address));
+    let viewer = desktop.open(&format!("view --world {address} --size 640x360"));
+    let mut observer = Observer::join(&address);
     desktop.press("Tab Tab 3");
     desktop.await_title("follow - bob");
     desktop.press("Escape space");
@@ -111,7 +111,7 @@ fn keys_and_clicks_select_pause_step_and_pace() {
     desktop.await_title("overview - ada");
     desktop.xdotool("search --name muss: windowsize --sync 1 1").ok();
     desktop.press("equal space");
-    witness.sees("double speed", |now| now.speed == 2.0 && now.tick > tick + 30);
+    observer.sees("double speed", |now| now.speed == 2.0 && now.tick > tick + 30);
     desktop.press("ctrl+q");
     viewer.finish().ok();
 }
@@ -120,18 +120,18 @@ fn keys_and_clicks_select_pause_step_and_pace() {
 fn a_player_walks_shoots_calls_for_help_and_is_obeyed() {
     let Some(desktop) = Desktop::start(drill()) else { return };
     let run = desktop.open("run drill.lua --play ada --json --listen 127.0.0.1:0 --address-file address");
-    let mut witness = Witness::join(desktop.folder.read("address").trim());
+    let mut observer = Observer::join(desktop.folder.read("address").trim());
     desktop.await_title("eyes - playing ada");
     desktop.xdotool("keydown w").ok();
-    witness.sees("a walk", |now| now.bodies[0].z > 2.0);
+    observer.sees("a walk", |now| now.bodies[0].z > 2.0);
     desktop.xdotool("keyup w key f").ok();
-    witness.sees("a shot", |now| now.bodies[0].ammo < 9999);
+    observer.sees("a shot", |now| now.bodies[0].ammo < 9999);
     desktop.press("z");
-    witness.sees("a call", |now| {
-        now.transmissions.iter().any(|call| call.text.contains("<help") && call.listeners == [1])
+    observer.sees("a call", |now| {
+        now.transmissions.iter().any(|message| message.text.contains("<help") && message.listeners == [1])
     });
     desktop.press("g");
-    witness.sees("an order obeyed", |now| now.bodies[1].z > 5.0);
+    observer.sees("an order obeyed", |now| now.bodies[1].z > 5.0);
     desktop.press("ctrl+q");
     let summary = run.finish().json();
     assert_eq!((&summary["ended"], &agent(&summary, "ada")["messages_sent"]), (&json!("interrupted"), &json!(2)));
@@ -240,9 +240,9 @@ fn a_model_in_each_format_reaches_a_viewer_placed_and_stops_a_soldier() {
     for (file, colour) in [("sail.obj", [1.0; 3]), ("sail.gltf", [1.0, 0.5, 0.0]), ("sail.GLB", [1.0, 0.5, 0.0])] {
         let (_world, address) = folder.host(&format!("run drill.lua --headless --speed 5 --set model={file}"));
         let role = wire::ViewerRole { play: "ada".into(), from_tick: 0 };
-        let mut player = Witness(Link::connect(&Target { address, key: None }, role).unwrap());
-        let setting =
-            player.awaits("the level", |news| if let News::Setting(setting) = news { Some(setting) } else { None });
+        let mut player = Observer(Link::connect(&Target { address, key: None }, role).unwrap());
+        let setting = player
+            .awaits("the level", |update| if let Update::Setting(setting) = update { Some(setting) } else { None });
         let mesh = &setting.level.meshes[0];
         assert_eq!(mesh.positions, [-8.0, 0.0, 10.0, 8.0, 0.0, 10.0, 0.0, 6.0, 10.0], "{file}");
         assert_eq!((&mesh.colour[..], &mesh.texture[..]), (&colour[..], &b"cloth"[..]), "{file}");

@@ -10,7 +10,7 @@ use std::{
 };
 
 use muss_protocol::{Vec3, link::Target, wire};
-use muss_renderer::{CameraMode, FrameTimes, Link, News, Offscreen, Options, Quality, Source};
+use muss_renderer::{CameraMode, FrameTimes, Link, Offscreen, Options, Quality, Source, Update};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -39,7 +39,9 @@ impl World {
         let started = command.arg(&file).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let mut world = Self(started.map_err(|error| format!("{}: {error}", muss.display()))?);
         while !file.exists() {
-            world.0.try_wait()?.map_or(Ok(()), |status| Err(format!("muss run ended with {status}")))?;
+            if let Some(status) = world.0.try_wait()? {
+                return Err(format!("muss run ended with {status}").into());
+            }
             thread::sleep(Duration::from_millis(10));
         }
         let target = Target { address: std::fs::read_to_string(file)?.trim().into(), key: None };
@@ -54,10 +56,10 @@ impl Drop for World {
 }
 
 /// Gives one item for each frame.
-struct Replay(VecDeque<Option<News>>);
+struct Replay(VecDeque<Option<Update>>);
 
 impl Source for Replay {
-    fn next(&mut self) -> Option<News> {
+    fn next(&mut self) -> Option<Update> {
         self.0.pop_front()?
     }
 
@@ -79,12 +81,14 @@ fn battle(camera: CameraMode) -> Outcome<()> {
     let (_world, link) = World::join(Path::new("battle"), 0)?;
     let mut viewer = Offscreen::new(Box::new(link), Options { camera: Some(camera), ..Options::default() })?;
     viewer.wait_for(1)?;
-    let (started, mut frames) = (Instant::now(), Vec::<FrameTimes>::new());
+    let started = Instant::now();
+    let mut frames = Vec::<FrameTimes>::new();
     while started.elapsed() < WATCH {
         frames.push(viewer.frame(frames.last().map_or(0.0, |frame| frame.whole.as_secs_f32()))?);
     }
     let rate = frames.len() as f32 / started.elapsed().as_secs_f32();
-    let (quality, times) = (frames[frames.len() - 1].quality, spread(&frames, |frame| frame.whole));
+    let quality = frames[frames.len() - 1].quality;
+    let times = spread(&frames, |frame| frame.whole);
     println!("battle, 1280x720, {camera:?}: {rate:.1} frames a second, ending at {quality:?}; a frame takes {times}");
     Ok(())
 }
@@ -94,21 +98,22 @@ fn crowd() -> Outcome<()> {
     let scenario = tempfile::Builder::new().suffix(".lua").tempfile()?;
     std::fs::write(&scenario, CROWD)?;
     let (world, mut link) = World::join(scenario.path(), 90)?;
-    let (mut news, mut snapshots) = (VecDeque::new(), 0);
+    let mut updates = VecDeque::new();
+    let mut snapshots = 0;
     while snapshots < CROWD_SNAPSHOTS {
         match link.next() {
             None => thread::sleep(Duration::from_millis(1)),
-            Some(News::Lost(error)) => return Err(error.into()),
+            Some(Update::Lost(error)) => return Err(error.into()),
             Some(item) => {
-                snapshots += usize::from(matches!(item, News::Snapshot(_)));
-                news.extend([Some(item), None]);
+                snapshots += usize::from(matches!(item, Update::Snapshot(_)));
+                updates.extend([Some(item), None]);
             }
         }
     }
     drop(world);
     let viewpoint = Some((Vec3::new(-85.0, 30.0, 0.0), Vec3::new(-15.0, 0.0, 0.0)));
     let options = Options { viewpoint, quality: Some(Quality::High), ..Options::default() };
-    let mut viewer = Offscreen::new(Box::new(Replay(news)), options)?;
+    let mut viewer = Offscreen::new(Box::new(Replay(updates)), options)?;
     viewer.wait_for(0)?;
     viewer.draw_still()?;
     let frames = (1..CROWD_SNAPSHOTS).map(|_| viewer.frame(1.0 / 30.0)).collect::<Result<Vec<_>, _>>()?;

@@ -1,48 +1,37 @@
 //! The 3D viewer of muss.
 //!
-//! News from a [`Source`] moves the `stage`. The `scene` and the `ui` describe it as a `camera` sees it, and the
-//! `gpu` draws that description in a window or [`Offscreen`]. Only `gpu` knows wgpu, and only `window` has a display.
+//! A [`Source`] delivers updates, which move the actors on the `stage`. The `scene` and the `ui` describe the stage as
+//! a `camera` sees it, and the `gpu` draws that description in a window or [`Offscreen`]. Only `gpu` and `window` use
+//! wgpu, and only `window` needs a display.
 
 mod art;
 mod camera;
+mod deprecated;
 pub mod diagnosis;
+mod draw;
+mod error;
 mod gpu;
 mod input;
 mod offscreen;
 mod options;
-mod playback;
+
 mod player;
 mod quake;
 mod quality;
 mod scene;
 mod source;
 mod stage;
+mod tank;
 mod ui;
 mod viewer;
 mod window;
 
+#[allow(deprecated)]
+pub use deprecated::{News, Reel};
+pub use error::Error;
 pub use offscreen::{FrameTimes, Offscreen};
 pub use options::{CameraMode, Options, Overlay, Panel, Size};
-pub use playback::{Playback, Reel};
-pub use quality::Quality;
-pub use source::{Link, News, Source};
-pub use window::Display;
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The reason names the file.
-    #[error("{0}")]
-    BadAvatar(String),
-    #[error("there is no agent \"{name}\"")]
-    NoSuchAgent { name: String, advice: String },
-    #[error("there is no display to open a window on: {0}")]
-    NoDisplay(String),
-    #[error("there is no graphics adapter to draw with: {0}")]
-    NoAdapter(String),
-    #[error("drawing failed: {0}")]
-    Graphics(String),
-    #[error("the world went away: {0}")]
-    WorldGone(muss_protocol::link::Error),
-    #[error("the match ended before tick {0}")]
-    EndedBefore(u32),
-}
+pub use quality::Quality;
+pub use source::{Link, Playback, RecordedMatch, Source, Update};
+pub use window::Display;

@@ -7,12 +7,12 @@ use glam::Vec3;
 
 use crate::{
     Error, Quality,
-    quake::{Avatar, Choice},
+    quake::{Avatar, AvatarChoice},
 };
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Left out, it follows from the other options.
+    /// With `None`, the camera is chosen from the other options.
     pub camera: Option<CameraMode>,
     /// Where the flying camera starts, and what it looks at.
     pub viewpoint: Option<(Vec3, Vec3)>,
@@ -22,16 +22,18 @@ pub struct Options {
     pub avatar: Option<String>,
     pub overlays: BTreeSet<Overlay>,
     pub panels: BTreeSet<Panel>,
-    /// Left out, the viewer finds the best that it can draw smoothly.
+    /// With `None`, the viewer finds the best quality that it can draw smoothly.
     pub quality: Option<Quality>,
     pub size: Size,
 }
 
 impl Options {
-    /// Refuses what can be seen to be wrong without a world.
+    /// Checks what can be checked without a world, which is that the avatar loads.
     pub fn check(&self) -> Result<(), Error> {
-        let load = |choice| Avatar::load(Choice::new(choice), 0, "default").map(drop).map_err(Error::BadAvatar);
-        self.avatar.as_deref().map_or(Ok(()), load)
+        if let Some(avatar) = &self.avatar {
+            Avatar::load(AvatarChoice::new(avatar), 0, "default").map_err(Error::BadAvatar)?;
+        }
+        Ok(())
     }
 }
 
@@ -111,7 +113,7 @@ pub struct Size {
 }
 
 impl Size {
-    /// Every adapter draws this, and a picture of it fits one buffer.
+    /// Every adapter can draw a picture of this size, and it fits in one buffer.
     pub const MAX_SIDE: u32 = 4096;
 }
 

@@ -1,16 +1,17 @@
-//! A human in the seat of a soldier or a tank.
+//! A human who controls an agent's body.
 
 use glam::{Vec2, Vec3};
 use muss_protocol::{
     AgentId, Command,
+    body::Locomotion,
     geometry::{direction, flat, right_of, wrap},
     kqml::{self, Element, Message},
     wire,
 };
 
 use crate::{
-    camera::gaze,
-    input::{Phrase, Sticks},
+    camera::look_direction,
+    input::{FrameInput, Phrase},
     stage::{Actor, Stage},
 };
 
@@ -21,35 +22,38 @@ pub(crate) struct Player {
     pub(crate) seat: AgentId,
     /// A heading and a pitch. The body turns to it at the rate that the rules allow.
     pub(crate) aim: Vec2,
-    is_in_a_tank: bool,
+    locomotion: Locomotion,
 }
 
 impl Player {
     pub(crate) fn new(actor: &Actor) -> Self {
-        Self { seat: actor.id, aim: Vec2::new(actor.aim(), 0.0), is_in_a_tank: actor.body.is_tank() }
+        Self { seat: actor.id, aim: Vec2::new(actor.aim(), 0.0), locomotion: actor.body.locomotion }
     }
 
     /// The command for a body that now has this `facing`.
-    pub(crate) fn command(&mut self, facing: f32, sticks: &Sticks) -> wire::Command {
-        let aim = self.aim + sticks.turn;
+    pub(crate) fn command(&mut self, facing: f32, input: &FrameInput) -> wire::Command {
+        let aim = self.aim + input.turn;
         self.aim = Vec2::new(wrap(aim.x), aim.y.clamp(-Command::MAX_PITCH, Command::MAX_PITCH));
-        // Forward is where the player looks, even before the body has turned there.
-        let (looking, body) = (direction(self.aim.x), direction(facing));
-        let stride = looking * sticks.stride.y + right_of(looking) * sticks.stride.x;
-        let Sticks { jump, crouch, shoot, strike, .. } = *sticks;
-        // A tank's throttle and steering take no notice of where its turret points.
-        let (forward, right) = match self.is_in_a_tank {
-            true => (sticks.stride.y, sticks.stride.x),
-            false => (stride.dot(body), stride.dot(right_of(body))),
+        let (forward, right) = match self.locomotion {
+            // Forward is where the player looks, even before the body has turned there.
+            Locomotion::Legs => {
+                let looking = direction(self.aim.x);
+                let stride = looking * input.stride.y + right_of(looking) * input.stride.x;
+                let ahead = direction(facing);
+                (stride.dot(ahead), stride.dot(right_of(ahead)))
+            }
+            // Throttle and steering do not depend on where the turret points.
+            Locomotion::Tracks => (input.stride.y, input.stride.x),
         };
+        let FrameInput { jump, crouch, shoot, strike, .. } = *input;
         Command { forward, right, look: Some(self.aim.x), pitch: self.aim.y, jump, crouch, shoot, strike }
             .to_wire(self.seat)
     }
 
-    /// What the crosshair is on.
+    /// The point in the level that the crosshair is on.
     pub(crate) fn pointed_at(&self, stage: &Stage, actor: &Actor) -> Vec3 {
-        let line = gaze(self.aim.x, self.aim.y);
-        let range = actor.body.gun().map_or(stage.setting.rules.shot_range, |gun| gun.range);
+        let line = look_direction(self.aim.x, self.aim.y);
+        let range = actor.body.gun(&stage.setting.rules).range;
         actor.eye() + line * stage.obstacles.around(actor.eye(), range).reach(line)
     }
 
@@ -82,7 +86,8 @@ impl Player {
             Some((mate, shared)) => ("achieve", stage.name(mate), shared),
             None => ("achieve", kqml::ALL, own),
         };
-        let (sender, association) = (stage.name(self.seat), &society[association].name);
+        let sender = stage.name(self.seat);
+        let association = &society[association].name;
         let message = Message::new(performative, sender, receiver, association, content.to_string());
         Ok(wire::Speech { agent: Some(self.seat.0), text: message.to_string(), group: None })
     }
@@ -93,7 +98,7 @@ impl Player {
         let enemies = stage.living().filter(|other| !stage.setting.society.are_friends(self.seat, other.id));
         let pointed_at = enemies.filter_map(|enemy| {
             let (line, distance) = (enemy.eye() - actor.eye()).normalize_and_length();
-            let angle = line.angle_between(gaze(self.aim.x, self.aim.y)).to_degrees();
+            let angle = line.angle_between(look_direction(self.aim.x, self.aim.y)).to_degrees();
             (angle < POINTING_TOLERANCE && around.reach(line) >= distance).then_some((angle, enemy.id))
         });
         pointed_at.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, enemy)| enemy)
@@ -106,17 +111,17 @@ mod tests {
 
     #[test]
     fn forward_is_where_the_player_looks_while_the_body_still_turns() {
-        let mut player = Player { seat: AgentId(3), aim: Vec2::ZERO, is_in_a_tank: false };
-        let sticks = Sticks { stride: Vec2::Y, turn: Vec2::new(-90.0, 200.0), ..Sticks::idle(0.1) };
-        let command = player.command(0.0, &sticks);
+        let mut player = Player { seat: AgentId(3), aim: Vec2::ZERO, locomotion: Locomotion::Legs };
+        let input = FrameInput { stride: Vec2::Y, turn: Vec2::new(-90.0, 200.0), ..FrameInput::idle(0.1) };
+        let command = player.command(0.0, &input);
         assert_eq!((command.agent, command.look, command.pitch), (3, Some(-90.0), Command::MAX_PITCH));
         assert!(Vec2::new(command.forward, command.right).abs_diff_eq(Vec2::Y, 1e-5));
     }
 
     #[test]
-    fn in_a_tank_forward_is_the_throttle_wherever_the_player_looks() {
-        let mut player = Player { seat: AgentId(3), aim: Vec2::new(90.0, 0.0), is_in_a_tank: true };
-        let command = player.command(0.0, &Sticks { stride: Vec2::Y, ..Sticks::idle(0.1) });
+    fn on_tracks_forward_is_the_throttle_wherever_the_player_looks() {
+        let mut player = Player { seat: AgentId(3), aim: Vec2::new(90.0, 0.0), locomotion: Locomotion::Tracks };
+        let command = player.command(0.0, &FrameInput { stride: Vec2::Y, ..FrameInput::idle(0.1) });
         assert_eq!((command.forward, command.right, command.look), (1.0, 0.0, Some(90.0)));
     }
 }

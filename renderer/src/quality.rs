@@ -1,4 +1,4 @@
-//! How finely to draw, and when to give some of that up for speed.
+//! The levels of quality, and lowering them automatically when frames are slow.
 
 use std::time::Duration;
 
@@ -17,11 +17,11 @@ pub enum Quality {
 }
 
 impl Quality {
-    pub(crate) fn is_fine(self) -> bool {
+    pub(crate) fn is_high(self) -> bool {
         self == Self::High
     }
 
-    /// The scene's size as a share of the picture's. Text is always drawn at full size.
+    /// The scene's size as a fraction of the picture's. Text is always drawn at full size.
     pub(crate) fn scale(self) -> f32 {
         match self {
             Self::Lowest => 0.5,
@@ -50,17 +50,17 @@ impl Quality {
 }
 
 /// Lowers the quality while frames are slow, unless the user chose one.
-pub(crate) struct Governor {
+pub(crate) struct AdaptiveQuality {
     quality: Quality,
     chosen: bool,
     frames: u32,
     slow_frames: u32,
 }
 
-impl Governor {
+impl AdaptiveQuality {
     /// 22 frames a second.
     const SLOW: Duration = Duration::from_millis(45);
-    /// A single stall is no verdict: most of this many frames must be slow.
+    /// The quality is lowered only if most of this many frames are slow, so one stall changes nothing.
     const FRAMES_JUDGED: u32 = 24;
 
     pub(crate) fn new(chosen: Option<Quality>, software: bool) -> Self {
@@ -72,7 +72,7 @@ impl Governor {
         self.quality
     }
 
-    pub(crate) fn note(&mut self, frame: Duration) {
+    pub(crate) fn record_frame_time(&mut self, frame: Duration) {
         self.frames += 1;
         self.slow_frames += u32::from(frame > Self::SLOW);
         let too_slow = self.slow_frames > Self::FRAMES_JUDGED / 2;
@@ -81,7 +81,8 @@ impl Governor {
             tracing::debug!("frames are slow, so the quality is now {:?}", self.quality);
         }
         if too_slow || self.frames == Self::FRAMES_JUDGED {
-            (self.frames, self.slow_frames) = (0, 0);
+            self.frames = 0;
+            self.slow_frames = 0;
         }
     }
 }
@@ -90,20 +91,25 @@ impl Governor {
 mod tests {
     use super::*;
 
-    fn after(mut governor: Governor, milliseconds: impl Iterator<Item = u64>) -> Quality {
-        milliseconds.for_each(|frame| governor.note(Duration::from_millis(frame)));
-        governor.quality()
+    fn after(mut adaptive_quality: AdaptiveQuality, milliseconds: impl Iterator<Item = u64>) -> Quality {
+        for frame in milliseconds {
+            adaptive_quality.record_frame_time(Duration::from_millis(frame));
+        }
+        adaptive_quality.quality()
     }
 
     #[test]
     fn slow_frames_lower_the_quality_and_stalls_do_not() {
-        assert_eq!(after(Governor::new(None, false), [80; 20].into_iter()), Quality::Medium);
-        assert_eq!(after(Governor::new(None, true), [80; 200].into_iter()), Quality::Lowest);
-        assert_eq!(after(Governor::new(None, false), [16, 16, 900].into_iter().cycle().take(300)), Quality::High);
+        assert_eq!(after(AdaptiveQuality::new(None, false), [80; 20].into_iter()), Quality::Medium);
+        assert_eq!(after(AdaptiveQuality::new(None, true), [80; 200].into_iter()), Quality::Lowest);
+        assert_eq!(
+            after(AdaptiveQuality::new(None, false), [16, 16, 900].into_iter().cycle().take(300)),
+            Quality::High
+        );
     }
 
     #[test]
     fn a_chosen_quality_stays() {
-        assert_eq!(after(Governor::new(Some(Quality::High), true), [500; 200].into_iter()), Quality::High);
+        assert_eq!(after(AdaptiveQuality::new(Some(Quality::High), true), [500; 200].into_iter()), Quality::High);
     }
 }

@@ -12,7 +12,7 @@ use muss_protocol::{
     recording,
     wire::{MatchEnd, ViewerRole},
 };
-use muss_renderer::{Display, Link, Offscreen, Options, Playback, Reel, Source};
+use muss_renderer::{Display, Link, Offscreen, Options, Playback, RecordedMatch, Source};
 
 /// What the viewer shows, and where.
 pub(crate) struct Viewing {
@@ -46,10 +46,11 @@ pub(crate) fn show(viewing: &Viewing, options: Options, observer: &dyn Observer)
 impl Viewing {
     fn open(&self, file: &Path, observer: &dyn Observer) -> Result<Box<dyn Source>, Error> {
         let mut recording = Recording::open(file, observer)?;
-        let reel = Reel::read(recording.reader_mut()).ok_or_else(|| recording.diagnostic(recording::Error::Empty))?;
+        let recorded =
+            RecordedMatch::read(recording.reader_mut()).ok_or_else(|| recording.diagnostic(recording::Error::Empty))?;
         let summary = recording.summary()?;
-        if self.from_tick > Some(reel.last_tick()) {
-            return Err(recording.diagnostic(format!("it ends at tick {}", reel.last_tick())).into());
+        if self.from_tick > Some(recorded.last_tick()) {
+            return Err(recording.diagnostic(format!("it ends at tick {}", recorded.last_tick())).into());
         }
         let end = MatchEnd {
             last: true,
@@ -63,7 +64,7 @@ impl Viewing {
         let briefing = Briefing { match_number: 1, setting: setting.into(), seats: Vec::new() };
         let chart = BrainCache::default().crew(&briefing)?.chart();
         let from_tick = if self.screenshot.is_some() { self.from_tick.or(Some(1)) } else { self.from_tick };
-        Ok(Box::new(Playback::new(reel, chart, end, from_tick)))
+        Ok(Box::new(Playback::new(recorded, chart, end, from_tick)))
     }
 
     fn connect(&self) -> Result<Box<dyn Source>, Error> {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
-/// Red, green, blue, and how much of the instance's tint to take. In a glow the last is opacity.
+/// Red, green, blue, and how much of the instance's tint to apply. With `Material::Glow` the last is opacity.
 pub(crate) type Paint = [u8; 4];
 
 pub(crate) const fn paint(rgb: u32) -> Paint {
@@ -34,8 +34,8 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
-    /// The side of the square, in metres, that a relief covers.
-    pub(crate) const RELIEF_SIDE: f32 = 4.0;
+    /// The side of the square, in metres, that one repeat of a bump map covers.
+    pub(crate) const BUMP_MAP_SIDE: f32 = 4.0;
 
     /// A convex polygon, as a fan from its first corner.
     pub(crate) fn fan(&mut self, corners: impl IntoIterator<Item = Vertex>) {
@@ -48,18 +48,19 @@ impl Mesh {
     pub(crate) fn face(&mut self, corners: &[Vec3], paint: Paint) {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Y);
         let along = if normal.y.abs() > 0.9 { Vec3::X } else { Vec3::Y.cross(normal).normalize() };
-        let uv = |corner: Vec3| Vec2::new(corner.dot(along), corner.dot(normal.cross(along))) / Self::RELIEF_SIDE;
+        let uv = |corner: Vec3| Vec2::new(corner.dot(along), corner.dot(normal.cross(along))) / Self::BUMP_MAP_SIDE;
         let vertex =
             |&corner: &Vec3| Vertex { position: corner.into(), normal: normal.into(), uv: uv(corner).into(), paint };
         self.fan(corners.iter().map(vertex));
     }
 
-    /// Two level rectangles, each a centre and its sides along x and z, and the walls between them.
+    /// A box between two horizontal rectangles. Each is given as its centre and its size along x and z.
     pub(crate) fn taper(&mut self, bottom: ([f32; 3], [f32; 2]), top: ([f32; 3], [f32; 2]), paint: Paint) {
         let rim = |(centre, [x, z]): ([f32; 3], [f32; 2])| {
             [(-x, -z), (-x, z), (x, z), (x, -z)].map(|(x, z)| Vec3::from(centre) + Vec3::new(x, 0.0, z) / 2.0)
         };
-        let (low, high) = (rim(bottom), rim(top));
+        let low = rim(bottom);
+        let high = rim(top);
         self.face(&high, paint);
         for (corner, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             self.face(&[low[corner], low[next], high[next], high[corner]], paint);
@@ -71,7 +72,8 @@ impl Mesh {
         self.taper(([x, y - height / 2.0, z], [width, depth]), ([x, y + height / 2.0, z], [width, depth]), paint);
     }
 
-    /// A profile of radii and heights, from the bottom up, turned round the upright through `centre`.
+    /// A surface of revolution about the vertical axis through `centre`. The profile lists radii and heights from the
+    /// bottom up.
     pub(crate) fn lathe(&mut self, centre: [f32; 3], profile: &[[f32; 2]], sides: u32, paint: Paint) {
         let girth = profile.iter().map(|&[radius, _]| radius * TAU).fold(0.0, f32::max);
         for (band, side) in profile.windows(2).flat_map(|band| (0..sides).map(move |side| (band, side))) {
@@ -85,7 +87,7 @@ impl Mesh {
                 Vertex {
                     position: position.into(),
                     normal: normal.into(),
-                    uv: uv.map(|at| at / Self::RELIEF_SIDE),
+                    uv: uv.map(|at| at / Self::BUMP_MAP_SIDE),
                     paint,
                 }
             };

@@ -11,7 +11,8 @@ pub(super) fn hash(column: i32, row: i32) -> f32 {
 
 /// Smooth noise from 0 to 1 with `cells` bumps across the unit square. `cells` is a power of two.
 pub(super) fn smooth(at: Vec2, cells: i32) -> f32 {
-    let (at, cell) = (at * cells as f32, (at * cells as f32).floor());
+    let at = at * cells as f32;
+    let cell = at.floor();
     let blend = (at - cell).map(|t| t * t * (3.0 - 2.0 * t));
     let corner = |x: i32, y: i32| hash(((cell.x as i32 + x) & (cells - 1)) + cells, (cell.y as i32 + y) & (cells - 1));
     let row = |y| FloatExt::lerp(corner(0, y), corner(1, y), blend.x);

@@ -1,4 +1,4 @@
-//! Things that soldiers hold and take.
+//! The meshes of the rifle and of the items.
 
 use super::{Mesh, paint, team_paint};
 
@@ -7,7 +7,8 @@ pub(crate) const FOREGRIP: [f32; 3] = [0.0, 0.02, 0.24];
 pub(crate) const MUZZLE: [f32; 3] = [0.0, 0.09, 0.66];
 
 pub(crate) fn rifle() -> Mesh {
-    let (steel, dark) = (paint(0x5a6068), paint(0x2b2e33));
+    let steel = paint(0x5a6068);
+    let dark = paint(0x2b2e33);
     let mut mesh = Mesh::default();
     mesh.block([0.0, 0.08, 0.06], [0.06, 0.085, 0.32], steel);
     mesh.block([0.0, 0.08, 0.31], [0.068, 0.068, 0.2], team_paint(210));

@@ -31,7 +31,7 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    /// In the order of their numbers.
+    /// In the order of their discriminants, so that `part as usize` indexes this.
     pub(crate) const ALL: [Self; 9] = {
         use Part::*;
         [Hips, Torso, Head, Thigh, Shin, Boot, UpperArm, Forearm, Rifle]
@@ -96,6 +96,8 @@ pub(crate) fn distant_figure() -> Mesh {
 /// Posed parts as one mesh.
 pub(crate) fn assembled(parts: impl IntoIterator<Item = (Part, Affine3A)>) -> Mesh {
     let mut mesh = Mesh::default();
-    parts.into_iter().for_each(|(part, placement)| mesh.append(&part.mesh(), placement));
+    for (part, placement) in parts {
+        mesh.append(&part.mesh(), placement);
+    }
     mesh
 }

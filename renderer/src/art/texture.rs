@@ -1,4 +1,4 @@
-//! Other people's pictures.
+//! Decodes the textures of users' models.
 
 use std::io::Cursor;
 
@@ -9,13 +9,14 @@ const MAX_SIDE: u32 = 8192;
 /// A larger picture is shrunk, since nothing is seen closely enough to need more.
 const MAX_KEPT_SIDE: u32 = 1024;
 
-/// Reads PNG, JPEG or TGA by its content, because file names lie.
+/// Reads PNG, JPEG or TGA. The format is found from the content, because file extensions are often wrong.
 pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    // TGA alone has no signature.
+    // TGA is the only one without a signature, so it is the fallback.
     let mut reader =
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    limits.max_image_width = Some(MAX_SIDE);
+    limits.max_image_height = Some(MAX_SIDE);
     reader.limits(limits);
     let picture = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
     match picture.dimensions() {

@@ -1,4 +1,4 @@
-//! Finding the action.
+//! Chooses what the overview camera looks at.
 
 use glam::Vec3;
 
@@ -9,10 +9,10 @@ const FIGHT_MEMORY: f32 = 4.0;
 /// The reach of one fight, in metres.
 const FIGHT_RADIUS: f32 = 22.0;
 const MIN_RADIUS: f32 = 10.0;
-/// Fighters are sampled down to this many, because each is compared with every other.
+/// At most this many fighters are sampled, because each is compared with every other.
 const MAX_COMPARED: usize = 64;
 /// How much larger another fight must be to draw the camera away.
-const LOYALTY: f32 = 1.6;
+const SWITCH_THRESHOLD: f32 = 1.6;
 
 /// The centre and radius of what is worth seeing: the largest fight, or else everyone.
 pub(super) fn frame_the_action(stage: &Stage, watching: Option<Vec3>) -> (Vec3, f32) {
@@ -35,11 +35,11 @@ fn is_fighting(stage: &Stage, actor: &Actor) -> bool {
 fn largest_fight(stage: &Stage, watching: Option<Vec3>) -> Option<Vec3> {
     let fighters: Vec<_> = stage.actors().filter(|actor| is_fighting(stage, actor)).map(|actor| actor.feet).collect();
     let sample = fighters.iter().copied().step_by(fighters.len() / MAX_COMPARED + 1);
-    let appeal = |place: Vec3| {
+    let score = |place: Vec3| {
         let size = sample.clone().filter(|other| other.distance(place) < FIGHT_RADIUS).count() as f32;
         let nearness = watching.map_or(0.0, |watching| (1.0 - watching.distance(place) / FIGHT_RADIUS / 2.0).max(0.0));
-        size * (1.0 + (LOYALTY - 1.0) * nearness)
+        size * (1.0 + (SWITCH_THRESHOLD - 1.0) * nearness)
     };
-    let judged = sample.clone().map(|place| (appeal(place), place));
-    judged.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, place)| place)
+    let scored = sample.clone().map(|place| (score(place), place));
+    scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, place)| place)
 }

@@ -1,4 +1,4 @@
-//! Between the level and the picture.
+//! The camera's view and projection for one frame, which map points of the level to the picture.
 
 use glam::{
     Mat4, Vec2, Vec3,
@@ -11,7 +11,7 @@ use crate::Size;
 const NEAR: f32 = 0.05;
 
 /// The unit vector of a heading and a pitch, in degrees.
-pub(crate) fn gaze(yaw: f32, pitch: f32) -> Vec3 {
+pub(crate) fn look_direction(yaw: f32, pitch: f32) -> Vec3 {
     let (sin, cos) = pitch.to_radians().sin_cos();
     lift(direction(yaw) * cos, sin)
 }
@@ -30,7 +30,7 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
-    /// `forward` is a unit vector that is not upright, and `fov` is in degrees from top to bottom.
+    /// `forward` is a unit vector that is not vertical, and `fov` is the vertical field of view in degrees.
     pub(crate) fn new(eye: Vec3, forward: Vec3, focus: Vec3, fov: f32, size: Size) -> Self {
         let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
         let height = size.height.max(1) as f32;
@@ -38,7 +38,7 @@ impl Lens {
         Self { eye, forward, right, up: right.cross(forward), focus, spread, height }
     }
 
-    /// Depth runs from 1 at the eye to 0 at infinity, which keeps far surfaces apart.
+    /// The view-projection matrix. Depth is reversed, from 1 at the eye to 0 at infinity, for precision far away.
     pub(crate) fn matrix(&self) -> Mat4 {
         directx::perspective_infinite_reverse(self.spread.y.atan() * 2.0, self.spread.x / self.spread.y, NEAR)
             * view::look_to_mat4(self.eye, self.forward, self.up)

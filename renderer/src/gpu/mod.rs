@@ -1,11 +1,11 @@
 //! Drawing with wgpu.
 
+mod cache;
 mod painter;
 mod panels;
 mod pipelines;
 mod readback;
 mod setup;
-mod store;
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,12 +19,12 @@ pub(crate) struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// The first thing that went wrong, which wgpu would otherwise panic over.
+    /// The first error that wgpu reported. Without our handler it would panic.
     failure: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    /// `WGPU_BACKEND` and wgpu's other variables apply.
+    /// Honours `WGPU_BACKEND` and wgpu's other environment variables.
     pub(crate) fn instance() -> wgpu::Instance {
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
     }
@@ -44,7 +44,8 @@ impl Gpu {
         let (device, queue) =
             pollster::block_on(adapter.request_device(&wanted)).map_err(|error| Error::NoAdapter(error.to_string()))?;
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, reason| _ = on_loss.set(format!("the adapter was lost: {reason}")));
         Ok(Self { adapter, device, queue, failure })
@@ -55,7 +56,10 @@ impl Gpu {
     }
 
     fn check(&self) -> Result<(), Error> {
-        self.failure.get().map_or(Ok(()), |reason| Err(Error::Graphics(reason.clone())))
+        match self.failure.get() {
+            Some(reason) => Err(Error::Graphics(reason.clone())),
+            None => Ok(()),
+        }
     }
 
     /// Waits until all that was submitted is drawn.

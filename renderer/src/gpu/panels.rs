@@ -1,4 +1,5 @@
-//! Draws egui's triangles. The shader of `egui-wgpu` takes a software rasteriser as long as the whole scene does.
+//! Draws egui's triangles. We do not use `egui-wgpu`, because on a software rasteriser its shader takes as long as the
+//! whole scene.
 
 use std::collections::HashMap;
 
@@ -8,7 +9,7 @@ use egui::{
 };
 use wgpu::{BufferUsages, TextureUsages};
 
-use super::{Gpu, bind, store::buffer, texture_of};
+use super::{Gpu, bind, cache::buffer, texture_of};
 use crate::{Size, art::Vertex, ui::Panels};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub(super) struct PanelPainter {
 }
 
 impl PanelPainter {
-    /// `pass` has the panels' pipeline, and `layout` is that of a surface.
+    /// `pass` must have the panels' pipeline set. `layout` is the bind group layout for a surface's texture.
     pub(super) fn draw(
         &mut self,
         gpu: &Gpu,
@@ -27,22 +28,29 @@ impl PanelPainter {
         size: Size,
     ) {
         for (id, changes) in panels.textures.set.drain() {
-            changes.iter().for_each(|change| self.update(gpu, layout, id, change));
+            for change in changes.iter() {
+                self.update(gpu, layout, id, change);
+            }
         }
         self.draw_shapes(gpu, pass, &panels, size);
-        panels.textures.free.drain().for_each(|id| _ = self.textures.remove(&id));
+        for id in panels.textures.free.drain() {
+            self.textures.remove(&id);
+        }
     }
 
     fn draw_shapes(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, panels: &Panels, size: Size) {
         let pixels = egui::vec2(size.width as f32, size.height as f32);
-        let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
+        let mut draws = Vec::new();
         for shape in &panels.shapes {
             let Primitive::Mesh(mesh) = &shape.primitive else { continue };
-            let (first_vertex, first_index) = (vertices.len() as u32, indices.len() as u32);
+            let first_vertex = vertices.len() as u32;
+            let first_index = indices.len() as u32;
             indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
             vertices.extend(mesh.vertices.iter().map(|vertex| {
-                let share = vertex.pos.to_vec2() * panels.scale / pixels;
-                let position = [share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0];
+                let fraction = vertex.pos.to_vec2() * panels.scale / pixels;
+                let position = [fraction.x * 2.0 - 1.0, 1.0 - fraction.y * 2.0, 0.0];
                 Vertex { position, uv: vertex.uv.into(), paint: vertex.color.to_array(), ..Vertex::default() }
             }));
             let corners = [shape.clip_rect.min, shape.clip_rect.max];

@@ -1,11 +1,11 @@
-//! The ways of drawing, which match the entry points of `scene.wgsl`.
+//! The render pipelines, which match the entry points of `scene.wgsl`.
 
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType, TextureViewDimension};
 
 use crate::{
     Quality,
     art::{Material, Vertex},
-    scene::Instance,
+    draw::Instance,
 };
 
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -29,10 +29,10 @@ const VERTICES: [Option<wgpu::VertexBufferLayout>; 3] = [
 ];
 
 pub(super) fn samples(quality: Quality) -> u32 {
-    if quality.is_fine() { 4 } else { 1 }
+    if quality.is_high() { 4 } else { 1 }
 }
 
-/// The shader's three groups.
+/// The layouts of the shader's three bind groups.
 pub(super) struct Layouts {
     pub(super) globals: wgpu::BindGroupLayout,
     pub(super) surroundings: wgpu::BindGroupLayout,
@@ -77,7 +77,7 @@ pub(super) struct Pipelines {
 }
 
 #[derive(Clone, Copy)]
-struct Recipe {
+struct PipelineSpec {
     vertex: &'static str,
     /// `None` draws depth alone.
     fragment: Option<&'static str>,
@@ -85,7 +85,7 @@ struct Recipe {
     buffers: usize,
     two_sided: bool,
     blend: Option<wgpu::BlendState>,
-    /// The test, and whether depth is written.
+    /// The depth test, and whether depth is written.
     depth: Option<(CompareFunction, bool)>,
     samples: u32,
 }
@@ -93,8 +93,8 @@ struct Recipe {
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device, layouts: &Layouts, format: wgpu::TextureFormat, quality: Quality) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let make = |recipe: Recipe| recipe.make(device, &module, layouts, format, quality);
-        let solid = Recipe {
+        let make = |spec: PipelineSpec| spec.make(device, &module, layouts, format, quality);
+        let solid = PipelineSpec {
             vertex: "lit_vertex",
             fragment: Some("plain"),
             buffers: VERTICES.len(),
@@ -103,31 +103,39 @@ impl Pipelines {
             depth: Some((CompareFunction::Greater, true)),
             samples: samples(quality),
         };
-        let film = Recipe { two_sided: true, depth: Some((CompareFunction::GreaterEqual, false)), ..solid };
-        let (blend, nearest_to_sun) = (Some(wgpu::BlendState::ALPHA_BLENDING), Some((CompareFunction::Less, true)));
+        let transparent =
+            PipelineSpec { two_sided: true, depth: Some((CompareFunction::GreaterEqual, false)), ..solid };
+        let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
+        let nearest_to_sun = Some((CompareFunction::Less, true));
         Self {
-            shadow: make(Recipe { vertex: "shadow_vertex", fragment: None, depth: nearest_to_sun, samples: 1, ..film }),
-            sky: make(Recipe { vertex: "sky_vertex", fragment: Some("sky"), buffers: 0, ..film }),
-            stretch: make(Recipe {
+            shadow: make(PipelineSpec {
+                vertex: "shadow_vertex",
+                fragment: None,
+                depth: nearest_to_sun,
+                samples: 1,
+                ..transparent
+            }),
+            sky: make(PipelineSpec { vertex: "sky_vertex", fragment: Some("sky"), buffers: 0, ..transparent }),
+            stretch: make(PipelineSpec {
                 vertex: "stretch_vertex",
                 fragment: Some("stretch"),
                 buffers: 0,
                 depth: None,
-                ..film
+                ..transparent
             }),
-            panel: make(Recipe {
+            panel: make(PipelineSpec {
                 vertex: "panel_vertex",
                 fragment: Some("panel"),
                 buffers: 1,
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 depth: None,
                 samples: 1,
-                ..film
+                ..transparent
             }),
             plain: make(solid),
-            bumped: make(Recipe { fragment: Some("bumped"), ..solid }),
-            textured: make(Recipe { fragment: Some("textured"), two_sided: true, ..solid }),
-            glow: make(Recipe { vertex: "glow_vertex", fragment: Some("glow"), blend, ..film }),
+            bumped: make(PipelineSpec { fragment: Some("bumped"), ..solid }),
+            textured: make(PipelineSpec { fragment: Some("textured"), two_sided: true, ..solid }),
+            glow: make(PipelineSpec { vertex: "glow_vertex", fragment: Some("glow"), blend, ..transparent }),
         }
     }
 
@@ -141,7 +149,7 @@ impl Pipelines {
     }
 }
 
-impl Recipe {
+impl PipelineSpec {
     fn make(
         self,
         device: &wgpu::Device,
@@ -155,7 +163,7 @@ impl Recipe {
         let bind_group_layouts = if self.fragment.is_some() { &groups[..] } else { &groups[..1] };
         let layout =
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..<_>::default() });
-        let constants = [("SOFT_SHADOWS", f64::from(quality.is_fine()))];
+        let constants = [("SOFT_SHADOWS", f64::from(quality.is_high()))];
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..<_>::default() };
         let targets = [Some(wgpu::ColorTargetState { format, blend: self.blend, write_mask: wgpu::ColorWrites::ALL })];
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

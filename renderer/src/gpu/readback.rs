@@ -20,7 +20,8 @@ impl Canvas {
     }
 
     pub(crate) fn read(&self, gpu: &Gpu) -> Result<RgbImage, Error> {
-        let (width, height) = (self.0.width(), self.0.height());
+        let width = self.0.width();
+        let height = self.0.height();
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -36,7 +37,7 @@ impl Canvas {
             self.0.size(),
         );
         gpu.queue.submit([encoder.finish()]);
-        // A failure to map shows when the range is asked for.
+        // The callback ignores errors, because `get_mapped_range` reports them below.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         gpu.finish()?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| Error::Graphics(error.to_string()))?;

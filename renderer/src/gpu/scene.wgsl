@@ -1,4 +1,4 @@
-// Colours are lit as they are stored, without a linear round trip, which a software rasteriser pays dearly for.
+// Colours are lit as they are stored. Converting to linear and back is slow on a software rasteriser.
 
 struct Globals {
     camera: mat4x4f,
@@ -39,7 +39,7 @@ struct Vertex {
     @location(7) row_y: vec4f,
     @location(8) row_z: vec4f,
     @location(9) tint: vec4f,
-    @location(10) share: f32,
+    @location(10) fraction: f32,
 }
 
 struct Lit {
@@ -53,7 +53,7 @@ struct Lit {
 }
 
 fn placed(vertex: Vertex) -> vec3f {
-    return vec4f(mix(vertex.position, vertex.next_position, vertex.share), 1.0)
+    return vec4f(mix(vertex.position, vertex.next_position, vertex.fraction), 1.0)
         * mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z);
 }
 
@@ -65,11 +65,11 @@ fn shadow_vertex(vertex: Vertex) -> @builtin(position) vec4f {
 @vertex
 fn lit_vertex(vertex: Vertex) -> Lit {
     let place = placed(vertex);
-    let turned = vec4f(mix(vertex.normal, vertex.next_normal, vertex.share), 0.0)
+    let turned = vec4f(mix(vertex.normal, vertex.next_normal, vertex.fraction), 0.0)
         * mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z);
     let normal = normalize(turned);
     let colour = vertex.paint.rgb * mix(vec3f(1.0), vertex.tint.rgb, vertex.paint.a);
-    // Looking up a point just off the surface keeps it from shadowing itself.
+    // The shadow map is sampled just off the surface, so that the surface does not shadow itself.
     let from_sun = (globals.light * vec4f(place + (normal * 1.5 + globals.sun.xyz) * globals.sun.w, 1.0)).xyz;
     let in_shadow_map = from_sun * vec3f(0.5, -0.5, 1.0) + vec3f(0.5, 0.5, 0.0);
     return Lit(globals.camera * vec4f(place, 1.0), place, normal, vertex.uv, vec4f(colour, vertex.tint.a), in_shadow_map);
@@ -100,7 +100,7 @@ fn phong(point: Lit, colour: vec3f, normal: vec3f, gloss: f32) -> vec4f {
     highlight *= highlight;
     highlight *= highlight;
     highlight *= highlight;
-    // The sideways term keeps two walls apart when both are in shade.
+    // The sideways term gives two walls different shades when both are in shadow.
     let ambient = mix(GROUNDLIGHT, SKYLIGHT, normal.y * 0.5 + 0.5) + (0.07 * normal.z - 0.02 * normal.x);
     let lit = colour * ambient + (colour + highlight * highlight * gloss) * SUNLIGHT * sun;
     let depth = max(distance / globals.eye.w - 1.0, 0.0) * 0.3;
@@ -114,11 +114,11 @@ fn plain(point: Lit) -> @location(0) vec4f {
 
 @fragment
 fn bumped(point: Lit) -> @location(0) vec4f {
-    let relief = textureSample(surface, surface_sampler, point.uv);
+    let bump = textureSample(surface, surface_sampler, point.uv);
     let along = select(vec3f(point.normal.z, 0.0, -point.normal.x), vec3f(1.0, 0.0, 0.0), abs(point.normal.y) > 0.9);
-    let slope = relief.xy * 2.0 - 1.0;
+    let slope = bump.xy * 2.0 - 1.0;
     let normal = normalize(point.normal + along * slope.x + cross(point.normal, along) * slope.y);
-    return phong(point, point.colour.rgb * relief.z, normal, relief.w);
+    return phong(point, point.colour.rgb * bump.z, normal, bump.w);
 }
 
 @fragment

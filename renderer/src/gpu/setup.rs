@@ -1,4 +1,4 @@
-//! What must be made anew when the quality, or the picture's size, changes.
+//! The GPU resources that are rebuilt when the quality or the picture's size changes.
 
 use wgpu::{BindingResource, FilterMode, MipmapFilterMode, TextureUsages};
 
@@ -7,18 +7,18 @@ use super::{
     pipelines::{DEPTH, Layouts, Pipelines, samples},
     texture_of,
 };
-use crate::{Quality, Size, scene::ShadowArea};
+use crate::{Quality, Size, draw::ShadowArea};
 
-pub(super) struct Setup {
+pub(super) struct QualitySetup {
     pub(super) quality: Quality,
     pub(super) pipelines: Pipelines,
     pub(super) shadow_map: wgpu::TextureView,
     /// What the shadow map now shows.
-    pub(super) shadowed: Option<ShadowArea>,
+    pub(super) shadow_area: Option<ShadowArea>,
     pub(super) surroundings: wgpu::BindGroup,
 }
 
-impl Setup {
+impl QualitySetup {
     pub(super) fn new(
         gpu: &Gpu,
         layouts: &Layouts,
@@ -27,7 +27,7 @@ impl Setup {
         quality: Quality,
     ) -> Self {
         let device = &gpu.device;
-        let side = if quality.is_fine() { 4096 } else { 2048 };
+        let side = if quality.is_high() { 4096 } else { 2048 };
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let shadow_map = device.create_texture(&texture_of(side, side, DEPTH, usage)).create_view(&<_>::default());
         let smooth = wgpu::SamplerDescriptor {
@@ -39,9 +39,9 @@ impl Setup {
         let tiling = wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
-            mipmap_filter: if quality.is_fine() { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
-            // Mesa's software rasteriser takes minutes over one anisotropic horizon.
-            anisotropy_clamp: if quality.is_fine() && !gpu.is_software() { 8 } else { 1 },
+            mipmap_filter: if quality.is_high() { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
+            // Anisotropic filtering of the horizon takes minutes for one frame on Mesa's software rasteriser.
+            anisotropy_clamp: if quality.is_high() && !gpu.is_software() { 8 } else { 1 },
             ..smooth.clone()
         };
         let [comparing, smooth, tiling] = [comparing, smooth, tiling].map(|sampler| device.create_sampler(&sampler));
@@ -57,14 +57,14 @@ impl Setup {
             quality,
             pipelines: Pipelines::new(device, layouts, format, quality),
             shadow_map,
-            shadowed: None,
+            shadow_area: None,
             surroundings,
         }
     }
 }
 
-/// Where the scene's colours go on their way to the picture.
-pub(super) enum Route {
+/// Where the scene is drawn: straight on the picture, or on a texture that is then resolved or scaled up.
+pub(super) enum SceneTarget {
     Direct,
     Multisampled(wgpu::TextureView),
     Stretched(wgpu::TextureView, wgpu::BindGroup),
@@ -73,7 +73,7 @@ pub(super) enum Route {
 pub(super) struct Targets {
     pub(super) made_for: (Size, Quality),
     pub(super) depth: wgpu::TextureView,
-    pub(super) route: Route,
+    pub(super) scene_target: SceneTarget,
 }
 
 impl Targets {
@@ -91,15 +91,15 @@ impl Targets {
                 .create_texture(&wgpu::TextureDescriptor { sample_count: samples(quality), ..plain })
                 .create_view(&<_>::default())
         };
-        let route = if samples(quality) > 1 {
-            Route::Multisampled(target(format, TextureUsages::empty()))
+        let scene_target = if samples(quality) > 1 {
+            SceneTarget::Multisampled(target(format, TextureUsages::empty()))
         } else if quality.scale() < 1.0 {
             let small = target(format, TextureUsages::TEXTURE_BINDING);
             let group = bind(device, &layouts.surface, vec![BindingResource::TextureView(&small)]);
-            Route::Stretched(small, group)
+            SceneTarget::Stretched(small, group)
         } else {
-            Route::Direct
+            SceneTarget::Direct
         };
-        Self { made_for: (size, quality), depth: target(DEPTH, TextureUsages::empty()), route }
+        Self { made_for: (size, quality), depth: target(DEPTH, TextureUsages::empty()), scene_target }
     }
 }

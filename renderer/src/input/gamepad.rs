@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 
-use super::{Action, Phrase, Sticks};
+use super::{Action, FrameInput, Phrase};
 use crate::Panel;
 
-/// A stick at rest wanders within this share of its travel.
+/// A stick at rest can drift by this fraction of its range.
 const DEAD_ZONE: f32 = 0.2;
 const LOOK_DEGREES_A_SECOND: Vec2 = Vec2::new(200.0, 120.0);
 
@@ -17,7 +17,7 @@ struct Pad {
     left: Vec2,
     right: Vec2,
     held: HashSet<Button>,
-    /// A tap between two frames still counts for one.
+    /// Pressed since the last frame. A tap that ends between two frames still counts as held for one.
     tapped: HashSet<Button>,
 }
 
@@ -37,7 +37,9 @@ impl Gamepads {
     pub(crate) fn poll(&mut self, playing: bool) -> Vec<Action> {
         let mut actions = Vec::new();
         while let Some(event) = self.service.as_mut().and_then(Gilrs::next_event) {
-            actions.extend(self.handle(event.id.into(), event.event, playing));
+            if let Some(action) = self.handle(event.id.into(), event.event, playing) {
+                actions.push(action);
+            }
         }
         actions
     }
@@ -62,25 +64,25 @@ impl Gamepads {
     }
 
     /// Adds what the pads hold to what the keyboard does.
-    pub(crate) fn add_to(&mut self, sticks: &mut Sticks) {
+    pub(crate) fn add_to(&mut self, input: &mut FrameInput) {
         for pad in self.pads.values_mut() {
             let tapped = std::mem::take(&mut pad.tapped);
             let on = |button| pad.held.contains(&button) || tapped.contains(&button);
             let look = beyond_dead_zone(pad.right);
-            sticks.stride = (sticks.stride + beyond_dead_zone(pad.left)).clamp_length_max(1.0);
-            // Squaring the travel leaves most of it for fine aim.
-            sticks.turn += Vec2::new(-look.x, look.y) * look.length() * LOOK_DEGREES_A_SECOND * sticks.seconds;
-            sticks.rise += f32::from(on(Button::RightTrigger2)) - f32::from(on(Button::LeftTrigger2));
-            sticks.fast |= on(Button::LeftThumb);
-            sticks.jump |= on(Button::South);
-            sticks.crouch |= on(Button::East);
-            sticks.shoot |= on(Button::RightTrigger2);
-            sticks.strike |= on(Button::West);
+            input.stride = (input.stride + beyond_dead_zone(pad.left)).clamp_length_max(1.0);
+            // The response is squared, so that most of the stick's range serves for fine aiming.
+            input.turn += Vec2::new(-look.x, look.y) * look.length() * LOOK_DEGREES_A_SECOND * input.seconds;
+            input.rise += f32::from(on(Button::RightTrigger2)) - f32::from(on(Button::LeftTrigger2));
+            input.fast |= on(Button::LeftThumb);
+            input.jump |= on(Button::South);
+            input.crouch |= on(Button::East);
+            input.shoot |= on(Button::RightTrigger2);
+            input.strike |= on(Button::West);
         }
     }
 }
 
-/// Nothing inside the dead zone, and from there a smooth rise to full travel.
+/// Returns zero inside the dead zone, and rises linearly from its edge to the stick's full range.
 fn beyond_dead_zone(stick: Vec2) -> Vec2 {
     stick.normalize_or_zero() * ((stick.length().min(1.0) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0)
 }
@@ -117,43 +119,45 @@ mod tests {
         EventType::ButtonPressed(button, button.to_nec().unwrap())
     }
 
-    fn sticks_after(pads: &mut Gamepads, id: usize, events: &[EventType]) -> Sticks {
-        events.iter().for_each(|&event| _ = pads.handle(id, event, true));
-        let mut sticks = Sticks::idle(0.5);
-        pads.add_to(&mut sticks);
-        sticks
+    fn input_after(pads: &mut Gamepads, id: usize, events: &[EventType]) -> FrameInput {
+        for &event in events {
+            pads.handle(id, event, true);
+        }
+        let mut input = FrameInput::idle(0.5);
+        pads.add_to(&mut input);
+        input
     }
 
     #[test]
     fn the_left_stick_moves_and_the_right_looks() {
         let events = [tilt(Axis::LeftStickY, 1.0), tilt(Axis::RightStickX, 1.0), press(Button::RightTrigger2)];
-        let sticks = sticks_after(&mut Gamepads::default(), 0, &events);
-        assert_eq!((sticks.stride, sticks.turn, sticks.shoot), (Vec2::Y, Vec2::new(-100.0, 0.0), true));
+        let input = input_after(&mut Gamepads::default(), 0, &events);
+        assert_eq!((input.stride, input.turn, input.shoot), (Vec2::Y, Vec2::new(-100.0, 0.0), true));
     }
 
     #[test]
     fn a_resting_stick_does_nothing_and_travel_starts_gently() {
         let mut pads = Gamepads::default();
         let drift = [tilt(Axis::LeftStickX, 0.12), tilt(Axis::LeftStickY, -0.12), tilt(Axis::RightStickY, 0.19)];
-        assert_eq!(sticks_after(&mut pads, 0, &drift), Sticks::idle(0.5));
-        let nudge = sticks_after(&mut pads, 0, &[tilt(Axis::LeftStickX, 0.24), tilt(Axis::LeftStickY, 0.0)]);
+        assert_eq!(input_after(&mut pads, 0, &drift), FrameInput::idle(0.5));
+        let nudge = input_after(&mut pads, 0, &[tilt(Axis::LeftStickX, 0.24), tilt(Axis::LeftStickY, 0.0)]);
         assert!(nudge.stride.abs_diff_eq(Vec2::X * 0.05, 1e-5));
     }
 
     #[test]
     fn unplugging_a_pad_lets_go_of_that_pad_alone() {
         let mut pads = Gamepads::default();
-        sticks_after(&mut pads, 0, &[tilt(Axis::LeftStickY, 1.0), press(Button::RightTrigger2)]);
-        sticks_after(&mut pads, 1, &[press(Button::East)]);
+        input_after(&mut pads, 0, &[tilt(Axis::LeftStickY, 1.0), press(Button::RightTrigger2)]);
+        input_after(&mut pads, 1, &[press(Button::East)]);
         assert_eq!(
-            sticks_after(&mut pads, 0, &[EventType::Disconnected]),
-            Sticks { crouch: true, ..Sticks::idle(0.5) }
+            input_after(&mut pads, 0, &[EventType::Disconnected]),
+            FrameInput { crouch: true, ..FrameInput::idle(0.5) }
         );
-        assert_eq!(sticks_after(&mut pads, 0, &[EventType::Connected]).stride, Vec2::ZERO);
+        assert_eq!(input_after(&mut pads, 0, &[EventType::Connected]).stride, Vec2::ZERO);
     }
 
     #[test]
-    fn the_cross_paces_a_watcher_and_speaks_for_a_player() {
+    fn the_d_pad_sets_the_speed_for_a_spectator_and_speaks_for_a_player() {
         let mut pads = Gamepads::default();
         assert_eq!(pads.handle(0, press(Button::DPadUp), false), Some(Action::Faster));
         assert_eq!(pads.handle(0, press(Button::DPadUp), true), Some(Action::Say(Phrase::GoThere)));

@@ -1,50 +1,50 @@
-//! The keyboard and the mouse. Keys go by their place, so WASD keeps its shape in every layout.
+//! The keyboard and the mouse. Keys are identified by position, so WASD keeps its shape in every layout.
 
 use std::collections::HashSet;
 
 use glam::Vec2;
 use winit::{event::MouseButton, keyboard::KeyCode};
 
-use super::{Action, Phrase, Sticks};
+use super::{Action, FrameInput, Phrase};
 use crate::{
     CameraMode, Overlay, Panel,
-    playback::{Landmark, Seek},
+    source::{Landmark, Seek},
 };
 
 const DEGREES_A_PIXEL: f32 = 0.15;
 const ARROW_DEGREES_A_SECOND: f32 = 110.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Switch {
+enum KeyOrButton {
     Key(KeyCode),
     Mouse(MouseButton),
 }
 
 #[derive(Default)]
 pub(crate) struct Keyboard {
-    held: HashSet<Switch>,
-    /// A tap between two frames still counts for one.
-    tapped: HashSet<Switch>,
+    held: HashSet<KeyOrButton>,
+    /// Pressed since the last frame. A tap that ends between two frames still counts as held for one.
+    tapped: HashSet<KeyOrButton>,
     moved: Vec2,
     wheel: f32,
 }
 
 impl Keyboard {
     pub(crate) fn key(&mut self, key: KeyCode, pressed: bool, playing: bool) -> Option<Action> {
-        if self.switch(Switch::Key(key), pressed) { self.action(key, playing) } else { None }
+        if self.control(KeyOrButton::Key(key), pressed) { self.action(key, playing) } else { None }
     }
 
     pub(crate) fn button(&mut self, button: MouseButton, pressed: bool) {
-        self.switch(Switch::Mouse(button), pressed);
+        self.control(KeyOrButton::Mouse(button), pressed);
     }
 
-    /// Whether this is a new press, and no repeat.
-    fn switch(&mut self, switch: Switch, pressed: bool) -> bool {
+    /// Records a press or a release. Returns true for a new press, and false for a key repeat.
+    fn control(&mut self, control: KeyOrButton, pressed: bool) -> bool {
         if pressed {
-            self.tapped.insert(switch);
-            return self.held.insert(switch);
+            self.tapped.insert(control);
+            return self.held.insert(control);
         }
-        self.held.remove(&switch);
+        self.held.remove(&control);
         false
     }
 
@@ -57,18 +57,18 @@ impl Keyboard {
     }
 
     pub(crate) fn holds(&self, keys: &[KeyCode]) -> bool {
-        keys.iter().any(|&key| self.held.contains(&Switch::Key(key)))
+        keys.iter().any(|&key| self.held.contains(&KeyOrButton::Key(key)))
     }
 
     /// What was held and moved since the last frame.
-    pub(crate) fn sticks(&mut self, seconds: f32) -> Sticks {
+    pub(crate) fn take_frame_input(&mut self, seconds: f32) -> FrameInput {
         use KeyCode::*;
         let tapped = std::mem::take(&mut self.tapped);
-        let on = |switch| self.held.contains(&switch) || tapped.contains(&switch);
-        let key = |key| on(Switch::Key(key));
+        let on = |control| self.held.contains(&control) || tapped.contains(&control);
+        let key = |key| on(KeyOrButton::Key(key));
         let axis = |less, more| f32::from(key(more)) - f32::from(key(less));
         let arrows = Vec2::new(axis(ArrowRight, ArrowLeft), axis(ArrowDown, ArrowUp));
-        Sticks {
+        FrameInput {
             seconds,
             stride: Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW)).clamp_length_max(1.0),
             turn: arrows * ARROW_DEGREES_A_SECOND * seconds - std::mem::take(&mut self.moved) * DEGREES_A_PIXEL,
@@ -77,8 +77,8 @@ impl Keyboard {
             fast: key(ShiftLeft) || key(ShiftRight),
             jump: key(Space),
             crouch: key(KeyC),
-            shoot: key(KeyF) || on(Switch::Mouse(MouseButton::Left)),
-            strike: key(KeyE) || on(Switch::Mouse(MouseButton::Right)),
+            shoot: key(KeyF) || on(KeyOrButton::Mouse(MouseButton::Left)),
+            strike: key(KeyE) || on(KeyOrButton::Mouse(MouseButton::Right)),
         }
     }
 
@@ -140,8 +140,8 @@ mod tests {
         let mut keyboard = Keyboard::default();
         assert_eq!(keyboard.key(KeyCode::Space, true, true), None);
         keyboard.key(KeyCode::Space, false, true);
-        assert!(keyboard.sticks(0.1).jump);
-        assert!(!keyboard.sticks(0.1).jump);
+        assert!(keyboard.take_frame_input(0.1).jump);
+        assert!(!keyboard.take_frame_input(0.1).jump);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the user wants, whatever device says so.
+//! The user's input, in terms that do not depend on the device.
 
 mod gamepad;
 mod keyboard;
@@ -8,14 +8,14 @@ use glam::Vec2;
 pub(crate) use keyboard::Keyboard;
 use muss_protocol::AgentId;
 
-use crate::{CameraMode, Overlay, Panel, playback::Seek};
+use crate::{CameraMode, Overlay, Panel, source::Seek};
 
 /// What is held or moved during one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Sticks {
+pub(crate) struct FrameInput {
     /// How long the frame took.
     pub(crate) seconds: f32,
-    /// Right and forward, in [-1, 1].
+    /// Movement to the right and forwards, each from -1 to 1.
     pub(crate) stride: Vec2,
     /// Degrees left and up.
     pub(crate) turn: Vec2,
@@ -29,7 +29,7 @@ pub(crate) struct Sticks {
     pub(crate) strike: bool,
 }
 
-impl Sticks {
+impl FrameInput {
     pub(crate) fn idle(seconds: f32) -> Self {
         Self { seconds, ..Self::default() }
     }

@@ -30,7 +30,7 @@ impl Archive {
         Ok(Self { entries: (0..zip.len()).filter_map(entry).collect(), zip })
     }
 
-    /// In lower case, sorted.
+    /// The names of the entries, in lower case and sorted.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
     }

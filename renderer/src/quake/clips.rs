@@ -9,7 +9,7 @@ const ROWS: usize = 25;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clip {
     first: i64,
-    /// Negative plays backwards.
+    /// A negative count plays backwards.
     count: i64,
     /// How many frames at the end repeat.
     looping: i64,
@@ -20,13 +20,14 @@ pub(super) struct Clip {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Blend {
     pub(super) frames: [usize; 2],
-    pub(super) share: f32,
+    pub(super) fraction: f32,
 }
 
 impl Clip {
-    /// Stays within a model of so many `frames`, which some files overrun.
+    /// The frames to show at `age`. They are clamped to the model's `frames`, because some files name more than exist.
     pub(super) fn at(self, age: f32, frames: usize) -> Blend {
-        let (count, steps) = (self.count.abs().max(1), age * self.rate);
+        let count = self.count.abs().max(1);
+        let steps = age * self.rate;
         let looping = self.looping.clamp(0, count);
         let frame = |step: i64| {
             let step = if step >= count && looping > 0 {
@@ -38,7 +39,7 @@ impl Clip {
             (self.first + step).clamp(0, frames as i64 - 1) as usize
         };
         let step = i64::from(steps as i32);
-        Blend { frames: [frame(step), frame(step + 1)], share: steps.fract() }
+        Blend { frames: [frame(step), frame(step + 1)], fraction: steps.fract() }
     }
 }
 
@@ -56,9 +57,11 @@ impl Clips {
         if clips.len() < ROWS {
             return Err(format!("it has {} animations, and a player needs {ROWS}", clips.len()));
         }
-        // The file numbers frames as if the legs had the torso's too.
+        // The file counts the legs' frames as if the torso's frames came before them in the same model.
         let skipped = clips[FIRST_LEGS_ROW].first - clips[FIRST_TORSO_ROW].first;
-        clips[FIRST_LEGS_ROW..].iter_mut().for_each(|clip| clip.first -= skipped);
+        for clip in &mut clips[FIRST_LEGS_ROW..] {
+            clip.first -= skipped;
+        }
         Ok(Self(clips))
     }
 

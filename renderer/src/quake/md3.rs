@@ -30,7 +30,7 @@ pub(super) struct Md3 {
 
 pub(super) struct Surface {
     pub(super) name: String,
-    /// What it wears if the skin does not say.
+    /// The shader to use if the skin names none.
     pub(super) shader: String,
     pub(super) mesh: Mesh,
 }
@@ -57,7 +57,7 @@ impl<'a> Bytes<'a> {
         if count > most { Err(format!("it has {count} {what}, and the limit is {most}")) } else { Ok(count) }
     }
 
-    /// What the offset at `offset` points to.
+    /// Follows the offset that is stored at `offset`.
     fn section(self, offset: usize) -> Result<Self, String> {
         self.from(self.number(offset)?)
     }
@@ -84,7 +84,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Md3, String> {
     };
     let tags = (0..tag_count).map(tag).collect::<Result<_, String>>()?;
 
-    let (mut next, mut surfaces, mut allowance) = (file.section(100)?, Vec::new(), MAX_VERTICES_IN_ALL);
+    let mut next = file.section(100)?;
+    let mut surfaces = Vec::new();
+    let mut allowance = MAX_VERTICES_IN_ALL;
     for _ in 0..file.count(84, MAX_SURFACES, "surfaces")? {
         let surface = surface(next, frames)?;
         allowance = (allowance.checked_sub(surface.mesh.vertices.len()))
@@ -112,7 +114,7 @@ fn surface(bytes: Bytes, frames: usize) -> Result<Surface, String> {
     Ok(Surface { name, shader, mesh: Mesh { vertices, indices } })
 }
 
-/// From forward, left, up.
+/// Converts from Quake's axes, which are forward, left and up.
 fn upright([x, y, z]: [f32; 3]) -> Vec3 {
     Vec3::new(y, z, x)
 }

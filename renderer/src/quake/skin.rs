@@ -22,21 +22,21 @@ pub(super) fn shaders_by_surface(skin: &str) -> BTreeMap<String, String> {
 #[derive(Debug, Default, PartialEq)]
 struct Layer {
     picture: String,
-    /// Whether the picture's alpha is its outline, and not a mask for gloss.
+    /// Whether the texture's alpha cuts out its shape. Otherwise the alpha is a gloss mask.
     cut_out: bool,
     reflection: bool,
 }
 
-pub(super) struct Wardrobe {
+pub(super) struct SkinLoader {
     shaders: BTreeMap<String, Vec<Layer>>,
     pictures: BTreeMap<String, Arc<RgbaImage>>,
 }
 
-impl Wardrobe {
+impl SkinLoader {
     pub(super) fn new(archive: &mut Archive) -> Self {
         let is_script = |name: &&str| name.starts_with("scripts/") && name.ends_with(".shader");
         let scripts: Vec<_> = archive.names().filter(is_script).take(MAX_SCRIPTS).map(str::to_owned).collect();
-        // A script that cannot be read may well be another model's.
+        // Unreadable scripts are skipped, because they may belong to another model.
         let shaders = scripts.iter().filter_map(|name| archive.text(name).ok()).flat_map(|text| shaders_in(&text));
         Self { shaders: shaders.collect(), pictures: BTreeMap::new() }
     }
@@ -59,7 +59,9 @@ impl Wardrobe {
         let Some((file, cut_out)) = found else { return Ok(None) };
         let mut picture = archive.read(&file, texture::decode)?;
         if !cut_out {
-            picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+            for pixel in picture.pixels_mut() {
+                pixel[3] = u8::MAX;
+            }
         }
         Ok(Some(self.pictures.entry(shader.into()).or_insert(Arc::new(picture)).clone()))
     }
@@ -72,7 +74,8 @@ fn stem(name: &str) -> &str {
 fn shaders_in(script: &str) -> Vec<(String, Vec<Layer>)> {
     let script = script.to_lowercase().replace('{', " { ").replace('}', " } ");
     let mut words = script.lines().flat_map(|line| line.split("//").next().unwrap_or("").split_whitespace());
-    let (mut shaders, mut depth) = (Vec::<(String, Vec<Layer>)>::new(), 0_usize);
+    let mut shaders = Vec::<(String, Vec<Layer>)>::new();
+    let mut depth = 0_usize;
     while let Some(word) = words.next() {
         let layers = shaders.last_mut().map(|(_, layers)| layers);
         match (word, depth, layers) {
@@ -87,7 +90,11 @@ fn shaders_in(script: &str) -> Vec<(String, Vec<Layer>)> {
             },
             _ => {}
         }
-        depth = (depth + usize::from(word == "{")).saturating_sub(usize::from(word == "}"));
+        match word {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
     }
     shaders
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use glam::Vec2;
-use muss_protocol::wire::Body;
+use muss_protocol::{BodyKind, wire::Body};
 use tempfile::TempPath;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -56,21 +56,21 @@ fn pk3(files: &[(String, Vec<u8>)]) -> TempPath {
 }
 
 fn refusal(file: &Path, model: &str) -> String {
-    let reason = Avatar::load(Choice::new(&format!("{}{model}", file.display())), 0, "blue").err().unwrap();
+    let reason = Avatar::load(AvatarChoice::new(&format!("{}{model}", file.display())), 0, "blue").err().unwrap();
     reason.strip_prefix(&format!("{}: ", file.display())).expect("the error names the file").into()
 }
 
 #[test]
 fn the_parts_are_joined_at_their_tags_and_wear_their_skin() {
     let file = pk3(&player());
-    let avatar = Avatar::load(Choice::new(&format!("{}:ADA", file.display())), 0, "blue").unwrap();
-    let animation = Actor::new(&Body { health: 1.0, ..<_>::default() }).animation;
+    let avatar = Avatar::load(AvatarChoice::new(&format!("{}:ADA", file.display())), 0, "blue").unwrap();
+    let animation = Actor::new(&Body { health: 1.0, ..<_>::default() }, Arc::new(BodyKind::Soldier.spec())).animation;
     let (pieces, gun) = avatar.pose(&animation, animation.legs.since + 0.15, 0.0, 0.0);
     let pieces: Vec<_> = pieces.collect();
     let heights = pieces.iter().map(|piece| piece.placement).chain([gun]).map(|place| place.translation.y);
     assert_eq!(Vec::from_iter(heights.map(|height| (height / md3::METRES_A_UNIT).round())), [24.0, 38.0, 52.0, 52.0]);
     assert_eq!(pieces[0].frames, [3, 0]);
-    assert!(Vec2::new(pieces[0].share, pieces[2].share).abs_diff_eq(Vec2::new(0.5, 0.0), 1e-3));
+    assert!(Vec2::new(pieces[0].fraction, pieces[2].fraction).abs_diff_eq(Vec2::new(0.5, 0.0), 1e-3));
     assert_eq!(pieces[0].model.material.texture().unwrap().as_raw(), &[255, 0, 0, 255]);
 }
 
@@ -80,7 +80,7 @@ fn its_text_files_may_be_in_utf_16() {
     for (_, text) in &mut files[3..5] {
         *text = [0xff, 0xfe].into_iter().chain(text.iter().flat_map(|&byte| [byte, 0])).collect();
     }
-    let avatar = Avatar::load(Choice::new(&pk3(&files).display().to_string()), 0, "blue").unwrap();
+    let avatar = Avatar::load(AvatarChoice::new(&pk3(&files).display().to_string()), 0, "blue").unwrap();
     assert_eq!(avatar.legs.surfaces[0].material.texture().unwrap().as_raw(), &[255, 0, 0, 255]);
 }
 
@@ -118,6 +118,9 @@ fn a_bad_file_gets_an_error_that_names_it() {
 
 #[test]
 fn a_drive_letter_is_no_model() {
-    assert_eq!(Choice::new(r"C:\pak.pk3"), Choice { file: Path::new(r"C:\pak.pk3"), model: None, skin: None });
-    assert_eq!(Choice::new(r"C:\pak.pk3:liz/red").skin, Some("red"));
+    assert_eq!(
+        AvatarChoice::new(r"C:\pak.pk3"),
+        AvatarChoice { file: Path::new(r"C:\pak.pk3"), model: None, skin: None }
+    );
+    assert_eq!(AvatarChoice::new(r"C:\pak.pk3:liz/red").skin, Some("red"));
 }

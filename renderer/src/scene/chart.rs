@@ -7,30 +7,38 @@ use muss_protocol::{
     wire::{Chart, chart},
 };
 
-use super::sketch::{corner, ink};
-use crate::art::{Material, Mesh, Model, Paint};
+use crate::{
+    art::{Material, Mesh, Model, Paint},
+    draw::{corner, translucent},
+};
 
-/// Runs of blocked cells beyond this are left out, and so are the seams of clusters.
+/// Limits on what is drawn: runs of blocked cells, borders between clusters, and levels of clusters.
 const MAX_RUNS: usize = 200_000;
 const MAX_SEAMS: usize = 2000;
 const MAX_LEVELS: usize = 4;
-/// Keeps what is drawn on the ground clear of it.
-const HOVER: f32 = 0.05;
+/// Lifts the drawing above the ground, to avoid z-fighting.
+const GROUND_OFFSET: f32 = 0.05;
 const AMBER: [u8; 3] = [255, 200, 40];
 
 pub(super) fn chart_model(chart: &Chart, level: &Level) -> Model {
     let mut mesh = Mesh::default();
     blocked_cells(&mut mesh, chart, level);
-    chart.clusters.iter().for_each(|clusters| draw_clusters(&mut mesh, clusters, chart, level));
-    chart.polygons.iter().for_each(|polygon| draw_polygon(&mut mesh, polygon));
-    chart.links.iter().for_each(|link| draw_link(&mut mesh, link));
+    if let Some(clusters) = &chart.clusters {
+        draw_clusters(&mut mesh, clusters, chart, level);
+    }
+    for polygon in &chart.polygons {
+        draw_polygon(&mut mesh, polygon);
+    }
+    for link in &chart.links {
+        draw_link(&mut mesh, link);
+    }
     Model::new(mesh, Material::Glow)
 }
 
-/// Its corner and size are in cells.
+/// Draws a rectangle whose corner and size are given in cells.
 fn patch(mesh: &mut Mesh, (low, size): (Vec2, Vec2), paint: Paint, chart: &Chart, level: &Level) {
-    let place = |share| lift((low + size * Vec2::from(share)) * chart.cell - level.size / 2.0, HOVER);
-    mesh.fan([(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)].map(|share| corner(place(share), paint)));
+    let place = |fraction| lift((low + size * Vec2::from(fraction)) * chart.cell - level.size / 2.0, GROUND_OFFSET);
+    mesh.fan([(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)].map(|fraction| corner(place(fraction), paint)));
 }
 
 fn cell_numbered(number: usize, chart: &Chart) -> Vec2 {
@@ -38,7 +46,7 @@ fn cell_numbered(number: usize, chart: &Chart) -> Vec2 {
     Vec2::new((number % columns) as f32, (number / columns) as f32)
 }
 
-/// A rectangle for each run of them in a row.
+/// Draws one rectangle for each run of blocked cells in a row.
 fn blocked_cells(mesh: &mut Mesh, chart: &Chart, level: &Level) {
     let columns = chart.columns.max(1) as usize;
     let cells = (columns * chart.rows as usize).min(chart.blocked.len() * 8);
@@ -46,11 +54,17 @@ fn blocked_cells(mesh: &mut Mesh, chart: &Chart, level: &Level) {
     let starts = (0..cells).filter(|&cell| is_blocked(cell) && (cell % columns == 0 || !is_blocked(cell - 1)));
     for start in starts.take(MAX_RUNS) {
         let length = (start..start - start % columns + columns).take_while(|&cell| is_blocked(cell)).count() as f32;
-        patch(mesh, (cell_numbered(start, chart), Vec2::new(length, 1.0)), ink([225, 30, 70], 0.6), chart, level);
+        patch(
+            mesh,
+            (cell_numbered(start, chart), Vec2::new(length, 1.0)),
+            translucent([225, 30, 70], 0.6),
+            chart,
+            level,
+        );
     }
 }
 
-/// The seams of each level are wider than those of the one below.
+/// Draws the borders and gates of clusters. Each level's borders are wider than those of the level below.
 fn draw_clusters(mesh: &mut Mesh, clusters: &chart::Clusters, chart: &Chart, level: &Level) {
     let cells = Vec2::new(chart.columns as f32, chart.rows as f32);
     for (&side, width) in clusters.sides.iter().take(MAX_LEVELS).zip((1..).map(|level| level as f32 * 0.3)) {
@@ -58,17 +72,23 @@ fn draw_clusters(mesh: &mut Mesh, clusters: &chart::Clusters, chart: &Chart, lev
             let seams = (1..MAX_SEAMS).map(|seam| seam as f32 * side as f32 - offset as f32);
             for seam in seams.take_while(|&seam| seam < cells.dot(across)) {
                 let strip = (across * (seam - width / 2.0), across * width + (1.0 - across) * cells);
-                patch(mesh, strip, ink([30, 110, 255], 0.7), chart, level);
+                patch(mesh, strip, translucent([30, 110, 255], 0.7), chart, level);
             }
         }
     }
     for &gate in &clusters.gates {
-        patch(mesh, (cell_numbered(gate as usize, chart) + 0.1, Vec2::splat(0.8)), ink(AMBER, 0.9), chart, level);
+        patch(
+            mesh,
+            (cell_numbered(gate as usize, chart) + 0.1, Vec2::splat(0.8)),
+            translucent(AMBER, 0.9),
+            chart,
+            level,
+        );
     }
 }
 
 fn points(numbers: &[f32]) -> impl Iterator<Item = Vec3> + Clone {
-    numbers.as_chunks().0.iter().map(|&point| Vec3::from(point) + Vec3::Y * 2.0 * HOVER)
+    numbers.as_chunks().0.iter().map(|&point| Vec3::from(point) + Vec3::Y * 2.0 * GROUND_OFFSET)
 }
 
 fn ribbon(mesh: &mut Mesh, from: Vec3, to: Vec3, width: f32, paint: Paint) {
@@ -84,10 +104,10 @@ fn draw_polygon(mesh: &mut Mesh, polygon: &chart::Polygon) {
     };
     let corners: Vec<_> = points(&polygon.corners).collect();
     if corners.len() >= 3 {
-        mesh.fan(corners.iter().rev().map(|&point| corner(point, ink(colour, 0.35))));
+        mesh.fan(corners.iter().rev().map(|&point| corner(point, translucent(colour, 0.35))));
     }
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        ribbon(mesh, from, to, 0.08, ink([10, 50, 130], 0.8));
+        ribbon(mesh, from, to, 0.08, translucent([10, 50, 130], 0.8));
     }
 }
 
@@ -97,10 +117,12 @@ fn draw_link(mesh: &mut Mesh, link: &chart::Link) {
     let Some((start, end)) = points(&link.ends).next().zip(points(&link.ends).nth(1)) else { return };
     let bulge = 1.5 + (end.y - start.y).abs();
     let along = |piece: u8| {
-        let share = f32::from(piece) / f32::from(PIECES);
-        start.lerp(end, share) + Vec3::Y * bulge * share * (1.0 - share)
+        let fraction = f32::from(piece) / f32::from(PIECES);
+        start.lerp(end, fraction) + Vec3::Y * bulge * fraction * (1.0 - fraction)
     };
-    (0..PIECES).for_each(|piece| ribbon(mesh, along(piece), along(piece + 1), 0.12, ink(AMBER, 0.95)));
+    for piece in 0..PIECES {
+        ribbon(mesh, along(piece), along(piece + 1), 0.12, translucent(AMBER, 0.95));
+    }
 }
 
 #[cfg(test)]

@@ -1,34 +1,31 @@
 //! Turns a stage into a frame to draw.
 
-mod cast;
+mod avatars;
+mod bodies;
 mod chart;
+mod collision_shapes;
+mod destructibles;
 mod effects;
-mod figures;
-mod fragile;
-mod frame;
 mod overlays;
+mod plain_shapes;
+mod probes;
 mod scenery;
-mod sketch;
-mod structure;
-mod tanks;
+mod soldiers;
 
 use std::collections::BTreeSet;
 
-use cast::Cast;
-use figures::Figures;
-use fragile::Fragile;
-pub(crate) use frame::{Batch, Frame, Instance, Role, ShadowArea};
+use bodies::Bodies;
+use destructibles::Destructibles;
 use muss_protocol::{AgentId, Level, wire::Chart};
 pub(crate) use overlays::{MAX_SUBJECTS, subjects};
 use scenery::Scenery;
-use sketch::Sketch;
-use tanks::Tanks;
 
 use crate::{
     Overlay, Quality,
     art::{Model, props},
     camera::Lens,
-    stage::{Call, Stage},
+    draw::{Frame, Role, Sketch},
+    stage::{RadioMessage, Stage},
 };
 
 /// What the user has chosen to see.
@@ -36,16 +33,16 @@ pub(crate) struct View<'a> {
     pub(crate) overlays: &'a BTreeSet<Overlay>,
     pub(crate) quality: Quality,
     pub(crate) selected: Option<AgentId>,
-    /// Whose eyes the camera is behind.
+    /// The agent through whose eyes the camera looks.
     pub(crate) inside: Option<AgentId>,
-    /// The user's soldier, while it lives.
+    /// The agent that the user plays, while it lives.
     pub(crate) player: Option<AgentId>,
 }
 
 impl View<'_> {
-    /// A player is shown only the messages that its soldier sends and gets.
-    pub(crate) fn may_overhear(&self, call: &Call) -> bool {
-        self.player.is_none_or(|player| call.involves(player))
+    /// A player is shown only the messages that its own agent sends and receives.
+    pub(crate) fn may_show_message(&self, message: &RadioMessage) -> bool {
+        self.player.is_none_or(|player| message.involves(player))
     }
 
     /// A player is not shown where enemies are.
@@ -55,11 +52,9 @@ impl View<'_> {
 }
 
 pub(crate) struct Scene {
-    figures: Figures,
-    tanks: Tanks,
-    fragile: Fragile,
+    bodies: Bodies,
+    destructibles: Destructibles,
     items: [Model; muss_protocol::ItemKind::ALL.len()],
-    cast: Cast,
     scenery: Option<Scenery>,
     levels_seen: u32,
     chart: Option<Model>,
@@ -70,11 +65,10 @@ impl Scene {
         let items =
             [props::health_pack(), props::ammo_box(), props::speed_boost(), props::senses_boost()].map(Model::plain);
         Self {
-            figures: Figures::new(),
-            tanks: Tanks::new(),
-            fragile: Fragile::new(),
+            bodies: Bodies::new(avatar),
+            destructibles: Destructibles::new(),
             items,
-            cast: Cast::new(avatar),
+
             scenery: None,
             levels_seen: 0,
             chart: None,
@@ -82,10 +76,10 @@ impl Scene {
     }
 
     /// Prepares for a new match.
-    pub(crate) fn set(&mut self, stage: &Stage) {
+    pub(crate) fn set_match(&mut self, stage: &Stage) {
         self.levels_seen += 1;
         self.scenery = Some(Scenery::new(&stage.setting.level, self.levels_seen));
-        self.cast.dress(stage);
+        self.bodies.set_match(stage);
     }
 
     pub(crate) fn set_chart(&mut self, chart: Option<&Chart>, level: &Level) {
@@ -100,9 +94,8 @@ impl Scene {
         if let Some(chart) = self.chart.as_ref().filter(|_| view.overlays.contains(&Overlay::Map)) {
             frame.add_placed(chart, Role::Glow);
         }
-        self.figures.draw(&mut frame, stage, &self.cast, view);
-        self.tanks.draw(&mut frame, stage, view);
-        self.fragile.draw(&mut frame, stage);
+        self.bodies.draw(&mut frame, stage, view);
+        self.destructibles.draw(&mut frame, stage);
         effects::draw_items(&mut frame, stage, &self.items);
 
         let mut sketch = Sketch::new(lens);
@@ -110,7 +103,7 @@ impl Scene {
         effects::draw_tracers(&mut sketch, stage);
         effects::draw_flashes(&mut sketch, stage, view);
         if view.overlays.contains(&Overlay::Shapes) {
-            structure::draw_shapes(&mut sketch, stage);
+            collision_shapes::draw(&mut sketch, stage);
         }
         frame.add_placed(&sketch.into_model(), Role::Glow);
         Some(frame.finished())

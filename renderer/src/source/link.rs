@@ -1,4 +1,4 @@
-//! A live world, on a thread of its own, so that a window that blocks never holds up the link.
+//! The connection to a live world. It runs on its own thread, so that a blocked window never delays it.
 
 use std::{
     convert::Infallible,
@@ -14,16 +14,16 @@ use muss_protocol::{
 };
 use tokio::sync::mpsc;
 
-use super::{News, Source, mailbox::Mailbox};
+use super::{Source, Update, queue::UpdateQueue};
 
-/// Lets a world that was started in the same breath begin to listen.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// How long to keep trying, so that a world that was started at the same time can begin to listen.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 /// Requests beyond this are dropped while the world does not read.
 const MAX_UNSENT: usize = 256;
 
 pub struct Link {
-    mailbox: Arc<Mutex<Mailbox>>,
+    queue: Arc<Mutex<UpdateQueue>>,
     requests: mpsc::Sender<to_world::Kind>,
 }
 
@@ -33,25 +33,25 @@ impl Link {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let client = runtime.block_on(join(target, role))?;
         let (requests, unsent) = mpsc::channel(MAX_UNSENT);
-        let mailbox = Arc::new(Mutex::new(Mailbox::default()));
-        let shared = mailbox.clone();
-        let post = move |news| shared.lock().unwrap_or_else(PoisonError::into_inner).put(news);
-        post(News::Welcome(client.welcome().clone()));
+        let queue = Arc::new(Mutex::new(UpdateQueue::default()));
+        let shared = queue.clone();
+        let post = move |update| shared.lock().unwrap_or_else(PoisonError::into_inner).push(update);
+        post(Update::Welcome(client.welcome().clone()));
         thread::Builder::new().name("link".into()).spawn(move || {
             let Err(error) = runtime.block_on(relay(client, unsent, &post));
-            post(News::Lost(error));
+            post(Update::Lost(error));
         })?;
-        Ok(Self { mailbox, requests })
+        Ok(Self { queue, requests })
     }
 }
 
 impl Source for Link {
-    fn next(&mut self) -> Option<News> {
-        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).take()
+    fn next(&mut self) -> Option<Update> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     fn send(&mut self, request: to_world::Kind) {
-        // A link that is gone says so in its news.
+        // A failure is ignored, because a lost link reports itself with `Update::Lost`.
         self.requests.try_send(request).ok();
     }
 }
@@ -60,7 +60,7 @@ async fn join(target: &Target, role: ViewerRole) -> Result<Client, Error> {
     let started = Instant::now();
     loop {
         match Client::connect(target, Role::Viewer(role.clone())).await {
-            Err(error) if error.is_passing() && started.elapsed() < PATIENCE => {
+            Err(error) if error.is_passing() && started.elapsed() < CONNECT_TIMEOUT => {
                 tokio::time::sleep(RETRY_INTERVAL).await
             }
             outcome => return outcome,
@@ -71,26 +71,30 @@ async fn join(target: &Target, role: ViewerRole) -> Result<Client, Error> {
 async fn relay(
     mut client: Client,
     mut unsent: mpsc::Receiver<to_world::Kind>,
-    post: &impl Fn(News),
+    post: &impl Fn(Update),
 ) -> Result<Infallible, Error> {
     loop {
         tokio::select! {
-            frame = client.receive() => news_in(frame?)?.into_iter().for_each(post),
+            frame = client.receive() => {
+                if let Some(update) = update_from(frame?)? {
+                    post(update);
+                }
+            }
             request = unsent.recv() => {
-                // A broken stream shows itself when it is read, after whatever the world said last.
+                // A failure is ignored, because the next read reports it, after the world's last frames.
                 client.send(request.ok_or(Error::Closed)?).await.ok();
             }
         }
     }
 }
 
-fn news_in(frame: from_world::Kind) -> Result<Option<News>, Error> {
+fn update_from(frame: from_world::Kind) -> Result<Option<Update>, Error> {
     Ok(match frame {
-        from_world::Kind::Briefing(briefing) => Some(News::Setting(Briefing::try_from(briefing)?.setting)),
-        from_world::Kind::Chart(chart) => Some(News::Chart(chart)),
-        from_world::Kind::Snapshot(snapshot) => Some(News::Snapshot(snapshot)),
-        from_world::Kind::Said(said) => Some(News::Said(said)),
-        from_world::Kind::MatchEnd(end) => Some(News::Ended(end)),
+        from_world::Kind::Briefing(briefing) => Some(Update::Setting(Briefing::try_from(briefing)?.setting)),
+        from_world::Kind::Chart(chart) => Some(Update::Chart(chart)),
+        from_world::Kind::Snapshot(snapshot) => Some(Update::Snapshot(snapshot)),
+        from_world::Kind::Said(said) => Some(Update::Said(said)),
+        from_world::Kind::MatchEnd(end) => Some(Update::Ended(end)),
         _ => None,
     })
 }

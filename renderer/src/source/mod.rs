@@ -1,17 +1,20 @@
-//! Where the viewer learns of a match.
+//! Where the viewer gets a match from: a live world or a recording.
 
 mod link;
-mod mailbox;
+mod playback;
+mod queue;
+mod recorded_match;
 
 use std::sync::Arc;
 
 pub use link::Link;
 use muss_protocol::{Setting, wire};
-
-use crate::Playback;
+pub use playback::Playback;
+pub(crate) use playback::{Landmark, Seek};
+pub use recorded_match::RecordedMatch;
 
 #[derive(Debug)]
-pub enum News {
+pub enum Update {
     Welcome(wire::Welcome),
     /// A match begins, or we joined one.
     Setting(Arc<Setting>),
@@ -21,18 +24,18 @@ pub enum News {
     Jump(wire::Snapshot),
     Said(wire::Said),
     Ended(wire::MatchEnd),
-    /// Nothing follows this.
+    /// The connection is lost. This is the last update.
     Lost(muss_protocol::link::Error),
 }
 
-/// A supply of [`News`]. No method waits.
+/// A supply of [`Update`]s. None of its methods may block.
 pub trait Source {
-    /// The oldest news that is unread.
-    fn next(&mut self) -> Option<News>;
+    /// Takes the oldest unread update.
+    fn next(&mut self) -> Option<Update>;
 
     fn send(&mut self, request: wire::to_world::Kind);
 
-    /// Only a recording can be wound back and forth.
+    /// Returns the playback if this source is a recording, which can seek.
     fn playback(&mut self) -> Option<&mut Playback> {
         None
     }

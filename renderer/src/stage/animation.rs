@@ -1,4 +1,5 @@
-//! Which clips a soldier plays. Legs and torso choose apart, and every kind of avatar plays the same choice.
+//! Chooses a soldier's animation clips. Legs and torso have separate clips, and every kind of avatar uses the same
+//! choice.
 
 use glam::Vec2;
 use muss_protocol::geometry::{heading, wrap};
@@ -79,12 +80,12 @@ pub(crate) struct Animation {
     pub(crate) death: Option<Playing<Death>>,
     /// The heading of the hips.
     pub(crate) legs_facing: f32,
-    /// Whether the legs have yet to show any motion.
+    /// True until the first update, which sets the legs' clip without a crossfade.
     fresh: bool,
 }
 
 impl Animation {
-    /// `offset` seconds keep a squad from marching in step.
+    /// `offset` shifts the clips by some seconds, so that a squad does not march in step.
     pub(super) fn new(facing: f32, offset: f32) -> Self {
         let legs = Playing { clip: Legs::Idle, since: LONG_AGO - offset };
         let torso = Playing { clip: Torso::Stand, since: legs.since };
@@ -94,7 +95,8 @@ impl Animation {
     pub(super) fn advance(&mut self, motion: Motion, cheering: bool, time: f32, elapsed: f32) {
         let (clip, hips) = self.choose_legs(motion, time);
         if std::mem::take(&mut self.fresh) {
-            (self.legs.clip, self.legs_facing) = (clip, hips);
+            self.legs.clip = clip;
+            self.legs_facing = hips;
         } else if clip != self.legs.clip {
             self.former_legs = std::mem::replace(&mut self.legs, Playing { clip, since: time });
         }
@@ -152,7 +154,8 @@ mod tests {
     #[test]
     fn the_legs_follow_the_motion() {
         use Legs::*;
-        let (still, going) = (Motion::default(), |z| Motion { velocity: Vec2::new(0.0, z), ..<_>::default() });
+        let still = Motion::default();
+        let going = |z| Motion { velocity: Vec2::new(0.0, z), ..<_>::default() };
         assert_eq!(legs_through(&[still, going(1.5), going(5.0), going(-4.0)]), [Idle, Walk, Run, Back]);
         assert_eq!(legs_through(&[Motion { airborne: true, ..still }, still]), [Jump, Land, Idle]);
         assert_eq!(legs_through(&[still, going(2.0)].map(|on| Motion { crouching: true, ..on })), [Crouch, Sneak]);

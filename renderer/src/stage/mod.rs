@@ -1,10 +1,10 @@
-//! One match as it is shown: snapshots blended into a single moment, and what happened lately.
+//! One match as it is shown: the state interpolated between snapshots, and the recent events and messages.
 
 mod actor;
 pub(crate) mod animation;
-mod call;
 mod obstacles;
 mod playhead;
+mod radio_message;
 mod teams;
 
 use std::{
@@ -14,7 +14,6 @@ use std::{
 
 pub(crate) use actor::Actor;
 use animation::{Playing, Torso};
-pub(crate) use call::Call;
 use glam::Vec3;
 use muss_protocol::{
     AgentId, Level, Setting, Solid,
@@ -23,23 +22,26 @@ use muss_protocol::{
 };
 use obstacles::Obstacles;
 use playhead::Playhead;
+pub(crate) use radio_message::RadioMessage;
 pub(crate) use teams::{Badge, Rgb, Team, Teams};
 
-/// How many of the latest are kept.
+/// How many of the latest events and radio messages are kept.
 const MAX_EVENTS: usize = 1024;
-const MAX_CALLS: usize = 256;
+const MAX_MESSAGES: usize = 256;
+/// How long a hit lights a body up.
+const FLASH_SECONDS: f32 = 0.15;
 
 pub(crate) struct Stage {
     pub(crate) setting: Arc<Setting>,
     pub(crate) teams: Teams,
     pub(crate) obstacles: Obstacles,
-    /// By the solid that fell.
+    /// The solids that have been destroyed, by their index in the level.
     pub(crate) ruins: BTreeMap<u32, wire::Ruin>,
     /// Oldest first.
     pub(crate) events: VecDeque<wire::Event>,
-    pub(crate) calls: VecDeque<Call>,
+    pub(crate) messages: VecDeque<RadioMessage>,
     pub(crate) end: Option<wire::MatchEnd>,
-    /// Simulated seconds. After the end they go on by the wall clock, so that the fallen land and winners cheer.
+    /// Simulated seconds. After the match ends it follows the wall clock, so that death and victory animations finish.
     pub(crate) time: f32,
     playhead: Playhead,
     /// By agent; `None` until it spawns.
@@ -53,7 +55,7 @@ impl Stage {
             obstacles: Obstacles::new(&setting.level),
             ruins: BTreeMap::new(),
             events: VecDeque::new(),
-            calls: VecDeque::new(),
+            messages: VecDeque::new(),
             end: None,
             time: setting.seconds(first.tick),
             playhead: Playhead::new(Snapshot { tick: first.tick, ..<_>::default() }),
@@ -66,11 +68,11 @@ impl Stage {
     }
 
     pub(crate) fn add(&mut self, mut snapshot: Snapshot) {
-        snapshot.bodies.retain(|body| (body.agent as usize) < self.actors.len() && actor::is_sound(body));
+        snapshot.bodies.retain(|body| (body.agent as usize) < self.actors.len() && actor::is_valid(body));
         snapshot.bodies.sort_by_key(|body| body.agent);
         for body in &snapshot.bodies {
-            let kind = self.setting.society[AgentId(body.agent)].body;
-            self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body).of_kind(kind));
+            let spec = self.setting.society.body(AgentId(body.agent));
+            self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body, spec.clone()));
         }
         self.note_ruins(&snapshot.ruins);
         for event in snapshot.events.drain(..) {
@@ -78,10 +80,10 @@ impl Stage {
             self.events.push_back(event);
         }
         let transmissions = std::mem::take(&mut snapshot.transmissions);
-        let latest = &transmissions[transmissions.len().saturating_sub(MAX_CALLS)..];
-        self.calls.extend(latest.iter().map(|transmission| Call::new(transmission, &self.setting)));
+        let latest = &transmissions[transmissions.len().saturating_sub(MAX_MESSAGES)..];
+        self.messages.extend(latest.iter().map(|transmission| RadioMessage::new(transmission, &self.setting)));
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
-        self.calls.drain(..self.calls.len().saturating_sub(MAX_CALLS));
+        self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
         self.playhead.add(snapshot);
     }
 
@@ -124,12 +126,12 @@ impl Stage {
         let elapsed = (time - std::mem::replace(&mut self.time, time)).max(0.0);
         let society = &self.setting.society;
         let winner = self.end.as_ref().map(|end| society.association_named(&end.winner));
-        let (earlier, later, share) = self.playhead.between();
+        let (earlier, later, fraction) = self.playhead.between();
         let mut before = earlier.bodies.iter().peekable();
         for body in &later.bodies {
             let Some(actor) = &mut self.actors[body.agent as usize] else { continue };
             while before.next_if(|other| other.agent < body.agent).is_some() {}
-            actor.place(before.next_if(|other| other.agent == body.agent).unwrap_or(body), body, share);
+            actor.place(before.next_if(|other| other.agent == body.agent).unwrap_or(body), body, fraction);
             actor.animate(body, winner.map(|side| side == Some(society.side(actor.id))), time, elapsed);
         }
     }
@@ -138,7 +140,7 @@ impl Stage {
         self.playhead.newest()
     }
 
-    /// The snapshot that the shown moment leads up to.
+    /// The later of the two snapshots that are being interpolated.
     pub(crate) fn shown(&self) -> &Snapshot {
         self.playhead.between().1
     }
@@ -165,6 +167,17 @@ impl Stage {
         }
         actors.sort_by(|one, other| one.0.total_cmp(&other.0));
         actors.into_iter().map(|(_, actor)| actor).collect()
+    }
+
+    /// An actor's colour, which is dull when it is dead, and how strongly it flashes from a hit.
+    pub(crate) fn tint(&self, actor: &Actor) -> (Rgb, f32) {
+        let mut colour = self.teams.of(actor.id).colour;
+        if !actor.is_alive() {
+            colour = colour.map(|channel| channel / 3 + 45);
+        }
+        let age = (self.time - actor.hurt_at) / FLASH_SECONDS;
+        let flash = if (0.0..1.0).contains(&age) { (1.0 - age) * 0.35 } else { 0.0 };
+        (colour, flash)
     }
 
     pub(crate) fn mind(&self, agent: AgentId) -> Option<&wire::MindDetail> {

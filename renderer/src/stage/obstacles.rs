@@ -1,4 +1,4 @@
-//! How far a ray gets in the level: for fields of view, the following camera, and what a player points at.
+//! Ray casts against the level, for sight cones, the following camera and a player's crosshair.
 
 use glam::{Quat, Vec3};
 use muss_protocol::{Level, Solid, SolidKind, geometry::flat};
@@ -7,7 +7,7 @@ use muss_protocol::{Level, Solid, SolidKind, geometry::flat};
 const TRIANGLES_IN_A_GROUP: usize = 64;
 
 enum Shape {
-    Block { half: Vec3, unturn: Quat },
+    Block { half: Vec3, to_local: Quat },
     Pillar { half: Vec3 },
     Triangles(Vec<[Vec3; 3]>),
 }
@@ -58,14 +58,15 @@ impl Obstacle {
         let half = solid.size / 2.0;
         let shape = match solid.kind {
             SolidKind::Pillar => Shape::Pillar { half },
-            _ => Shape::Block { half, unturn: Quat::from_rotation_y(-solid.facing().to_radians()) },
+            _ => Shape::Block { half, to_local: Quat::from_rotation_y(-solid.facing().to_radians()) },
         };
         Self { centre: solid.base + Vec3::Y * half.y, radius: half.length(), shape }
     }
 
     fn triangles(triangles: &[[Vec3; 3]]) -> Self {
         let corners = triangles.iter().flatten().copied();
-        let (low, high) = (corners.clone().fold(Vec3::MAX, Vec3::min), corners.fold(Vec3::MIN, Vec3::max));
+        let low = corners.clone().fold(Vec3::MAX, Vec3::min);
+        let high = corners.fold(Vec3::MIN, Vec3::max);
         Self { centre: low.midpoint(high), radius: low.distance(high) / 2.0, shape: Shape::Triangles(triangles.into()) }
     }
 
@@ -75,7 +76,7 @@ impl Obstacle {
             return None;
         }
         match &self.shape {
-            Shape::Block { half, unturn } => hit_block(*unturn * start, *unturn * direction, *half),
+            Shape::Block { half, to_local } => hit_block(*to_local * start, *to_local * direction, *half),
             Shape::Pillar { half } => hit_pillar(start, direction, *half),
             Shape::Triangles(faces) => {
                 faces.iter().filter_map(|face| hit_triangle(origin, direction, face)).reduce(f32::min)
@@ -85,13 +86,15 @@ impl Obstacle {
 }
 
 fn hit_block(start: Vec3, direction: Vec3, half: Vec3) -> Option<f32> {
-    let (one, other) = ((-half - start) / direction, (half - start) / direction);
+    let one = (-half - start) / direction;
+    let other = (half - start) / direction;
     let entry = one.min(other).max_element().max(0.0);
     (entry <= one.max(other).min_element()).then_some(entry)
 }
 
 fn hit_pillar(start: Vec3, direction: Vec3, half: Vec3) -> Option<f32> {
-    let (place, along) = (flat(start), flat(direction));
+    let place = flat(start);
+    let along = flat(direction);
     let nearest = -place.dot(along) / along.length_squared();
     let inside = (half.x * half.x - (place + along * nearest).length_squared()) / along.length_squared();
     let entry = nearest - inside.sqrt();

@@ -1,4 +1,4 @@
-//! The moment that is shown: a little behind the newest snapshot, so that there are two to blend.
+//! The time that is shown. It lags a little behind the newest snapshot, so that there are two to interpolate.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use muss_protocol::wire::Snapshot;
 const MAX_SNAPSHOTS: usize = 12;
 /// The world sends at most this many snapshots a second.
 const SNAPSHOT_RATE: f64 = 60.0;
-/// How quickly, in 1/s, the playhead gives in to snapshots that come early or late.
+/// How quickly, in 1/s, the playhead corrects for snapshots that come early or late.
 const CORRECTION: f64 = 3.0;
 
 pub(super) struct Playhead {
@@ -39,7 +39,8 @@ impl Playhead {
 
     /// Moves on by `seconds` of wall time. A match that is `still` is shown exactly as it stands.
     pub(super) fn advance(&mut self, seconds: f32, tick_rate: u32, still: bool) {
-        let (seconds, newest) = (f64::from(seconds), f64::from(self.newest().tick));
+        let seconds = f64::from(seconds);
+        let newest = f64::from(self.newest().tick);
         let speed = f64::from(self.newest().speed);
         if still || !speed.is_normal() {
             self.tick = newest;
@@ -56,9 +57,10 @@ impl Playhead {
     pub(super) fn between(&self) -> (&Snapshot, &Snapshot, f32) {
         let after = self.snapshots.iter().position(|snapshot| f64::from(snapshot.tick) >= self.tick);
         let after = after.unwrap_or(self.snapshots.len() - 1);
-        let (earlier, later) = (&self.snapshots[after.saturating_sub(1)], &self.snapshots[after]);
-        let share = (self.tick - f64::from(earlier.tick)) / f64::from((later.tick - earlier.tick).max(1));
-        (earlier, later, share.clamp(0.0, 1.0) as f32)
+        let earlier = &self.snapshots[after.saturating_sub(1)];
+        let later = &self.snapshots[after];
+        let fraction = (self.tick - f64::from(earlier.tick)) / f64::from((later.tick - earlier.tick).max(1));
+        (earlier, later, fraction.clamp(0.0, 1.0) as f32)
     }
 }
 
@@ -79,7 +81,7 @@ mod tests {
             assert!(frame < 200 || (playhead.tick() - before - 0.25).abs() < 0.03, "frame {frame}");
         }
         playhead.advance(0.0, 30, true);
-        let (_, later, share) = playhead.between();
-        assert_eq!((later.tick, share), (99, 1.0));
+        let (_, later, fraction) = playhead.between();
+        assert_eq!((later.tick, fraction), (99, 1.0));
     }
 }

@@ -7,7 +7,7 @@ use muss_protocol::{AgentId, AssociationId, Society};
 
 pub(crate) type Rgb = [u8; 3];
 
-/// In the order that they are handed out, each with the association names that claim it.
+/// The colours in the order that they are assigned, each with the association names that get it first.
 const PALETTE: [(Rgb, &[&str]); 7] = [
     ([0, 114, 220], &["blue"]),
     ([213, 74, 0], &["red", "orange"]),
@@ -41,14 +41,14 @@ pub(crate) struct Teams {
 }
 
 impl Teams {
-    /// A team is an association with members, or a whole side if there are more of those than colours.
+    /// Makes a team for each association that has members. If those outnumber the colours, makes one for each side.
     pub(crate) fn new(society: &Society) -> Self {
-        let peopled: BTreeSet<_> = society.members().iter().map(|member| member.association).collect();
+        let with_members: BTreeSet<_> = society.members().iter().map(|member| member.association).collect();
         let team_of = |agent: AgentId| {
-            if peopled.len() <= PALETTE.len() { society[agent].association } else { society.side(agent) }
+            if with_members.len() <= PALETTE.len() { society[agent].association } else { society.side(agent) }
         };
         let associations = Vec::from_iter(society.agent_ids().map(team_of).collect::<BTreeSet<_>>());
-        let slots = hand_out(associations.iter().map(|&association| society[association].name.as_str()));
+        let slots = assign_colours(associations.iter().map(|&association| society[association].name.as_str()));
         let team = |(index, (&association, slot)): (usize, (&AssociationId, usize))| Team {
             association,
             colour: PALETTE[slot].0,
@@ -59,7 +59,9 @@ impl Teams {
         let mut all: Vec<_> = associations.iter().zip(slots).enumerate().map(team).collect();
         let index_of = |agent| associations.partition_point(|&association| association < team_of(agent));
         let of_agent: Vec<_> = society.agent_ids().map(index_of).collect();
-        society.agent_ids().for_each(|agent| all[of_agent[agent.index()]].members.push(agent));
+        for agent in society.agent_ids() {
+            all[of_agent[agent.index()]].members.push(agent);
+        }
         Self { all, of_agent }
     }
 
@@ -72,8 +74,8 @@ impl Teams {
     }
 }
 
-/// A place in the palette for each name: the one that it claims, or else the next that is free.
-fn hand_out<'a>(names: impl Iterator<Item = &'a str>) -> Vec<usize> {
+/// Returns an index into the palette for each name: the colour that it is named for, or else the next free one.
+fn assign_colours<'a>(names: impl Iterator<Item = &'a str>) -> Vec<usize> {
     let mut claims = Vec::new();
     for name in names {
         let claim = PALETTE.iter().position(|(_, claimants)| claimants.contains(&name));
@@ -91,8 +93,8 @@ mod tests {
 
     #[test]
     fn a_team_named_for_a_colour_wears_it_and_no_other_does() {
-        assert_eq!(hand_out(["horde", "gold", "blue", "red", "orange"].into_iter()), [3, 2, 0, 1, 4]);
-        assert_eq!(hand_out(["many"; 20].into_iter()).len(), 20);
+        assert_eq!(assign_colours(["horde", "gold", "blue", "red", "orange"].into_iter()), [3, 2, 0, 1, 4]);
+        assert_eq!(assign_colours(["many"; 20].into_iter()).len(), 20);
     }
 
     #[test]

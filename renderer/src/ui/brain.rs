@@ -11,18 +11,19 @@ use muss_protocol::{
 };
 
 use super::{
-    Shown,
-    theme::{self, ACCENT, DIM, GAP, HURT, INK, plain},
+    PanelData,
+    theme::{self, ACCENT, DIM, GAP, HURT, TEXT, safe_text},
 };
 use crate::stage::{Actor, Stage};
 
 pub(super) const WIDTH: f32 = 330.0;
-/// Of each list.
+/// The most items that each list shows.
 const MAX_LISTED: usize = 40;
 
-/// `taken` is the height of what is below it.
-pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
-    let (Some(agent), stage) = (shown.view.selected, shown.stage) else { return };
+/// `taken` is the height of the panel below this one.
+pub(super) fn show(context: &Context, shown: &PanelData, taken: f32) {
+    let Some(agent) = shown.view.selected else { return };
+    let stage = shown.stage;
     let room = (context.content_rect().height() - shown.top() - taken - GAP * 3.0).max(GAP);
     theme::card(context, "brain", (Align2::RIGHT_TOP, vec2(-GAP, shown.top())), WIDTH, |ui| {
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, true]).show(
@@ -31,11 +32,11 @@ pub(super) fn show(context: &Context, shown: &Shown, taken: f32) {
                 identity(ui, stage, agent);
                 let Some(actor) = stage.actor(agent) else { return note(ui, "It has not come into play yet.") };
                 vitals(ui, stage, actor);
-                let recorded = shown.reel.and_then(|reel| reel.decision(agent, stage.newest().tick));
+                let recorded = shown.recording.and_then(|recording| recording.decision(agent, stage.newest().tick));
                 match stage.mind(agent) {
                     _ if !actor.is_alive() => note(ui, "It is dead."),
-                    _ if let Some((tick, decision)) = recorded => decided(ui, *tick, decision),
-                    Some(mind) => thinking(ui, stage, actor, mind),
+                    _ if let Some((tick, decision)) = recorded => recorded_decision(ui, *tick, decision),
+                    Some(mind) => live_mind(ui, stage, actor, mind),
                     None => note(ui, "No word from its mind."),
                 }
             },
@@ -53,10 +54,13 @@ fn section(ui: &mut Ui, title: &str) {
 }
 
 fn identity(ui: &mut Ui, stage: &Stage, agent: AgentId) {
-    let (society, team) = (&stage.setting.society, stage.teams.of(agent));
+    let society = &stage.setting.society;
+    let team = stage.teams.of(agent);
     let mut about = vec![&society[society[agent].association].name, &society[agent].rank_name];
-    about.extend(stage.mind(agent).map(|mind| &mind.brain));
-    let about: Vec<_> = about.into_iter().filter(|word| !word.is_empty()).map(|word| plain(word)).collect();
+    if let Some(mind) = stage.mind(agent) {
+        about.push(&mind.brain);
+    }
+    let about: Vec<_> = about.into_iter().filter(|word| !word.is_empty()).map(|word| safe_text(word)).collect();
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(16.0, 24.0), Sense::hover());
         theme::badge(ui.painter(), rect.center(), 6.5, team);
@@ -80,33 +84,39 @@ pub(super) fn vitals(ui: &mut Ui, stage: &Stage, actor: &Actor) {
 }
 
 /// A recording keeps what was decided and why, but no senses and no memory.
-fn decided(ui: &mut Ui, tick: u32, decision: &Decision) {
+fn recorded_decision(ui: &mut Ui, tick: u32, decision: &Decision) {
     section(ui, "goal");
-    ui.label(RichText::new(plain(&decision.goal)).size(16.0));
+    ui.label(RichText::new(safe_text(&decision.goal)).size(16.0));
     note(ui, &format!("decided at tick {tick}"));
     section(ui, "rules that fired");
-    chips(ui, tallied(&decision.rules, ACCENT));
+    chips(ui, counted(&decision.rules, ACCENT));
     section(ui, "facts at that tick");
-    chips(ui, tallied(&decision.facts, INK));
+    chips(ui, counted(&decision.facts, TEXT));
 }
 
-fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
-    if actor.body.is_tank() {
-        return driving(ui, mind);
+fn live_mind(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
+    let senses = &actor.body.senses;
+    if senses.instruments && !senses.sight {
+        return mind_on_instruments(ui, mind);
     }
     section(ui, "goal › behaviour");
-    ui.label(RichText::new(format!("{}  ›  {}", plain(&mind.goal), plain(&mind.behaviour))).size(16.0));
+    ui.label(RichText::new(format!("{}  ›  {}", safe_text(&mind.goal), safe_text(&mind.behaviour))).size(16.0));
     note(ui, &route(flat(actor.feet), mind));
     section(ui, "rules that fired");
-    chips(ui, tallied(&mind.rules, ACCENT));
+    chips(ui, counted(&mind.rules, ACCENT));
     section(ui, "facts");
-    chips(ui, tallied(&mind.facts, INK));
+    chips(ui, counted(&mind.facts, TEXT));
     section(ui, "sees");
     chips(ui, sights(stage, actor, mind));
     section(ui, "hears");
     chips(ui, sounds(actor, mind));
+    if senses.instruments {
+        probes(ui, mind);
+    }
     section(ui, "memory");
-    mind.memory.iter().take(MAX_LISTED).for_each(|recollection| memory(ui, recollection));
+    for recollection in mind.memory.iter().take(MAX_LISTED) {
+        memory(ui, recollection);
+    }
     match mind.memory.len() {
         0 => note(ui, "nothing"),
         1..=MAX_LISTED => {}
@@ -114,22 +124,31 @@ fn thinking(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
     }
 }
 
-fn driving(ui: &mut Ui, mind: &MindDetail) {
+/// A body that has instruments in place of eyes is shown its interactions and probes, and no sights or memory.
+fn mind_on_instruments(ui: &mut Ui, mind: &MindDetail) {
     section(ui, "goal");
-    ui.label(RichText::new(plain(&mind.goal)).size(16.0));
+    ui.label(RichText::new(safe_text(&mind.goal)).size(16.0));
     section(ui, "chosen interactions");
-    chips(ui, tallied(&mind.rules, ACCENT));
+    chips(ui, counted(&mind.rules, ACCENT));
+    probes(ui, mind);
+}
+
+fn probes(ui: &mut Ui, mind: &MindDetail) {
     section(ui, "probes");
     let describe = |echo: &muss_protocol::wire::Echo| {
         let words = format!("{}: {} at {:.1} m", echo.probe().as_str_name(), echo.kind().as_str_name(), echo.distance);
-        (words.to_lowercase(), INK)
+        (words.to_lowercase(), TEXT)
     };
     chips(ui, mind.echoes.iter().map(describe).collect());
 }
 
 fn route(start: Vec2, mind: &MindDetail) -> String {
-    let legs = mind.path.iter().map(|&place| Vec2::from(place));
-    let (end, length) = legs.fold((start, 0.0), |(from, length), to| (to, length + from.distance(to)));
+    let mut end = start;
+    let mut length = 0.0;
+    for &place in &mind.path {
+        length += end.distance(place.into());
+        end = place.into();
+    }
     if mind.path.is_empty() { "no path".into() } else { format!("path: {length:.0} m to {:.0}, {:.0}", end.x, end.y) }
 }
 
@@ -139,37 +158,40 @@ fn chips(ui: &mut Ui, words: Vec<(String, Color32)>) {
         return note(ui, "nothing");
     }
     let more = (count > MAX_LISTED).then(|| (format!("and {} more", count - MAX_LISTED), DIM));
-    let (padding, widest) = (vec2(5.0, 1.0), ui.available_width() - 12.0);
+    let padding = vec2(5.0, 1.0);
+    let widest = ui.available_width() - 12.0;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for (word, colour) in words.into_iter().take(MAX_LISTED).chain(more) {
             let text = ui.painter().layout(word, egui::FontId::proportional(12.5), colour, widest);
             let (rect, _) = ui.allocate_exact_size(text.size() + padding * 2.0, Sense::hover());
-            ui.painter().rect_filled(rect, 3, theme::TROUGH);
+            ui.painter().rect_filled(rect, 3, theme::BAR_BACKGROUND);
             ui.painter().galley(rect.min + padding, text, colour);
         }
     });
 }
 
-/// Without their outer brackets, and with a count in place of repeats.
-fn tallied(words: &[String], colour: Color32) -> Vec<(String, Color32)> {
+/// Makes chips of words, without their outer brackets, and with a count in place of repeats.
+fn counted(words: &[String], colour: Color32) -> Vec<(String, Color32)> {
     let chip = |repeats: &[String]| {
-        let word = plain(repeats[0].strip_prefix('(').and_then(|word| word.strip_suffix(')')).unwrap_or(&repeats[0]));
+        let word =
+            safe_text(repeats[0].strip_prefix('(').and_then(|word| word.strip_suffix(')')).unwrap_or(&repeats[0]));
         (if repeats.len() > 1 { format!("{word} ×{}", repeats.len()) } else { word }, colour)
     };
     words.chunk_by(|one, other| one == other).map(chip).collect()
 }
 
-/// Agents by name and distance, and other things by number.
+/// Lists seen agents by name and distance, and counts the other things by kind.
 fn sights(stage: &Stage, actor: &Actor, mind: &MindDetail) -> Vec<(String, Color32)> {
-    let (mut sights, mut things) = (Vec::new(), BTreeMap::<_, usize>::new());
+    let mut sights = Vec::new();
+    let mut things = BTreeMap::<_, usize>::new();
     for seen in &mind.sees {
         match stage.setting.society.agent(seen.id) {
             Ok(other) if seen.kind() == Kind::Agent => {
                 let distance = flat(actor.feet).distance(Vec2::new(seen.x, seen.z));
                 let (mark, colour) =
-                    if stage.setting.society.are_friends(actor.id, other) { ("", INK) } else { ("! ", HURT) };
-                sights.push((format!("{mark}{} {distance:.0} m", plain(stage.name(other))), colour));
+                    if stage.setting.society.are_friends(actor.id, other) { ("", TEXT) } else { ("! ", HURT) };
+                sights.push((format!("{mark}{} {distance:.0} m", safe_text(stage.name(other))), colour));
             }
             _ => *things.entry(seen.kind().as_str_name()).or_default() += 1,
         }
@@ -185,10 +207,10 @@ fn sounds(actor: &Actor, mind: &MindDetail) -> Vec<(String, Color32)> {
             heard.clone().map(|sound| flat(actor.feet).distance(Vec2::new(sound.x, sound.z))).reduce(f32::min)?;
         Some((format!("{name} ×{}, nearest {nearest:.0} m", heard.count()), colour))
     };
-    [(SoundKind::Shot, "shot", HURT), (SoundKind::Step, "step", INK)].into_iter().filter_map(of_kind).collect()
+    [(SoundKind::Shot, "shot", HURT), (SoundKind::Step, "step", TEXT)].into_iter().filter_map(of_kind).collect()
 }
 
-/// A line, with its age and a bar of how long it has left.
+/// Shows one remembered item, with its age and a bar for how long it has left.
 fn memory(ui: &mut Ui, recollection: &Recollection) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
     let painter = ui.painter();
@@ -197,8 +219,8 @@ fn memory(ui: &mut Ui, recollection: &Recollection) {
     painter.galley(rect.min, theme::fitted(painter, &recollection.kind, 12.5, DIM, 62.0), DIM);
     painter.galley(
         rect.min + vec2(66.0, 0.0),
-        theme::fitted(painter, value.trim(), 12.5, INK, rect.width() - 150.0),
-        INK,
+        theme::fitted(painter, value.trim(), 12.5, TEXT, rect.width() - 150.0),
+        TEXT,
     );
     let bar = Rect::from_center_size(rect.right_center() - vec2(20.0, 0.0), vec2(32.0, 4.0));
     let age = format!("{:.1} s", recollection.age);

@@ -5,9 +5,9 @@ use egui::{Align2, Context, Ui, Vec2};
 use super::theme::{self, ACCENT, DIM};
 
 /// What it does, the keyboard and mouse, and the pad.
-type Control = [&'static str; 3];
+type HelpRow = [&'static str; 3];
 
-const WATCHING: &[Control] = &[
+const WATCHING: &[HelpRow] = &[
     ["Pause", "Space, P", "Start"],
     ["Step one tick", ". (full stop)", "A"],
     ["Slower, faster", "−  +", "D-pad down, up"],
@@ -23,7 +23,7 @@ const WATCHING: &[Control] = &[
     ["These controls; quit", "H, F1; Ctrl+Q", "Back"],
 ];
 
-const PLAYING: &[Control] = &[
+const PLAYING: &[HelpRow] = &[
     ["Move", "W A S D", "left stick"],
     ["Aim", "mouse (Esc frees it), arrows", "right stick"],
     ["Shoot", "left click, F", "RT"],
@@ -33,7 +33,7 @@ const PLAYING: &[Control] = &[
     ["Order: go there, attack, hold", "G  X  V", "D-pad up, right, down"],
 ];
 
-const WINDING: &[Control] = &[
+const SEEKING: &[HelpRow] = &[
     ["Step back one tick", ", (comma)", ""],
     ["Five seconds back, on", "Page Up, Page Down", ""],
     ["The start, the end", "Home, End", ""],
@@ -43,7 +43,7 @@ const WINDING: &[Control] = &[
 ];
 
 pub(super) fn show(context: &Context, is_recording: bool) {
-    let (title, controls) = if is_recording { ("in a recording", WINDING) } else { ("playing, with --play", PLAYING) };
+    let (title, controls) = if is_recording { ("in a recording", SEEKING) } else { ("playing, with --play", PLAYING) };
     theme::card(context, "help", (Align2::CENTER_CENTER, Vec2::ZERO), 600.0, |ui| {
         table(ui, "watching", WATCHING);
         ui.add_space(12.0);
@@ -51,17 +51,16 @@ pub(super) fn show(context: &Context, is_recording: bool) {
     });
 }
 
-fn table(ui: &mut Ui, title: &str, controls: &[Control]) {
+fn table(ui: &mut Ui, title: &str, controls: &[HelpRow]) {
     ui.spacing_mut().item_spacing.y = 5.0;
     ui.columns_const(|columns: &mut [Ui; 3]| {
-        columns
-            .iter_mut()
-            .zip([title, "keyboard and mouse", "gamepad"])
-            .for_each(|(ui, title)| theme::heading(ui, title));
+        for (ui, title) in columns.iter_mut().zip([title, "keyboard and mouse", "gamepad"]) {
+            theme::heading(ui, title);
+        }
         let [what, keys, pad] = columns;
         for control in controls {
             what.label(control[0]);
-            keys.colored_label(ACCENT.lerp_to_gamma(theme::INK, 0.6), control[1]);
+            keys.colored_label(ACCENT.lerp_to_gamma(theme::TEXT, 0.6), control[1]);
             pad.colored_label(DIM, control[2]);
         }
     });

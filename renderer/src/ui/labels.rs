@@ -3,32 +3,35 @@
 use egui::{Color32, Context, LayerId, Painter, Pos2, Rect, vec2};
 use glam::Vec3;
 
-use super::{Shown, theme};
+use super::{PanelData, theme};
 use crate::{input::Action, stage::Actor};
 
 const MAX_LABELS: usize = 48;
 /// How near to an agent a click must be, in points.
 const CLICK_REACH: f32 = 30.0;
-/// A name needs its soldier to be about this share of the picture's height.
+/// A name is shown only if its agent takes about this fraction of the picture's height.
 const MIN_NAMED_HEIGHT: f32 = 0.04;
 
-pub(super) fn clicked(context: &Context, shown: &Shown) -> Option<Action> {
+pub(super) fn clicked(context: &Context, shown: &PanelData) -> Option<Action> {
     let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()))?;
     if context.is_pointer_over_egui() {
         return None;
     }
     let screen = context.content_rect();
-    let miss = |actor: &Actor| {
+    let distance_from_click = |actor: &Actor| {
         let points = [0.0, 0.5, 1.0].map(|height| shown.on_screen(actor.feet.lerp(actor.eye(), height), screen));
-        let miss = points.into_iter().flatten().map(|point| point.distance(click)).reduce(f32::min)?;
-        (miss < CLICK_REACH && shown.view.inside != Some(actor.id)).then_some((miss, actor.id))
+        let distance_from_click = points.into_iter().flatten().map(|point| point.distance(click)).reduce(f32::min)?;
+        (distance_from_click < CLICK_REACH && shown.view.inside != Some(actor.id))
+            .then_some((distance_from_click, actor.id))
     };
-    let nearest = shown.stage.living().filter_map(miss).min_by(|one, other| one.0.total_cmp(&other.0));
+    let nearest = shown.stage.living().filter_map(distance_from_click).min_by(|one, other| one.0.total_cmp(&other.0));
     nearest.map(|(_, agent)| Action::Select(agent))
 }
 
-pub(super) fn show(context: &Context, shown: &Shown) {
-    let (stage, view, screen) = (shown.stage, shown.view, context.content_rect());
+pub(super) fn show(context: &Context, shown: &PanelData) {
+    let stage = shown.stage;
+    let view = shown.view;
+    let screen = context.content_rect();
     let painter = context.layer_painter(LayerId::background());
     let selected = view.selected.and_then(|agent| stage.actor(agent)).filter(|actor| actor.is_alive());
     // In a crowd, labels would hide the soldiers.
@@ -48,7 +51,7 @@ pub(super) fn show(context: &Context, shown: &Shown) {
 }
 
 /// The name is left out where it would overlap one of the `plates` that are already drawn.
-fn label(painter: &Painter, shown: &Shown, actor: &Actor, top: Pos2, plates: &mut Vec<Rect>) {
+fn label(painter: &Painter, shown: &PanelData, actor: &Actor, top: Pos2, plates: &mut Vec<Rect>) {
     let stage = shown.stage;
     let bar = Rect::from_center_size(top + vec2(4.0, -4.0), vec2(22.0, 3.0));
     painter.rect_filled(bar.expand(1.0), 0, Color32::from_black_alpha(170));
@@ -69,7 +72,7 @@ fn label(painter: &Painter, shown: &Shown, actor: &Actor, top: Pos2, plates: &mu
     }
 }
 
-fn is_behind_cover(shown: &Shown, actor: &Actor) -> bool {
+fn is_behind_cover(shown: &PanelData, actor: &Actor) -> bool {
     let (line, distance) = (shown.lens.eye - actor.eye()).normalize_and_length();
     shown.stage.obstacles.around(actor.eye(), distance).reach(line) < distance
 }

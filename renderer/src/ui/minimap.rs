@@ -10,12 +10,12 @@ use muss_protocol::{
 };
 
 use super::{
-    Shown,
+    PanelData,
     theme::{self, GAP},
 };
 use crate::stage::Stage;
 
-/// Of the card, in points.
+/// The side of the minimap's card, in points.
 pub(super) const SIDE: f32 = 186.0;
 const TEXELS: f32 = 340.0;
 /// More agents than this are dots, not badges.
@@ -23,19 +23,23 @@ const MAX_BADGES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Minimap {
-    /// The level's picture, whose level it is, and how many of its solids had fallen.
-    plan: Option<((Arc<Setting>, usize), TextureHandle)>,
+    /// The cached picture of the level, keyed by the setting and by how many solids had fallen.
+    level_image: Option<((Arc<Setting>, usize), TextureHandle)>,
 }
 
 impl Minimap {
-    pub(super) fn show(&mut self, context: &Context, shown: &Shown) {
-        let (setting, level) = (&shown.stage.setting, &shown.stage.setting.level);
+    pub(super) fn show(&mut self, context: &Context, shown: &PanelData) {
+        let setting = &shown.stage.setting;
+        let level = &shown.stage.setting.level;
         let ruins = shown.stage.ruins.len();
-        self.plan.take_if(|((drawn, fallen), _)| !Arc::ptr_eq(drawn, setting) || *fallen != ruins);
-        let draw_plan = || {
-            ((setting.clone(), ruins), context.load_texture("minimap", plan(shown.stage), egui::TextureOptions::LINEAR))
+        self.level_image.take_if(|((drawn, fallen), _)| !Arc::ptr_eq(drawn, setting) || *fallen != ruins);
+        let draw_level = || {
+            (
+                (setting.clone(), ruins),
+                context.load_texture("minimap", level_image(shown.stage), egui::TextureOptions::LINEAR),
+            )
         };
-        let texture = self.plan.get_or_insert_with(draw_plan).1.id();
+        let texture = self.level_image.get_or_insert_with(draw_level).1.id();
         theme::card(context, "minimap", (Align2::LEFT_BOTTOM, vec2(GAP, -GAP)), SIDE, |ui| {
             let size = level.size / level.size.max_element() * ui.available_width();
             let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), size.y), egui::Sense::hover());
@@ -47,22 +51,24 @@ impl Minimap {
     }
 }
 
-fn mark(painter: &egui::Painter, shown: &Shown, on_map: impl Fn(Vec2) -> Pos2) {
-    let (stage, lens) = (shown.stage, shown.lens);
+fn mark(painter: &egui::Painter, shown: &PanelData, on_map: impl Fn(Vec2) -> Pos2) {
+    let stage = shown.stage;
+    let lens = shown.lens;
     let ahead = flat(lens.forward).normalize_or_zero() * lens.eye.distance(lens.focus).max(20.0);
     let corners = [-1.0, 1.0].map(|side| flat(lens.eye) + ahead + right_of(ahead) * lens.spread.x * side);
     let view = [flat(lens.eye), corners[0], corners[1]].map(&on_map);
     let mut cone = egui::Mesh::default();
-    view.into_iter()
-        .zip([46, 4, 4])
-        .for_each(|(corner, alpha)| cone.colored_vertex(corner, Color32::from_white_alpha(alpha)));
+    for (corner, alpha) in view.into_iter().zip([46, 4, 4]) {
+        cone.colored_vertex(corner, Color32::from_white_alpha(alpha));
+    }
     cone.add_triangle(0, 1, 2);
     painter.add(Shape::mesh(cone));
 
     let tracked: Vec<_> = stage.living().filter(|actor| shown.view.may_track(stage, actor.id)).collect();
     let mut dots = egui::Mesh::default();
     for actor in &tracked {
-        let (place, team) = (on_map(flat(actor.feet)), stage.teams.of(actor.id));
+        let place = on_map(flat(actor.feet));
+        let team = stage.teams.of(actor.id);
         if tracked.len() <= MAX_BADGES {
             theme::badge(painter, place, 3.4, team);
         } else {
@@ -75,7 +81,7 @@ fn mark(painter: &egui::Painter, shown: &Shown, on_map: impl Fn(Vec2) -> Pos2) {
     }
 }
 
-fn plan(stage: &Stage) -> ColorImage {
+fn level_image(stage: &Stage) -> ColorImage {
     let level = &stage.setting.level;
     let texel = level.size.max_element() / TEXELS;
     let size = (level.size / texel).round().max(Vec2::ONE);

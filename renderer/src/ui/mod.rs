@@ -17,37 +17,40 @@ use egui::{Context, Pos2, Rect};
 use glam::Vec3;
 use minimap::Minimap;
 
-use crate::{CameraMode, Panel, Reel, Size, camera::Lens, input::Action, player::Player, scene::View, stage::Stage};
+use crate::{
+    CameraMode, Panel, RecordedMatch, Size, camera::Lens, input::Action, player::Player, scene::View, stage::Stage,
+};
 
 /// The panels are laid out for at least this many points, and scaled to fit.
 const LAYOUT: [f32; 2] = [1280.0, 720.0];
 
-pub(crate) struct Shown<'a> {
+/// Everything that the panels read in one frame.
+pub(crate) struct PanelData<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) lens: &'a Lens,
     pub(crate) view: &'a View<'a>,
     pub(crate) panels: &'a BTreeSet<Panel>,
     pub(crate) camera: CameraMode,
-    /// While the controls drive a soldier.
+    /// The player, while the input controls its body.
     pub(crate) player: Option<&'a Player>,
-    /// When the match is a recording.
-    pub(crate) reel: Option<&'a Reel>,
+    /// The whole match, if it is a recording.
+    pub(crate) recording: Option<&'a RecordedMatch>,
     pub(crate) notice: Option<&'a str>,
 }
 
-impl Shown<'_> {
+impl PanelData<'_> {
     fn has(&self, panel: Panel) -> bool {
         self.panels.contains(&panel)
     }
 
-    /// Where panels may begin.
+    /// The top edge of the panels, which is below the toolbar.
     fn top(&self) -> f32 {
         theme::GAP + if self.has(Panel::Toolbar) { theme::TOOLBAR_HEIGHT } else { 0.0 }
     }
 
     fn on_screen(&self, point: Vec3, screen: Rect) -> Option<Pos2> {
-        let share = self.lens.project(point)?;
-        Some(screen.lerp_inside([share.x, share.y])).filter(|&place| screen.contains(place))
+        let fraction = self.lens.project(point)?;
+        Some(screen.lerp_inside([fraction.x, fraction.y])).filter(|&place| screen.contains(place))
     }
 }
 
@@ -71,7 +74,7 @@ impl Ui {
         Self { context, minimap: Minimap::default() }
     }
 
-    /// The pixels in a point. It goes in steps, since each new scale has its own glyphs to draw.
+    /// Pixels per point. It changes in steps, because the glyphs must be rasterised again for each new scale.
     pub(crate) fn scale(size: Size) -> f32 {
         let fit = (size.width as f32 / LAYOUT[0]).min(size.height as f32 / LAYOUT[1]);
         let scale = if fit > 1.0 { 1.0 + (fit - 1.0) * 0.6 } else { fit };
@@ -82,10 +85,10 @@ impl Ui {
         self.context.is_pointer_over_egui()
     }
 
-    /// What to draw, and what was clicked.
+    /// Lays out the panels. Returns what to draw, and the actions that were clicked.
     pub(crate) fn run(
         &mut self,
-        shown: Option<&Shown>,
+        shown: Option<&PanelData>,
         lost: bool,
         size: Size,
         clock: f32,
@@ -98,14 +101,16 @@ impl Ui {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         let mut actions = Vec::new();
         let output = self.context.clone().run_ui(input, |root| {
-            actions.extend(shown.map(|shown| self.lay_out(root.ctx(), shown)).unwrap_or_default());
+            if let Some(shown) = shown {
+                actions.extend(self.lay_out(root.ctx(), shown));
+            }
             hud::banner(root.ctx(), shown, lost);
         });
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         (Panels { shapes, textures: output.textures_delta, scale: output.pixels_per_point }, actions)
     }
 
-    fn lay_out(&mut self, context: &Context, shown: &Shown) -> Vec<Action> {
+    fn lay_out(&mut self, context: &Context, shown: &PanelData) -> Vec<Action> {
         let mut actions = Vec::from_iter(labels::clicked(context, shown));
         if shown.has(Panel::Names) {
             labels::show(context, shown);
@@ -113,7 +118,9 @@ impl Ui {
         hud::show(context, shown);
         if shown.has(Panel::Toolbar) {
             toolbar::show(context, shown, &mut actions);
-            shown.reel.into_iter().for_each(|reel| timeline::show(context, shown, reel, &mut actions));
+            if let Some(recording) = shown.recording {
+                timeline::show(context, shown, recording, &mut actions);
+            }
         }
         if shown.has(Panel::Scoreboard) {
             scoreboard::show(context, shown, &mut actions);
@@ -126,7 +133,7 @@ impl Ui {
             brain::show(context, shown, log_height);
         }
         if shown.has(Panel::Help) {
-            help::show(context, shown.reel.is_some());
+            help::show(context, shown.recording.is_some());
         }
         actions
     }

@@ -4,8 +4,8 @@ use egui::{Align2, Context, FontId, Rect, Sense, pos2, vec2};
 use muss_protocol::AgentId;
 
 use super::{
-    Shown, minimap,
-    theme::{self, DIM, GAP, INK},
+    PanelData, minimap,
+    theme::{self, DIM, GAP, TEXT},
 };
 use crate::{input::Action, stage::Team};
 
@@ -18,7 +18,7 @@ enum Row<'a> {
     Member(AgentId),
 }
 
-pub(super) fn show(context: &Context, shown: &Shown, actions: &mut Vec<Action>) {
+pub(super) fn show(context: &Context, shown: &PanelData, actions: &mut Vec<Action>) {
     let listed = if shown.stage.setting.society.members().len() > MAX_MEMBERS_LISTED { 0 } else { usize::MAX };
     let rows_of =
         |team| [Row::Team(team)].into_iter().chain(team.members.iter().take(listed).map(|&agent| Row::Member(agent)));
@@ -37,7 +37,9 @@ pub(super) fn show(context: &Context, shown: &Shown, actions: &mut Vec<Action>) 
                             ui.painter().rect_filled(rect, 3, egui::Color32::from_white_alpha(36));
                         }
                         member_row(ui.painter(), rect, shown, agent);
-                        actions.extend(response.clicked().then_some(Action::Select(agent)));
+                        if response.clicked() {
+                            actions.push(Action::Select(agent));
+                        }
                     }
                 }
             }
@@ -45,8 +47,9 @@ pub(super) fn show(context: &Context, shown: &Shown, actions: &mut Vec<Action>) 
     });
 }
 
-fn team_row(painter: &egui::Painter, rect: Rect, shown: &Shown, team: &Team) {
-    let (stage, colour) = (shown.stage, theme::text_colour(team));
+fn team_row(painter: &egui::Painter, rect: Rect, shown: &PanelData, team: &Team) {
+    let stage = shown.stage;
+    let colour = theme::text_colour(team);
     let standing =
         team.members.iter().filter(|&&agent| stage.actor(agent).is_some_and(|actor| actor.is_alive())).count();
     theme::badge(painter, rect.left_center() + vec2(6.0, 0.0), 5.0, team);
@@ -57,23 +60,19 @@ fn team_row(painter: &egui::Painter, rect: Rect, shown: &Shown, team: &Team) {
     painter.galley(rect.left_top() + vec2(17.0, 0.0), name, colour);
 }
 
-fn member_row(painter: &egui::Painter, rect: Rect, shown: &Shown, agent: AgentId) {
-    let (member, actor) = (&shown.stage.setting.society[agent], shown.stage.actor(agent));
+fn member_row(painter: &egui::Painter, rect: Rect, shown: &PanelData, agent: AgentId) {
+    let member = &shown.stage.setting.society[agent];
+    let actor = shown.stage.actor(agent);
     let living = actor.filter(|actor| actor.is_alive());
-    let colour = if living.is_some() { INK } else { DIM.gamma_multiply(0.7) };
+    let colour = if living.is_some() { TEXT } else { DIM.gamma_multiply(0.7) };
     painter.galley(rect.left_top() + vec2(17.0, 0.0), theme::fitted(painter, &member.name, 12.5, colour, 82.0), colour);
     let bar = Rect::from_center_size(pos2(rect.right() - 42.0, rect.center().y), vec2(44.0, 5.0));
     let small = FontId::proportional(11.5);
     match living {
         Some(actor) => theme::health_bar(painter, bar, actor.health / member.health),
         None => {
-            _ = painter.text(
-                bar.center(),
-                Align2::CENTER_CENTER,
-                actor.map_or("later", |_| "dead"),
-                small.clone(),
-                colour,
-            )
+            let status = if actor.is_some() { "dead" } else { "later" };
+            painter.text(bar.center(), Align2::CENTER_CENTER, status, small.clone(), colour);
         }
     }
     if let Some(actor) = actor.filter(|actor| actor.kills > 0) {

@@ -5,13 +5,13 @@ use muss_files::printable;
 
 use crate::stage::{Badge, Rgb, Team};
 
-pub(super) const INK: Color32 = Color32::from_rgb(240, 243, 247);
+pub(super) const TEXT: Color32 = Color32::from_rgb(240, 243, 247);
 pub(super) const DIM: Color32 = Color32::from_rgb(166, 176, 190);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
 pub(super) const HEALTH: Color32 = Color32::from_rgb(60, 200, 135);
 pub(super) const HURT: Color32 = Color32::from_rgb(255, 110, 85);
 pub(super) const PANEL: Color32 = Color32::from_rgba_premultiplied(15, 19, 26, 232);
-pub(super) const TROUGH: Color32 = Color32::from_rgb(48, 55, 66);
+pub(super) const BAR_BACKGROUND: Color32 = Color32::from_rgb(48, 55, 66);
 
 /// In points: between panels, and the room that the toolbar takes.
 pub(super) const GAP: f32 = 8.0;
@@ -31,9 +31,9 @@ pub(super) fn apply(context: &Context) {
         style.spacing.interact_size.y = 15.0;
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.scroll = egui::style::ScrollStyle::thin();
-        style.visuals.widgets.noninteractive.fg_stroke.color = INK;
+        style.visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         style.visuals.widgets.inactive.fg_stroke.color = DIM;
-        style.visuals.widgets.inactive.weak_bg_fill = TROUGH;
+        style.visuals.widgets.inactive.weak_bg_fill = BAR_BACKGROUND;
         style.visuals.selection.bg_fill = ACCENT;
         style.visuals.selection.stroke.color = Color32::BLACK;
     });
@@ -63,7 +63,7 @@ pub(super) fn heading(ui: &mut egui::Ui, title: &str) {
 }
 
 /// Users' text, safe and short enough to show.
-pub(super) fn plain(text: &str) -> String {
+pub(super) fn safe_text(text: &str) -> String {
     match text.char_indices().nth(MAX_SHOWN_CHARS) {
         Some((end, _)) => format!("{}…", printable(&text[..end])),
         None => printable(text).into_owned(),
@@ -78,7 +78,7 @@ pub(super) fn fitted(
     colour: Color32,
     width: f32,
 ) -> std::sync::Arc<egui::Galley> {
-    let mut job = egui::text::LayoutJob::simple_singleline(plain(text), FontId::proportional(size), colour);
+    let mut job = egui::text::LayoutJob::simple_singleline(safe_text(text), FontId::proportional(size), colour);
     job.wrap = egui::text::TextWrapping::truncate_at_width(width);
     painter.layout_job(job)
 }
@@ -93,7 +93,8 @@ pub(super) fn text_colour(team: &Team) -> Color32 {
 }
 
 pub(super) fn badge(painter: &Painter, centre: Pos2, radius: f32, team: &Team) {
-    let (fill, edge) = (colour(team.colour), Stroke::new(1.0, Color32::from_black_alpha(200)));
+    let fill = colour(team.colour);
+    let edge = Stroke::new(1.0, Color32::from_black_alpha(200));
     let corners: &[[f32; 2]] = match team.badge {
         Badge::Circle => {
             painter.circle(centre, radius, fill, edge);
@@ -110,14 +111,14 @@ pub(super) fn badge(painter: &Painter, centre: Pos2, radius: f32, team: &Team) {
     ));
 }
 
-pub(super) fn bar(painter: &Painter, rect: Rect, share: f32, fill: Color32) {
-    let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
-    painter.rect_filled(rect, 0, TROUGH);
-    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share), 0, fill);
+pub(super) fn bar(painter: &Painter, rect: Rect, fraction: f32, fill: Color32) {
+    let fraction = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) };
+    painter.rect_filled(rect, 0, BAR_BACKGROUND);
+    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction), 0, fill);
 }
 
-pub(super) fn health_bar(painter: &Painter, rect: Rect, share: f32) {
-    bar(painter, rect, share, if share > 0.3 { HEALTH } else { HURT });
+pub(super) fn health_bar(painter: &Painter, rect: Rect, fraction: f32) {
+    bar(painter, rect, fraction, if fraction > 0.3 { HEALTH } else { HURT });
 }
 
 #[cfg(test)]
@@ -126,7 +127,7 @@ mod tests {
 
     #[test]
     fn users_text_is_escaped_and_cut() {
-        assert_eq!(plain("a\u{202e}\nb"), "a\\u{202e}\\nb");
-        assert_eq!(plain(&"é".repeat(5000)).chars().count(), MAX_SHOWN_CHARS + 1);
+        assert_eq!(safe_text("a\u{202e}\nb"), "a\\u{202e}\\nb");
+        assert_eq!(safe_text(&"é".repeat(5000)).chars().count(), MAX_SHOWN_CHARS + 1);
     }
 }

@@ -4,12 +4,12 @@ use clap::ValueEnum;
 use egui::{Align, Align2, Button, Context, Layout, RichText, vec2};
 
 use super::{
-    Shown,
+    PanelData,
     theme::{self, ACCENT, DIM, GAP, TOOLBAR_HEIGHT},
 };
 use crate::{CameraMode, Overlay, Panel, input::Action, options::name_of};
 
-pub(super) fn show(context: &Context, shown: &Shown, actions: &mut Vec<Action>) {
+pub(super) fn show(context: &Context, shown: &PanelData, actions: &mut Vec<Action>) {
     let size = vec2(context.content_rect().width(), TOOLBAR_HEIGHT);
     let area = egui::Area::new(egui::Id::unique("toolbar")).anchor(Align2::LEFT_TOP, [0.0; 2]).fade_in(false);
     area.show(context, |ui| {
@@ -26,18 +26,22 @@ pub(super) fn show(context: &Context, shown: &Shown, actions: &mut Vec<Action>) 
     });
 }
 
-fn pace(ui: &mut egui::Ui, shown: &Shown, actions: &mut Vec<Action>) {
-    let (stage, newest) = (shown.stage, shown.stage.newest());
+fn pace(ui: &mut egui::Ui, shown: &PanelData, actions: &mut Vec<Action>) {
+    let stage = shown.stage;
+    let newest = shown.stage.newest();
     ui.label(RichText::new("MUSS").size(17.0).color(ACCENT).extra_letter_spacing(2.0));
     ui.add_space(GAP);
-    ui.label(theme::fitted(ui.painter(), &stage.setting.name, 15.0, theme::INK, 110.0));
+    ui.label(theme::fitted(ui.painter(), &stage.setting.name, 15.0, theme::TEXT, 110.0));
     let seconds = stage.setting.seconds(newest.tick) as u32;
     ui.add_sized(
         [52.0, 20.0],
         egui::Label::new(RichText::new(format!("{}:{:02}", seconds / 60, seconds % 60)).monospace().size(14.0)),
     );
-    let mut button =
-        |ui: &mut egui::Ui, button: Button, action| actions.extend(ui.add(button).clicked().then_some(action));
+    let mut button = |ui: &mut egui::Ui, button: Button, action| {
+        if ui.add(button).clicked() {
+            actions.push(action);
+        }
+    };
     let pause = Button::new(if newest.paused { "resume" } else { "pause" }).selected(newest.paused);
     button(ui, pause.min_size(vec2(58.0, 0.0)), Action::TogglePause);
     button(ui, Button::new("step"), Action::Step);
@@ -53,10 +57,12 @@ fn pace(ui: &mut egui::Ui, shown: &Shown, actions: &mut Vec<Action>) {
     }
 }
 
-/// From right to left.
-fn choices(ui: &mut egui::Ui, shown: &Shown, actions: &mut Vec<Action>) {
+/// Adds the buttons for help, overlays and cameras, from right to left.
+fn choices(ui: &mut egui::Ui, shown: &PanelData, actions: &mut Vec<Action>) {
     let mut choice = |ui: &mut egui::Ui, name: String, on: bool, action| {
-        actions.extend(ui.add(Button::new(name).selected(on)).clicked().then_some(action));
+        if ui.add(Button::new(name).selected(on)).clicked() {
+            actions.push(action);
+        }
     };
     choice(ui, "H  controls".into(), shown.has(Panel::Help), Action::TogglePanel(Panel::Help));
     ui.add_space(GAP * 2.0);

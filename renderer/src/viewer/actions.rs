@@ -10,13 +10,14 @@ use crate::{
     input::{Action, Phrase},
 };
 
-/// Times real time. The world takes an infinite speed as 0.
+/// Multiples of real time. An infinite speed is sent to the world as 0.
 const SPEEDS: [f32; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, f32::INFINITY];
 
 impl Viewer {
     pub(crate) fn perform(&mut self, action: Action) {
         let Some(stage) = &self.stage else { return };
-        let (paused, speed) = (stage.newest().paused, stage.newest().speed);
+        let paused = stage.newest().paused;
+        let speed = stage.newest().speed;
         match action {
             Action::TogglePause => self.pace(control::Kind::Pause(!paused)),
             Action::Step => self.pace(control::Kind::Step(1)),
@@ -24,8 +25,8 @@ impl Viewer {
                 self.pace(control::Kind::Speed(next_speed(speed, action == Action::Faster)))
             }
             Action::Seek(seek) => match self.source.playback().map(|playback| playback.seek(seek, self.selected)) {
-                None => self.tell("Only a recording can be wound back and forth"),
-                Some(false) => self.tell("There is no more of that"),
+                None => self.show_notice("Only a recording can be wound back and forth"),
+                Some(false) => self.show_notice("There is no more of that"),
                 Some(true) => {}
             },
             Action::Camera(mode) => self.camera.switch(mode),
@@ -48,11 +49,11 @@ impl Viewer {
         if self.welcome.may_control {
             self.control(kind);
         } else {
-            self.tell("This world does not let this viewer pause or pace the match");
+            self.show_notice("This world does not let this viewer pause or pace the match");
         }
     }
 
-    /// Goes round the living. A player goes round its team-mates.
+    /// Cycles the selection through the living agents. For a player, only team-mates count.
     fn select_next(&mut self, forwards: bool) {
         let Some(stage) = &self.stage else { return };
         let seat = self.player.as_ref().map(|player| player.seat);
@@ -84,7 +85,7 @@ impl Viewer {
         let (Some(stage), Some(player)) = (&self.stage, &self.player) else { return };
         match player.say(phrase, stage, self.selected) {
             Ok(speech) => self.source.send(to_world::Kind::Say(speech)),
-            Err(reason) => self.tell(reason),
+            Err(reason) => self.show_notice(reason),
         }
     }
 }
@@ -95,12 +96,13 @@ fn toggle<T: Ord>(set: &mut BTreeSet<T>, member: T) {
     }
 }
 
-/// Both speeds are as the world has them, where 0 is unpaced.
+/// The argument and the result use the world's convention, in which 0 means unpaced.
 fn next_speed(speed: f32, faster: bool) -> f32 {
     let speed = if speed == 0.0 { f32::INFINITY } else { speed };
     let next =
         if faster { SPEEDS.iter().find(|&&next| next > speed) } else { SPEEDS.iter().rfind(|&&next| next < speed) };
-    Some(*next.unwrap_or(&speed)).filter(|speed| speed.is_finite()).unwrap_or(0.0)
+    let next = next.copied().unwrap_or(speed);
+    if next.is_finite() { next } else { 0.0 }
 }
 
 #[cfg(test)]

@@ -24,8 +24,8 @@ use crate::{
 };
 
 /// How long the window stays to say that the world has gone.
-const FAREWELL: Duration = Duration::from_secs(3);
-/// A longer frame is a stall, which should not fling the camera.
+const LOST_NOTICE_TIME: Duration = Duration::from_secs(3);
+/// A longer frame counts as this long, so that a stall does not throw the camera far.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
 /// A connection to the window system. A process can open only one.
@@ -80,18 +80,20 @@ impl App {
         }
     }
 
-    /// Goes on even while the window is hidden, and so is not drawn.
+    /// Reads updates and input. It runs even while the window is hidden and nothing is drawn.
     fn advance(&mut self) -> Result<(), Error> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        while self.viewer.listen()? {}
-        self.gamepads.poll(self.viewer.is_playing()).into_iter().for_each(|action| self.viewer.perform(action));
-        let mut sticks = self.keyboard.sticks(elapsed.min(LONGEST_FRAME).as_secs_f32());
-        self.gamepads.add_to(&mut sticks);
-        self.viewer.advance(&sticks);
-        if self.pointer.captured && !self.viewer.is_playing() {
-            self.let_go();
+        while self.viewer.read_update()? {}
+        for action in self.gamepads.poll(self.viewer.is_playing()) {
+            self.viewer.perform(action);
         }
-        if self.viewer.is_lost() && self.lost_at.get_or_insert_with(Instant::now).elapsed() > FAREWELL {
+        let mut input = self.keyboard.take_frame_input(elapsed.min(LONGEST_FRAME).as_secs_f32());
+        self.gamepads.add_to(&mut input);
+        self.viewer.advance(&input);
+        if self.pointer.captured && !self.viewer.is_playing() {
+            self.release_input();
+        }
+        if self.viewer.is_lost() && self.lost_at.get_or_insert_with(Instant::now).elapsed() > LOST_NOTICE_TIME {
             return self.viewer.outcome();
         }
         Ok(())
@@ -101,14 +103,14 @@ impl App {
         let control = self.keyboard.holds(&[KeyCode::ControlLeft, KeyCode::ControlRight]);
         match (key, self.keyboard.key(key, pressed, self.viewer.is_playing())) {
             (KeyCode::KeyQ, _) if pressed && control => events.exit(),
-            (KeyCode::Escape, Some(_)) if self.pointer.captured => self.let_go(),
+            (KeyCode::Escape, Some(_)) if self.pointer.captured => self.release_input(),
             (_, Some(action)) => self.viewer.perform(action),
             (_, None) => {}
         }
     }
 
     /// Frees the mouse, and forgets what is held, since its release may never be reported.
-    fn let_go(&mut self) {
+    fn release_input(&mut self) {
         self.keyboard = Keyboard::default();
         if let Some(screen) = &self.screen {
             self.pointer.capture(&screen.window, false);
@@ -119,8 +121,10 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(events, self.wanted.0, self.wanted.1).map(|screen| self.screen = Some(screen));
-            self.end_on_failure(events, opened);
+            match Screen::open(events, self.wanted.0, self.wanted.1) {
+                Ok(screen) => self.screen = Some(screen),
+                Err(error) => self.end_on_failure(events, Err(error)),
+            }
         }
     }
 
@@ -128,7 +132,7 @@ impl ApplicationHandler for App {
         let Some(screen) = &mut self.screen else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Focused(false) => self.let_go(),
+            WindowEvent::Focused(false) => self.release_input(),
             WindowEvent::RedrawRequested => {
                 let drawn = screen
                     .draw(|size, quality| self.viewer.picture(size, quality, std::mem::take(&mut self.pointer.events)));
@@ -155,16 +159,16 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some((window, interval)) =
-            self.screen.as_ref().map(|screen| (screen.window.clone(), screen.frame_interval))
-        else {
-            return;
-        };
+        let Some(screen) = &self.screen else { return };
+        let window = screen.window.clone();
+        let interval = screen.frame_interval;
         if self.last_frame.elapsed() >= interval {
             let advanced = self.advance();
             self.end_on_failure(events, advanced);
-            if std::mem::replace(&mut self.title, self.viewer.title()) != self.title {
-                window.set_title(&self.title);
+            let title = self.viewer.title();
+            if title != self.title {
+                window.set_title(&title);
+                self.title = title;
             }
             window.request_redraw();
         }

@@ -38,13 +38,15 @@ impl Pointer {
                 keyboard.button(button, state.is_pressed())
             }
             WindowEvent::MouseInput { button, state, .. } => {
-                let (pressed, on_scene) = (state.is_pressed(), !viewer.is_pointer_on_panel());
+                let pressed = state.is_pressed();
+                let on_scene = !viewer.is_pointer_on_panel();
                 if pressed && on_scene && viewer.is_playing() {
                     return self.capture(window, true);
                 }
                 self.dragging = pressed && on_scene;
                 if button == MouseButton::Left {
-                    let (pos, button) = (in_points(self.place), egui::PointerButton::Primary);
+                    let pos = in_points(self.place);
+                    let button = egui::PointerButton::Primary;
                     self.events.push(egui::Event::PointerButton { pos, button, pressed, modifiers });
                 }
             }
@@ -58,8 +60,10 @@ impl Pointer {
             }
             WindowEvent::CursorLeft { .. } => self.events.push(egui::Event::PointerGone),
             WindowEvent::MouseWheel { delta, .. } if viewer.is_pointer_on_panel() => {
-                let (unit, delta) = (egui::MouseWheelUnit::Line, egui::vec2(0.0, notches(delta)));
-                let (phase, source) = (egui::TouchPhase::Move, egui::MouseWheelSource::Unknown);
+                let unit = egui::MouseWheelUnit::Line;
+                let delta = egui::vec2(0.0, notches(delta));
+                let phase = egui::TouchPhase::Move;
+                let source = egui::MouseWheelSource::Unknown;
                 self.events.push(egui::Event::MouseWheel { unit, delta, phase, source, modifiers });
             }
             WindowEvent::MouseWheel { delta, .. } => keyboard.scroll(notches(delta)),
@@ -75,7 +79,8 @@ impl Pointer {
             tracing::debug!("the window system does not let the cursor be held");
         }
         window.set_cursor_visible(!captured);
-        (self.captured, self.dragging) = (captured, false);
+        self.captured = captured;
+        self.dragging = false;
         self.events.push(egui::Event::PointerGone);
     }
 }

@@ -11,10 +11,10 @@ use winit::{dpi::LogicalSize, event_loop::ActiveEventLoop, window::Window};
 use crate::{
     Error, Quality, Size,
     gpu::{Gpu, Painter, Picture},
-    quality::Governor,
+    quality::AdaptiveQuality,
 };
 
-/// The least time from frame to frame. A software rasteriser shares its cores with the match, so it rests more.
+/// The least time between frames. It is longer on a software rasteriser, which shares its cores with the match.
 const FRAME: Duration = Duration::from_micros(6_900);
 const SOFTWARE_FRAME: Duration = Duration::from_millis(33);
 
@@ -28,7 +28,7 @@ pub(super) struct Screen {
     format: wgpu::TextureFormat,
     gpu: Gpu,
     painter: Painter,
-    governor: Governor,
+    adaptive_quality: AdaptiveQuality,
 }
 
 impl Screen {
@@ -40,15 +40,15 @@ impl Screen {
         let no_driver = |_| Error::NoAdapter("none can draw in this window".into());
         let surface = instance.create_surface(window.clone()).map_err(no_driver)?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
-        // The shaders write colours as they are to be shown.
+        // The shaders write final colours, so the format must not be sRGB.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         let format = plain.into_iter().find(|format| offered.contains(format)).or(offered.first().copied());
         let format = format.ok_or(Error::NoAdapter("none can draw in this window".into()))?;
-        let governor = Governor::new(quality, gpu.is_software());
-        let painter = Painter::new(&gpu, format, size, governor.quality());
+        let adaptive_quality = AdaptiveQuality::new(quality, gpu.is_software());
+        let painter = Painter::new(&gpu, format, size, adaptive_quality.quality());
         let frame_interval = if gpu.is_software() { SOFTWARE_FRAME } else { FRAME };
-        Ok(Self { window, frame_interval, instance, surface, configured: None, format, gpu, painter, governor })
+        Ok(Self { window, frame_interval, instance, surface, configured: None, format, gpu, painter, adaptive_quality })
     }
 
     pub(super) fn size(&self) -> Option<Size> {
@@ -61,14 +61,14 @@ impl Screen {
         let Some(size) = self.size() else { return Ok(()) };
         let Some(texture) = self.acquire(size)? else { return Ok(()) };
         let view = texture.texture.create_view(&<_>::default());
-        self.gpu.queue.submit([self.painter.record(picture(size, self.governor.quality()), &view)?]);
+        self.gpu.queue.submit([self.painter.record(picture(size, self.adaptive_quality.quality()), &view)?]);
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
         if self.gpu.is_software() {
-            // Otherwise its work would go uncounted, in the rest between frames.
+            // Wait for the rasteriser, or its work would happen between frames and not be measured.
             self.gpu.finish()?;
         }
-        self.governor.note(started.elapsed());
+        self.adaptive_quality.record_frame_time(started.elapsed());
         Ok(())
     }
 
@@ -92,7 +92,8 @@ impl Screen {
             CurrentSurfaceTexture::Outdated => self.configured = None,
             CurrentSurfaceTexture::Lost => {
                 let surface = self.instance.create_surface(self.window.clone());
-                (self.surface, self.configured) = (surface.map_err(|error| Error::Graphics(error.to_string()))?, None);
+                self.surface = surface.map_err(|error| Error::Graphics(error.to_string()))?;
+                self.configured = None;
             }
             CurrentSurfaceTexture::Validation => self.gpu.finish()?,
         }

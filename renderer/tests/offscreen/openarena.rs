@@ -6,7 +6,7 @@ use muss_protocol::Vec3;
 
 use crate::{
     changed_pixels,
-    script::{Script, missing},
+    test_match::{TestMatch, missing},
 };
 
 const INSTALLED: &str = "/usr/share/games/openarena/baseoa/pak2-players.pk3";
@@ -23,17 +23,17 @@ fn players_file() -> Option<String> {
 #[test]
 fn all_twelve_models_load_and_run() {
     let Some(file) = players_file() else { return };
-    let close_up = |mut script: Script| {
-        script.options.viewpoint = Some((Vec3::new(0.0, 1.0, -3.5), Vec3::Y));
-        script
+    let close_up = |mut test_match: TestMatch| {
+        test_match.options.viewpoint = Some((Vec3::new(0.0, 1.0, -3.5), Vec3::Y));
+        test_match
     };
-    let Some(built_in) = close_up(Script::new().soldier([0.0, 0.0])).picture() else { return };
+    let Some(built_in) = close_up(TestMatch::new().soldier([0.0, 0.0])).picture() else { return };
     for model in MODELS {
-        let mut script = close_up(Script::new().soldier([0.0, 0.0]));
-        script.options.avatar = Some(format!("{file}:{model}"));
-        script.snapshot.bodies[0].velocity_z = -5.0;
-        let later = muss_protocol::wire::Snapshot { tick: 305, paused: true, ..script.snapshot.clone() };
-        let mut viewer = script.viewer(vec![muss_renderer::News::Snapshot(later)]).unwrap();
+        let mut test_match = close_up(TestMatch::new().soldier([0.0, 0.0]));
+        test_match.options.avatar = Some(format!("{file}:{model}"));
+        test_match.snapshot.bodies[0].velocity_z = -5.0;
+        let later = muss_protocol::wire::Snapshot { tick: 305, paused: true, ..test_match.snapshot.clone() };
+        let mut viewer = test_match.viewer(vec![muss_renderer::Update::Snapshot(later)]).unwrap();
         viewer.wait_for(300).unwrap();
         viewer.draw_still().unwrap();
         let first = viewer.picture().unwrap();

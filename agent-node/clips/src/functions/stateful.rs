@@ -1,5 +1,5 @@
-//! Declares the built-in functions that read or change an engine. Their code is in the engine's `stateful.rs`, so that a
-//! compiled program can refer to them without depending on the engine.
+//! Declares the built-in functions that read or change an engine. Their code is in the engine's `stateful.rs`, so that
+//! a compiled program can refer to them without depending on the engine.
 
 use super::{ANY, Builtin, Code};
 

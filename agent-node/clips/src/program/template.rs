@@ -96,7 +96,14 @@ impl Slot {
             let count = fields.len();
             return Err(Fault::new(format!("{count} values do not fit the cardinality of the slot \"{}\"", self.name)));
         }
-        fields.iter().try_for_each(|field| self.check_field(field))
+        self.check_fields(fields)
+    }
+
+    fn check_fields(&self, fields: &[Value]) -> Result<(), Fault> {
+        for field in fields {
+            self.check_field(field)?;
+        }
+        Ok(())
     }
 
     /// Checks as much as is known before the expressions are evaluated.
@@ -108,6 +115,6 @@ impl Slot {
         if constants.len() == expressions.len() {
             return self.check(&constants);
         }
-        constants.iter().try_for_each(|field| self.check_field(field))
+        self.check_fields(&constants)
     }
 }

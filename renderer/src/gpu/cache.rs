@@ -11,45 +11,45 @@ use wgpu::util::DeviceExt;
 use super::{Gpu, bind, texture_of};
 use crate::{
     art::{Mesh, Vertex, texture},
-    scene::Batch,
+    draw::Batch,
 };
 
-/// Copies by the address of their original, which the `Weak` keeps from being reused.
-struct Copies<Original, Copy>(HashMap<usize, (Weak<Original>, Copy)>);
+/// The GPU's copies, keyed by the address of their original. The `Weak` keeps that address from being reused.
+struct Uploads<Original, Uploaded>(HashMap<usize, (Weak<Original>, Uploaded)>);
 
-impl<Original, Copy> Copies<Original, Copy> {
-    fn of(&mut self, original: &Arc<Original>, upload: impl FnOnce() -> Copy) -> &Copy {
+impl<Original, Uploaded> Uploads<Original, Uploaded> {
+    fn of(&mut self, original: &Arc<Original>, upload: impl FnOnce() -> Uploaded) -> &Uploaded {
         &self.0.entry(Arc::as_ptr(original).addr()).or_insert_with(|| (Arc::downgrade(original), upload())).1
     }
 
-    fn tidy(&mut self) {
+    fn drop_unused(&mut self) {
         self.0.retain(|_, (original, _)| original.strong_count() > 0);
     }
 }
 
-pub(super) struct Store {
+pub(super) struct GpuCache {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
     /// Vertices and indices.
-    meshes: Copies<Mesh, [wgpu::Buffer; 2]>,
-    textures: Copies<RgbaImage, wgpu::BindGroup>,
+    meshes: Uploads<Mesh, [wgpu::Buffer; 2]>,
+    textures: Uploads<RgbaImage, wgpu::BindGroup>,
     white: Arc<RgbaImage>,
 }
 
-impl Store {
+impl GpuCache {
     pub(super) fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
         Self {
             gpu,
             layout,
-            meshes: Copies(HashMap::new()),
-            textures: Copies(HashMap::new()),
+            meshes: Uploads(HashMap::new()),
+            textures: Uploads(HashMap::new()),
             white: Arc::new(texture::white()),
         }
     }
 
-    pub(super) fn tidy(&mut self) {
-        self.meshes.tidy();
-        self.textures.tidy();
+    pub(super) fn drop_unused(&mut self) {
+        self.meshes.drop_unused();
+        self.textures.drop_unused();
     }
 
     pub(super) fn surface(&mut self, picture: Option<&Arc<RgbaImage>>) -> &wgpu::BindGroup {
@@ -87,7 +87,8 @@ pub(super) fn buffer(gpu: &Gpu, contents: &[u8], usage: wgpu::BufferUsages) -> w
 fn upload_with_mipmaps(gpu: &Gpu, picture: &RgbaImage) -> wgpu::Texture {
     let (width, height) = picture.dimensions();
     let levels = width.max(height).ilog2() + 1;
-    let (mut texels, mut level) = (picture.to_vec(), picture.clone());
+    let mut texels = picture.to_vec();
+    let mut level = picture.clone();
     for shrink in 1..levels {
         level = imageops::thumbnail(&level, (width >> shrink).max(1), (height >> shrink).max(1));
         texels.extend(level.iter());

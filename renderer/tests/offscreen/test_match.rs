@@ -3,15 +3,15 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use image::RgbImage;
-use muss_protocol::{Level, Rules, Setting, Society, Solid, SolidKind, Vec2, Vec3, wire};
-use muss_renderer::{Error, News, Offscreen, Options, Quality, Size, Source};
+use muss_protocol::{AgentId, Level, Rules, Setting, Society, Solid, SolidKind, Vec2, Vec3, body::BodySpec, wire};
+use muss_renderer::{Error, Offscreen, Options, Quality, Size, Source, Update};
 
 pub(crate) const SIZE: Size = Size { width: 320, height: 240 };
 
-struct Prepared(VecDeque<News>);
+struct Prepared(VecDeque<Update>);
 
 impl Source for Prepared {
-    fn next(&mut self) -> Option<News> {
+    fn next(&mut self) -> Option<Update> {
         self.0.pop_front()
     }
 
@@ -26,14 +26,16 @@ pub(crate) fn missing<T>(what: &str) -> Option<T> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Script {
+pub(crate) struct TestMatch {
     pub(crate) level: Level,
     pub(crate) members: Vec<wire::Member>,
+    /// Replaces the standard body of the first member.
+    pub(crate) first_body: Option<BodySpec>,
     pub(crate) snapshot: wire::Snapshot,
     pub(crate) options: Options,
 }
 
-impl Script {
+impl TestMatch {
     /// An empty level, seen from 10 m south of its centre with no panel.
     pub(crate) fn new() -> Self {
         let options = Options {
@@ -47,12 +49,13 @@ impl Script {
         Self {
             level: Level { size: Vec2::splat(60.0), cell: 1.0, ..Level::default() },
             members: Vec::new(),
+            first_body: None,
             snapshot: wire::Snapshot { tick: 300, speed: 1.0, ..<_>::default() },
             options,
         }
     }
 
-    /// Of the side `red`, facing the camera.
+    /// Adds a soldier of the side `red`, facing the camera.
     pub(crate) fn soldier(mut self, [x, z]: [f32; 2]) -> Self {
         let agent = self.members.len() as u32;
         self.members.push(wire::Member {
@@ -73,15 +76,20 @@ impl Script {
         self
     }
 
-    /// A viewer that is told the match, and then the `sequel`. `None` skips the test.
-    pub(crate) fn viewer(self, sequel: Vec<News>) -> Option<Offscreen> {
+    /// A viewer that gets this match and then `later_updates`. Returns `None`, to skip the test, if there is no
+    /// adapter.
+    pub(crate) fn viewer(self, later_updates: Vec<Update>) -> Option<Offscreen> {
         let red = wire::Association { name: "red".into(), parent: None };
-        let society = Society::new(vec![red.into()], self.members.into_iter().map(Into::into).collect()).unwrap();
-        let (name, rules) = ("test".into(), Rules::standard());
+        let mut society = Society::new(vec![red.into()], self.members.into_iter().map(Into::into).collect()).unwrap();
+        if let Some(body) = self.first_body {
+            society.set_body(AgentId(0), Arc::new(body));
+        }
+        let name = "test".into();
+        let rules = Rules::standard();
         let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society };
         let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450], ..<_>::default() };
-        let news = [News::Setting(Arc::new(setting)), News::Chart(chart), News::Snapshot(self.snapshot)];
-        match Offscreen::new(Box::new(Prepared(news.into_iter().chain(sequel).collect())), self.options) {
+        let updates = [Update::Setting(Arc::new(setting)), Update::Chart(chart), Update::Snapshot(self.snapshot)];
+        match Offscreen::new(Box::new(Prepared(updates.into_iter().chain(later_updates).collect())), self.options) {
             Err(Error::NoAdapter(_)) => missing("a graphics adapter, such as mesa-vulkan-drivers"),
             viewer => Some(viewer.unwrap()),
         }

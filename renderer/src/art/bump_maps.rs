@@ -1,4 +1,4 @@
-//! Reliefs: the slope along u and v in red and green, brightness in blue, and gloss in alpha. One sample then
+//! Bump maps. Red and green hold the slope along u and v, blue the brightness, and alpha the gloss. One sample then
 //! both colours and bumps a pixel, which matters on a software rasteriser.
 
 use glam::Vec2;
@@ -15,7 +15,7 @@ struct Texel {
     gloss: f32,
 }
 
-fn relief(texel: impl Fn(Vec2) -> Texel) -> RgbaImage {
+fn bump_map(texel: impl Fn(Vec2) -> Texel) -> RgbaImage {
     let centre = |index: u32| (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
     let texels: Vec<_> = (0..SIDE * SIDE).map(|index| texel(centre(index))).collect();
     let at = |x: u32, y: u32| &texels[(y % SIDE * SIDE + x % SIDE) as usize];
@@ -27,7 +27,8 @@ fn relief(texel: impl Fn(Vec2) -> Texel) -> RgbaImage {
     })
 }
 
-/// For a point in courses of blocks: how far it is from a joint, in texels, and its block's own number.
+/// For a point on a wall of blocks, returns its distance from the nearest joint in texels, and a random number for its
+/// block.
 fn masonry(at: Vec2, blocks: Vec2, stagger: f32) -> (f32, f32) {
     let row = (at.y * blocks.y).floor();
     let place = at * blocks + Vec2::X * stagger * (row % 2.0);
@@ -36,9 +37,11 @@ fn masonry(at: Vec2, blocks: Vec2, stagger: f32) -> (f32, f32) {
 }
 
 pub(crate) fn flagstones() -> RgbaImage {
-    relief(|at| {
+    bump_map(|at| {
         let (joint, slab) = masonry(at, Vec2::splat(2.0), 0.5);
-        let (stone, wear, grit) = (ramp(0.0, 2.5, joint), cloudy(at, 4), smooth(at, 128) - 0.5);
+        let stone = ramp(0.0, 2.5, joint);
+        let wear = cloudy(at, 4);
+        let grit = smooth(at, 128) - 0.5;
         Texel {
             height: stone * 1.4 + cloudy(at, 16) * 3.5 + grit * 0.25,
             brightness: 0.62 + stone * 0.2 + slab * 0.07 + wear * 0.16 + grit * 0.04,
@@ -48,7 +51,7 @@ pub(crate) fn flagstones() -> RgbaImage {
 }
 
 pub(crate) fn blocks() -> RgbaImage {
-    relief(|at| {
+    bump_map(|at| {
         let (joint, block) = masonry(at, Vec2::new(4.0, 8.0), 0.5);
         let stone = ramp(0.0, 2.5, joint + cloudy(at, 32) * 2.0);
         Texel {
@@ -60,16 +63,16 @@ pub(crate) fn blocks() -> RgbaImage {
 }
 
 pub(crate) fn marble() -> RgbaImage {
-    relief(|at| Texel { height: cloudy(at, 16) * 3.0, brightness: 0.88 + cloudy(at, 8) * 0.25, gloss: 0.5 })
+    bump_map(|at| Texel { height: cloudy(at, 16) * 3.0, brightness: 0.88 + cloudy(at, 8) * 0.25, gloss: 0.5 })
 }
 
 pub(crate) fn grass() -> RgbaImage {
-    relief(|at| Texel { height: cloudy(at, 32) * 4.0, brightness: 0.8 + cloudy(at, 8) * 0.3, gloss: 0.0 })
+    bump_map(|at| Texel { height: cloudy(at, 32) * 4.0, brightness: 0.8 + cloudy(at, 8) * 0.3, gloss: 0.0 })
 }
 
 /// One whole side of a crate: planks inside a frame with a brace.
 pub(crate) fn planks() -> RgbaImage {
-    relief(|at| {
+    bump_map(|at| {
         let edge = (0.5 - (at - 0.5).abs()).min_element();
         let frame = ramp(0.125, 0.11, edge).max(ramp(0.085, 0.07, (at.x - at.y).abs()) * 0.8);
         let (joint, plank) = masonry(at, Vec2::new(1.0, 6.0), 0.0);

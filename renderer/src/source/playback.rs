@@ -1,6 +1,4 @@
-//! A recording as a source of news, which can also go back.
-
-mod reel;
+//! Plays a recording as a source of updates. Unlike a live world, it can seek.
 
 use std::collections::VecDeque;
 
@@ -8,14 +6,13 @@ use muss_protocol::{
     AgentId,
     wire::{self, control, to_world},
 };
-pub use reel::Reel;
 
-use crate::{News, Source};
+use super::{RecordedMatch, Source, Update};
 
-/// What the unpaced speed comes to, in times real time.
+/// The speed that stands in for "unpaced", as a multiple of real time.
 const TOP_SPEED: f32 = 32.0;
-/// After a jump, the messages and the events that are told again, so that the log and the effects are there.
-const RETOLD: usize = 256;
+/// How many earlier messages and events are sent again after a jump, to fill the radio log and the effects.
+const MAX_RESENT: usize = 256;
 
 /// Where to go in a recording.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,10 +32,10 @@ pub(crate) enum Landmark {
 }
 
 pub struct Playback {
-    pub(crate) reel: Reel,
+    pub(crate) recording: RecordedMatch,
     end: wire::MatchEnd,
-    /// News other than snapshots, which are made when they are asked for.
-    unread: VecDeque<News>,
+    /// Queued updates. Snapshots are not queued, because they are made on demand.
+    unread: VecDeque<Update>,
     /// In ticks.
     position: f64,
     paused: bool,
@@ -47,23 +44,23 @@ pub struct Playback {
     watched: Vec<u32>,
     /// The tick of the last snapshot, unless there has been a jump since.
     shown: Option<u32>,
-    /// Whether that snapshot still tells the pace and the minds.
+    /// Whether the last snapshot still has the right pause state, speed and watched minds.
     is_current: bool,
 }
 
 impl Playback {
-    /// With a tick to start from, it starts paused.
-    pub fn new(reel: Reel, chart: wire::Chart, end: wire::MatchEnd, from_tick: Option<u32>) -> Self {
+    /// If `from_tick` is given, playback starts there, paused.
+    pub fn new(recording: RecordedMatch, chart: wire::Chart, end: wire::MatchEnd, from_tick: Option<u32>) -> Self {
         let welcome = wire::Welcome { may_control: true, ..<_>::default() };
         Self {
-            unread: [News::Welcome(welcome), News::Setting(reel.setting.clone()), News::Chart(chart)].into(),
-            position: from_tick.unwrap_or(1).min(reel.last_tick).into(),
+            unread: [Update::Welcome(welcome), Update::Setting(recording.setting.clone()), Update::Chart(chart)].into(),
+            position: from_tick.unwrap_or(1).min(recording.last_tick).into(),
             paused: from_tick.is_some(),
             speed: 1.0,
             watched: Vec::new(),
             shown: None,
             is_current: false,
-            reel,
+            recording,
             end,
         }
     }
@@ -76,77 +73,89 @@ impl Playback {
     pub(crate) fn advance(&mut self, seconds: f32) {
         if !self.paused {
             let speed = if self.speed == 0.0 { TOP_SPEED } else { self.speed };
-            self.move_by(f64::from(seconds * speed) * f64::from(self.reel.setting.tick_rate));
+            self.move_by(f64::from(seconds * speed) * f64::from(self.recording.setting.tick_rate));
         }
     }
 
     fn move_by(&mut self, ticks: f64) {
-        self.position = (self.position + ticks).min(self.reel.last_tick.into());
+        self.position = (self.position + ticks).min(self.recording.last_tick.into());
     }
 
-    /// Landmarks are those of the `selected` agent, if there is one. Says whether there was any to go to.
+    /// Jumps to a tick, and returns whether there was one to go to. If an agent is `selected`, only its landmarks
+    /// count.
     pub(crate) fn seek(&mut self, seek: Seek, selected: Option<AgentId>) -> bool {
         let now = self.tick();
         let target = match seek {
             Seek::To(tick) => Some(tick),
             Seek::Ticks(ticks) => Some(now.saturating_add_signed(ticks)),
-            Seek::Seconds(seconds) => Some(now.saturating_add_signed(seconds * self.reel.setting.tick_rate as i32)),
+            Seek::Seconds(seconds) => {
+                Some(now.saturating_add_signed(seconds * self.recording.setting.tick_rate as i32))
+            }
             Seek::Previous(kind) => self.landmarks(kind, selected).into_iter().rfind(|&tick| tick < now),
             Seek::Next(kind) => self.landmarks(kind, selected).into_iter().find(|&tick| tick > now),
         };
         let Some(target) = target else { return false };
         self.paused |= !matches!(seek, Seek::To(_) | Seek::Seconds(_));
-        (self.position, self.shown) = (target.min(self.reel.last_tick).into(), None);
+        self.position = target.min(self.recording.last_tick).into();
+        self.shown = None;
         true
     }
 
     fn landmarks(&self, kind: Landmark, selected: Option<AgentId>) -> Vec<u32> {
         let concerns = |one, others: &[u32]| selected.is_none_or(|it| one == Some(it.0) || others.contains(&it.0));
-        let (kills, messages) = (self.reel.kills.iter(), self.reel.transmissions.iter());
+        let kills = self.recording.kills.iter();
+        let messages = self.recording.transmissions.iter();
         match kind {
             Landmark::Kill => kills.filter(|it| concerns(it.victim, &[it.agent])).map(|kill| kill.tick).collect(),
             Landmark::Message => messages.filter(|it| concerns(it.sender, &it.listeners)).map(|it| it.tick).collect(),
-            Landmark::Decision => selected.iter().flat_map(|&it| self.reel.decisions(it)).map(|it| it.0).collect(),
+            Landmark::Decision => match selected {
+                Some(agent) => self.recording.decisions(agent).iter().map(|&(tick, _)| tick).collect(),
+                None => Vec::new(),
+            },
         }
     }
 
     fn snapshot(&self, since: Option<u32>) -> wire::Snapshot {
-        let (tick, most) = (self.tick(), if since.is_some() { usize::MAX } else { RETOLD });
-        let news = since.map_or(0, |shown| shown + 1)..=tick;
-        let (events, said) = (self.reel.events_in(news.clone()), self.reel.transmissions_in(news));
+        let tick = self.tick();
+        let most = if since.is_some() { usize::MAX } else { MAX_RESENT };
+        let ticks = since.map_or(0, |shown| shown + 1)..=tick;
+        let events = self.recording.events_in(ticks.clone());
+        let transmissions = self.recording.transmissions_in(ticks);
         wire::Snapshot {
             paused: self.paused,
             speed: self.speed,
             events: events[events.len().saturating_sub(most)..].into(),
-            transmissions: said[said.len().saturating_sub(most)..].into(),
-            minds: self.watched.iter().filter_map(|&agent| self.reel.mind(agent, tick)).collect(),
-            ..self.reel.snapshot(tick)
+            transmissions: transmissions[transmissions.len().saturating_sub(most)..].into(),
+            minds: self.watched.iter().filter_map(|&agent| self.recording.mind(agent, tick)).collect(),
+            ..self.recording.snapshot(tick)
         }
     }
 }
 
 impl Source for Playback {
-    fn next(&mut self) -> Option<News> {
+    fn next(&mut self) -> Option<Update> {
         let tick = self.tick();
         if !self.unread.is_empty() || (self.is_current && self.shown == Some(tick)) {
             return self.unread.pop_front();
         }
-        if tick == self.reel.last_tick {
+        if tick == self.recording.last_tick {
             self.paused = true;
-            self.unread.push_back(News::Ended(self.end.clone()));
+            self.unread.push_back(Update::Ended(self.end.clone()));
         }
         self.is_current = true;
-        Some(match self.shown.replace(tick) {
-            None => News::Jump(self.snapshot(None)),
-            since => News::Snapshot(self.snapshot(since)),
-        })
+        match self.shown.replace(tick) {
+            None => Some(Update::Jump(self.snapshot(None))),
+            since => Some(Update::Snapshot(self.snapshot(since))),
+        }
     }
 
     fn send(&mut self, request: to_world::Kind) {
         let to_world::Kind::Control(wire::Control { kind: Some(control) }) = request else { return };
         match control {
-            control::Kind::Pause(false) if self.tick() == self.reel.last_tick => {
-                (self.position, self.shown, self.paused) = (0.0, None, false);
+            control::Kind::Pause(false) if self.tick() == self.recording.last_tick => {
+                self.position = 0.0;
+                self.shown = None;
+                self.paused = false;
             }
             control::Kind::Pause(paused) => self.paused = paused,
             control::Kind::Step(ticks) => {

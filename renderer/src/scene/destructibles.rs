@@ -8,13 +8,9 @@ use muss_protocol::{
     geometry::{direction, lift},
 };
 
-use super::{
-    figures::standing,
-    frame::{Frame, Instance, Role},
-    scenery::masonry,
-};
 use crate::{
-    art::{Model, armour},
+    art::{Model, solids},
+    draw::{Frame, Instance, Role, standing},
     stage::Stage,
 };
 
@@ -22,23 +18,23 @@ const FALL_SECONDS: f32 = 1.2;
 /// What is fewer pixels across than this is left out.
 const MIN_PIXELS: f32 = 1.0;
 
-pub(super) struct Fragile {
-    /// Each a metre in every direction.
+pub(super) struct Destructibles {
+    /// The block and the tower are one metre in every direction, and are scaled to each solid.
     block: Model,
     tower: Model,
     tree: Model,
     rubble: Model,
 }
 
-impl Fragile {
+impl Destructibles {
     pub(super) fn new() -> Self {
-        let [block, tower] = masonry();
-        Self { block, tower, tree: Model::plain(armour::tree()), rubble: Model::plain(armour::rubble()) }
+        let [block, tower] = solids::brick_block_and_tower();
+        Self { block, tower, tree: Model::plain(solids::tree()), rubble: Model::plain(solids::rubble()) }
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, stage: &Stage) {
         for (solid, id) in stage.setting.level.solids.iter().zip(0..).filter(|(solid, _)| solid.can_fall()) {
-            if shows(frame, solid.base, solid.size.length()) {
+            if is_visible(frame, solid.base, solid.size.length()) {
                 let ruin = stage.ruins.get(&id);
                 let age = ruin.map_or(0.0, |ruin| stage.time - stage.setting.seconds(ruin.tick));
                 let fallen = (age / FALL_SECONDS).clamp(0.0, 1.0).powi(2);
@@ -47,7 +43,7 @@ impl Fragile {
         }
         for (&piece, number) in stage.shown().debris.iter().zip(0..) {
             let at = lift(piece.into(), 0.0);
-            if shows(frame, at, 1.0) {
+            if is_visible(frame, at, 1.0) {
                 frame.add(&self.rubble, Role::Moving, [Instance::at(standing(at, number as f32 * 137.5))]);
             }
         }
@@ -71,6 +67,6 @@ impl Fragile {
     }
 }
 
-fn shows(frame: &Frame, at: Vec3, size: f32) -> bool {
+fn is_visible(frame: &Frame, at: Vec3, size: f32) -> bool {
     frame.lens.sees(at, size) && size > MIN_PIXELS * frame.lens.pixel_at(at)
 }

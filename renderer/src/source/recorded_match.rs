@@ -1,4 +1,4 @@
-//! A whole recorded match in memory, and how it stood at any tick.
+//! A whole recorded match in memory, from which the state at any tick can be rebuilt.
 
 use std::{ops::RangeInclusive, sync::Arc};
 
@@ -10,10 +10,10 @@ use muss_protocol::{
     wire::{self, Snapshot, event::Kind},
 };
 
-/// Bodies, shots, sounds, events, messages and facts, all told. They take about 100 bytes each.
+/// The limit on bodies, shots, sounds, events, messages and facts together. Each takes about 100 bytes.
 const MAX_THINGS: usize = 30_000_000;
 
-pub struct Reel {
+pub struct RecordedMatch {
     pub(crate) setting: Arc<Setting>,
     pub(crate) last_tick: u32,
     /// These four are in the order of their ticks.
@@ -25,30 +25,38 @@ pub struct Reel {
     minds: Vec<(String, Vec<(u32, wire::Decision)>)>,
 }
 
-impl Reel {
+impl RecordedMatch {
     /// `None` if there is nothing to show.
     pub fn read(reader: &mut Reader) -> Option<Self> {
-        let (plan, setting) = (reader.plan(), reader.setting().clone());
+        let plan = reader.plan();
+        let setting = reader.setting().clone();
         let minds =
             plan.placements.iter().map(|placement| (plan.brains[placement.brain as usize].name.clone(), Vec::new()));
-        let (snapshots, events, kills, transmissions) = Default::default();
-        let mut reel = Self { setting, last_tick: 0, snapshots, events, kills, transmissions, minds: minds.collect() };
+        let mut recording = Self {
+            setting,
+            last_tick: 0,
+            snapshots: Vec::new(),
+            events: Vec::new(),
+            kills: Vec::new(),
+            transmissions: Vec::new(),
+            minds: minds.collect(),
+        };
         let mut things = 0;
         for moment in reader {
-            things += reel.add(moment);
+            things += recording.add(moment);
             if things > MAX_THINGS {
-                tracing::warn!("the viewer has room for this recording only up to tick {}", reel.last_tick);
+                tracing::warn!("the viewer has room for this recording only up to tick {}", recording.last_tick);
                 break;
             }
         }
-        (!reel.snapshots.is_empty()).then_some(reel)
+        (!recording.snapshots.is_empty()).then_some(recording)
     }
 
     pub fn last_tick(&self) -> u32 {
         self.last_tick
     }
 
-    /// Gives the number of things that it added.
+    /// Adds one tick, and returns how many things it counts towards [`MAX_THINGS`].
     fn add(&mut self, moment: Moment) -> usize {
         let Moment { tick: wire::recording::Tick { tick, events, .. }, transmissions, decisions, snapshot } = moment;
         let things = 1
@@ -57,7 +65,9 @@ impl Reel {
             + decisions.iter().map(|decision| 1 + decision.facts.len()).sum::<usize>()
             + snapshot
                 .iter()
-                .map(|it| it.bodies.len() + it.shots.len() + it.sounds.len() + it.items.len())
+                .map(|snapshot| {
+                    snapshot.bodies.len() + snapshot.shots.len() + snapshot.sounds.len() + snapshot.items.len()
+                })
                 .sum::<usize>();
         let events = events.into_iter().map(|event| wire::Event { tick, ..event });
         self.last_tick = tick;
@@ -65,11 +75,14 @@ impl Reel {
         self.events.extend(events);
         self.transmissions.extend(transmissions.into_iter().map(|said| wire::Transmission { tick, ..said }));
         self.snapshots.extend(snapshot);
-        decisions.into_iter().for_each(|decision| self.minds[decision.agent as usize].1.push((tick, decision)));
+        for decision in decisions {
+            self.minds[decision.agent as usize].1.push((tick, decision));
+        }
         things
     }
 
-    /// Between two recorded snapshots, what moves is blended, goals are as decided, and the rest is the earlier one's.
+    /// Rebuilds the snapshot of any tick. Between two recorded snapshots, positions are interpolated, goals come from
+    /// the recorded decisions, and everything else comes from the earlier snapshot.
     pub(super) fn snapshot(&self, tick: u32) -> Snapshot {
         let index = self.snapshots.partition_point(|snapshot| snapshot.tick <= tick).saturating_sub(1);
         let mut snapshot = self.snapshots[index].clone();
@@ -82,7 +95,9 @@ impl Reel {
             );
         }
         for body in &mut snapshot.bodies {
-            self.decision(AgentId(body.agent), tick).into_iter().for_each(|(_, it)| body.goal.clone_from(&it.goal));
+            if let Some((_, decision)) = self.decision(AgentId(body.agent), tick) {
+                body.goal.clone_from(&decision.goal);
+            }
         }
         let seconds = self.setting.seconds(elapsed);
         for shot in &mut snapshot.shots {
@@ -122,12 +137,15 @@ fn within<T>(sorted: &[T], ticks: RangeInclusive<u32>, tick_of: impl Fn(&T) -> u
     &up_to_end[up_to_end.partition_point(|thing| tick_of(thing) < *ticks.start())..]
 }
 
-fn blend(bodies: &mut [wire::Body], later: &[wire::Body], share: f32) {
+fn blend(bodies: &mut [wire::Body], later: &[wire::Body], fraction: f32) {
     for body in bodies {
         let Ok(index) = later.binary_search_by_key(&body.agent, |other| other.agent) else { continue };
-        let (later, mix) = (&later[index], |from: f32, to: f32| FloatExt::lerp(from, to, share));
-        (body.x, body.y, body.z) = (mix(body.x, later.x), mix(body.y, later.y), mix(body.z, later.z));
-        (body.pitch, body.facing) =
-            (mix(body.pitch, later.pitch), body.facing + wrap(later.facing - body.facing) * share);
+        let later = &later[index];
+        let mix = |from: f32, to: f32| FloatExt::lerp(from, to, fraction);
+        body.x = mix(body.x, later.x);
+        body.y = mix(body.y, later.y);
+        body.z = mix(body.z, later.z);
+        body.pitch = mix(body.pitch, later.pitch);
+        body.facing = body.facing + wrap(later.facing - body.facing) * fraction;
     }
 }
