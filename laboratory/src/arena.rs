@@ -71,12 +71,12 @@ impl Arena {
         self.step_in_laps(explain, amend, &mut |_| {})
     }
 
-    /// [`Arena::step_with`], which also tells `lap` the name of each phase of the tick as it ends.
+    /// [`Arena::step_with`], which also tells `timer` the name of each phase of the tick as it ends.
     pub fn step_in_laps(
         &mut self,
         explain: bool,
         amend: impl FnOnce(&Percepts, &mut Commands),
-        lap: PhaseTimer,
+        timer: PhaseTimer,
     ) -> Commands {
         self.percepts.explain = explain;
         let mut commands = self.crew.think(&self.percepts);
@@ -84,8 +84,8 @@ impl Arena {
             decide_for(agent, reasoner.as_mut(), &self.percepts, self.world.plan().setting(), &mut commands);
         }
         amend(&self.percepts, &mut commands);
-        lap("minds");
-        self.percepts = self.world.step_timed(&commands, std::mem::take(&mut self.percepts), lap);
+        timer("minds");
+        self.percepts = self.world.step_timed(&commands, std::mem::take(&mut self.percepts), timer);
         commands
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Transcript {
     is_coloured: bool,
     /// The widths of the columns for the association, the sender, the receiver and the performative.
     widths: [usize; 4],
-    /// In the order in which they were heard, which gives them their colours.
+    /// In the order in which they were first heard, which decides their colours.
     associations: Vec<String>,
 }
 
