@@ -7,6 +7,7 @@ mod armies;
 mod battle;
 mod bodies;
 mod brains;
+mod custom_bodies;
 mod laboratory;
 mod library;
 mod processes;

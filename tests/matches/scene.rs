@@ -79,8 +79,8 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) fn new(lineup: &Lineup, seed: u64) -> Self {
-        let (percepts, messages, held, unsaid) = Default::default();
-        Self { arena: Arena::new(lineup.plan(seed).unwrap()).unwrap(), percepts, messages, held, unsaid }
+        let arena = Arena::new(lineup.plan(seed).unwrap()).unwrap();
+        Self { arena, percepts: Vec::new(), messages: Vec::new(), held: Vec::new(), unsaid: Vec::new() }
     }
 
     pub(crate) fn id(&self, name: &str) -> AgentId {
@@ -111,7 +111,9 @@ impl Play {
     }
 
     pub(crate) fn wait(&mut self, seconds: f32) -> &mut Self {
-        (0..self.arena.world().plan().setting().ticks(seconds)).for_each(|_| drop(self.tick()));
+        for _ in 0..self.arena.world().plan().setting().ticks(seconds) {
+            self.tick();
+        }
         self
     }
 
