@@ -23,14 +23,14 @@ pub struct Command {
 impl Command {
     pub const MAX_PITCH: f32 = 85.0;
 
-    /// The same intention with every value finite and in range.
+    /// The same command with every value finite and in range. The move stick is no longer than 1.
     pub fn clamped(self) -> Self {
         let command = self.clamped_as_levers();
         let stick = Vec2::new(command.forward, command.right).clamp_length_max(1.0);
         Self { forward: stick.x, right: stick.y, ..command }
     }
 
-    /// For a tank, whose throttle and steering take nothing from each other.
+    /// As [`Command::clamped`] for a body on tracks, whose throttle and steering are clamped separately.
     pub fn clamped_as_levers(self) -> Self {
         let limit = |value: f32, most: f32| if value.is_nan() { 0.0 } else { value.clamp(-most, most) + 0.0 };
         Self {
@@ -66,7 +66,7 @@ pub struct Speech {
 }
 
 impl Speech {
-    /// The world drops what one agent says beyond this in a tick.
+    /// The most messages that one agent may send in a tick. The world drops the rest.
     pub const MAX_PER_TICK: usize = 8;
 }
 
@@ -82,7 +82,7 @@ impl From<wire::Speech> for Speech {
     }
 }
 
-/// One tick's answer, of one node or of all.
+/// The answer to one tick's percepts, from one node or from all.
 #[derive(Clone, Debug, Default)]
 pub struct Commands {
     pub commands: Vec<(AgentId, Command)>,
@@ -93,6 +93,7 @@ pub struct Commands {
 }
 
 impl Commands {
+    /// Appends the commands of other agents.
     pub fn followed_by(mut self, others: Self) -> Self {
         self.commands.extend(others.commands);
         self.speeches.extend(others.speeches);

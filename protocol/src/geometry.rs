@@ -15,7 +15,7 @@ pub fn heading(direction: Vec2) -> f32 {
     libm::atan2f(direction.x, direction.y).to_degrees() + 0.0
 }
 
-/// What is on the right hand of someone who faces `forward`.
+/// The direction to the right of `forward`.
 #[inline]
 pub fn right_of(forward: Vec2) -> Vec2 {
     Vec2::new(-forward.y, forward.x)
@@ -27,11 +27,13 @@ pub fn wrap(degrees: f32) -> f32 {
     0.0 + if degrees.abs() <= 180.0 { degrees } else { libm::remainderf(degrees, 360.0) }
 }
 
+/// Drops the height.
 #[inline]
 pub fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
+/// Gives a place on the ground plane a height.
 #[inline]
 pub fn lift(place: Vec2, height: f32) -> Vec3 {
     Vec3::new(place.x, height, place.y)

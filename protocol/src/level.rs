@@ -17,7 +17,7 @@ pub struct Level {
     pub cell: f32,
     pub solids: Vec<Solid>,
     pub meshes: Vec<wire::Mesh>,
-    /// Each is climbed by walking into it the way that it faces.
+    /// A body climbs a ladder by walking into it in the direction that the ladder faces.
     pub ladders: Vec<Solid>,
     pub navigation: Navigation,
 }
@@ -27,9 +27,9 @@ pub struct Level {
 pub struct Navigation {
     pub finder: Finder,
     pub four_neighbours: bool,
-    /// Of clusters. 0 is 1.
+    /// The levels of clusters for HPA*. 0 means 1.
     pub levels: u32,
-    /// Boxes, each with how many times its length the ground in it counts.
+    /// Boxes of ground, each with the cost of a metre of path in it.
     pub areas: Vec<(Solid, f32)>,
 }
 
@@ -57,7 +57,7 @@ impl Level {
         (self.size / self.cell).ceil()
     }
 
-    /// Everything that is neither upright nor level: the faces of ramps and models.
+    /// The faces of the ramps and the models. Every other solid is an upright box or cylinder.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let ramps = self.solids.iter().filter(|solid| solid.kind == SolidKind::Ramp).flat_map(Solid::wedge);
         let models = self.meshes.iter().flat_map(|mesh| {
@@ -67,7 +67,7 @@ impl Level {
         ramps.chain(models).filter(|[a, b, c]| (b - a).cross(c - a).length_squared() > 1e-12)
     }
 
-    /// What agents know from the start.
+    /// The level as agents know it at the start. They must find the crates themselves.
     pub fn without_crates(&self) -> Self {
         let solids = self.solids.iter().filter(|solid| solid.kind != SolidKind::Crate).copied().collect();
         Self { solids, ..self.clone() }
@@ -107,7 +107,7 @@ impl Solid {
         self.base.y + self.size.y
     }
 
-    /// Half the sides of the rectangle, along x and z, that holds its footprint.
+    /// The half extents, along x and z, of the bounding box of its footprint.
     pub fn reach(&self) -> Vec2 {
         let half = flat(self.size) / 2.0;
         if self.kind == SolidKind::Pillar {
@@ -142,8 +142,8 @@ impl Solid {
 
     /// The corners of its footprint, grown by `margin`, in order round it. A pillar counts as a square.
     pub fn corners(&self, margin: f32) -> [Vec2; 4] {
-        let (across, along) =
-            (self.across() * (self.size.x / 2.0 + margin), self.forward * (self.size.z / 2.0 + margin));
+        let across = self.across() * (self.size.x / 2.0 + margin);
+        let along = self.forward * (self.size.z / 2.0 + margin);
         [-across - along, across - along, across + along, along - across].map(|corner| flat(self.base) + corner)
     }
 
@@ -173,7 +173,8 @@ impl Solid {
 
 impl From<&Solid> for wire::Solid {
     fn from(solid: &Solid) -> Self {
-        let (Vec3 { x, y, z }, Vec3 { x: size_x, y: size_y, z: size_z }) = (solid.base, solid.size);
+        let Vec3 { x, y, z } = solid.base;
+        let Vec3 { x: size_x, y: size_y, z: size_z } = solid.size;
         Self { kind: solid.kind.into(), x, y, z, size_x, size_y, size_z, facing: solid.facing, health: solid.health }
     }
 }
@@ -216,7 +217,8 @@ impl TryFrom<wire::Navigation> for Navigation {
     type Error = Invalid;
 
     fn try_from(navigation: wire::Navigation) -> Result<Self, Invalid> {
-        let (finder, wire::Navigation { four_neighbours, levels, areas, .. }) = (navigation.finder(), navigation);
+        let finder = navigation.finder();
+        let wire::Navigation { four_neighbours, levels, areas, .. } = navigation;
         require(levels <= Self::MAX_LEVELS && areas.len() <= Self::MAX_AREAS, "navigation")?;
         let area = |area: wire::navigation::Area| {
             require((1.0..=Self::MAX_COST as f32).contains(&area.cost), "area")?;
@@ -231,7 +233,7 @@ impl TryFrom<wire::Level> for Level {
 
     fn try_from(level: wire::Level) -> Result<Self, Invalid> {
         require([level.size_x, level.size_z].iter().all(|side| (1.0..=Self::MAX_SIDE).contains(side)), "level size")?;
-        require(level.solids.len() <= Self::MAX_SOLIDS && level.meshes.iter().all(is_whole), "level")?;
+        require(level.solids.len() <= Self::MAX_SOLIDS && level.meshes.iter().all(is_valid), "level")?;
         require(level.ladders.len() <= Self::MAX_LADDERS, "ladder")?;
         let level = Self {
             size: Vec2::new(level.size_x, level.size_z),
@@ -246,7 +248,7 @@ impl TryFrom<wire::Level> for Level {
     }
 }
 
-fn is_whole(mesh: &wire::Mesh) -> bool {
+fn is_valid(mesh: &wire::Mesh) -> bool {
     let vertices = mesh.positions.len() / 3;
     mesh.positions.iter().all(|coordinate| coordinate.abs() <= Level::MAX_SIDE)
         && mesh.indices.iter().all(|&index| (index as usize) < vertices)

@@ -10,17 +10,17 @@ use crate::{
     require, wire,
 };
 
-/// Names this layout. Ends that name different ones fall back on protobuf, so any change needs only a new number.
+/// The version of this layout. Two processes with different versions use protobuf, so a change needs only a new number.
 pub const LAYOUT: u32 = 1;
 
 const CROUCHING: u32 = 1;
 const HAS_LOOKED: u32 = 2;
 const HAS_WALL_AHEAD: u32 = 4;
 const HAS_LISTENED: u32 = 8;
-/// The rest is protobuf, which carries the rare scents and instruments.
+/// This percept is encoded as protobuf, because it has scents or instruments, which are rare.
 const IS_PROTOBUF: u32 = 16;
 
-/// What a sighting or a touch is of.
+/// The kinds of thing in a sighting or a touch.
 const AGENT: u32 = 0;
 const CROUCHING_AGENT: u32 = 1;
 const CRATE: u32 = 2;
@@ -32,7 +32,7 @@ const FIRST_ITEM: u32 = 5;
 #[derive(Default)]
 pub struct Packed {
     bytes: Vec<u8>,
-    /// Each with where it ends.
+    /// Each agent, with the offset at which its percept ends.
     agents: Vec<(AgentId, usize)>,
 }
 
@@ -59,7 +59,8 @@ impl Packed {
 
     /// Finds where each percept is. They are checked when they are unpacked.
     pub fn from_bytes(bytes: Vec<u8>, society: &Society) -> Result<Self, Invalid> {
-        let (mut reader, mut agents) = (Reader { rest: &bytes, society }, Vec::<(AgentId, usize)>::new());
+        let mut reader = Reader { rest: &bytes, society };
+        let mut agents: Vec<(AgentId, usize)> = Vec::new();
         while !reader.rest.is_empty() {
             let ([agent, length], []) = reader.take()?;
             require(agents.last().is_none_or(|&(last, _)| last.0 < agent), FIELD)?;
@@ -77,11 +78,13 @@ impl Packed {
         self.agents.iter().map(|&(agent, _)| agent)
     }
 
+    /// The index of this agent's percept.
+    #[inline]
     pub fn place_of(&self, agent: AgentId) -> Option<usize> {
         self.agents.binary_search_by_key(&agent, |&(agent, _)| agent).ok()
     }
 
-    /// Those of the percepts at these places. Such runs can be joined, in agent order.
+    /// The bytes of the percepts at these indices. Such slices may be joined in agent order.
     pub fn bytes(&self, places: Range<usize>) -> &[u8] {
         let start_of = |place: usize| place.checked_sub(1).map_or(0, |before| self.agents[before].1);
         &self.bytes[start_of(places.start)..start_of(places.end)]
@@ -101,7 +104,9 @@ impl Packed {
 impl<'a> FromIterator<&'a Percept> for Packed {
     fn from_iter<T: IntoIterator<Item = &'a Percept>>(percepts: T) -> Self {
         let mut packed = Self::default();
-        percepts.into_iter().for_each(|percept| packed.push(percept));
+        for percept in percepts {
+            packed.push(percept);
+        }
         packed
     }
 }
@@ -117,13 +122,19 @@ fn pack(percept: &Percept, out: &mut Vec<u8>) {
     put(out, [flags, percept.ammo, touches.len() as u32], state);
     if let Some(Sight { sightings, .. }) = sight {
         put(out, [sightings.len() as u32], [wall_ahead.unwrap_or(0.0)]);
-        sightings.iter().for_each(|sighting| pack_sighting(sighting, out));
+        for sighting in sightings {
+            pack_sighting(sighting, out);
+        }
     }
     if let Some(sounds) = sounds {
         put(out, [sounds.len() as u32], []);
-        sounds.iter().for_each(|sound| put(out, [sound.kind as u32], [sound.place.x, sound.place.y, sound.radius]));
+        for sound in sounds {
+            put(out, [sound.kind as u32], [sound.place.x, sound.place.y, sound.radius]);
+        }
     }
-    touches.iter().for_each(|touch| pack_touch(touch, out));
+    for touch in touches {
+        pack_touch(touch, out);
+    }
 }
 
 #[inline]

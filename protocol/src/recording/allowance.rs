@@ -4,11 +4,11 @@
 use super::{Flaw, container::damaged};
 use crate::parts;
 
-/// Of one tick, or of the plan: several times what the largest crowd needs.
+/// The bytes of one tick, or of the plan. This is several times what the largest crowd needs.
 const MAX_BYTES: usize = 256 << 20;
 /// The messages and strings in those bytes, at any depth.
 const MAX_PARTS: usize = 8_000_000;
-/// So few bytes can do no harm, and are not looked into.
+/// Fewer bytes than this cannot decode to much, so their parts are not counted.
 const TRUSTED_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    /// To be asked before a message is decoded.
+    /// Call this before decoding a message.
     pub(super) fn spend(&mut self, message: &[u8]) -> Result<(), Flaw> {
         self.bytes += message.len();
         if self.bytes > TRUSTED_BYTES {
@@ -46,7 +46,8 @@ mod tests {
 
         let empty = wire::Snapshot { bodies: vec![<_>::default()], ..<_>::default() }.encode_to_vec();
         assert!(Allowance::default().spend(&empty.repeat(MAX_PARTS + 1)).is_err());
-        let (mut allowance, some) = (Allowance::default(), empty.repeat(MAX_PARTS / 100));
+        let mut allowance = Allowance::default();
+        let some = empty.repeat(MAX_PARTS / 100);
         assert!((0..200).any(|_| allowance.spend(&some).is_err()));
     }
 }

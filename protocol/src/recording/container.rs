@@ -80,17 +80,21 @@ impl Unread {
         match record {
             Record::Channel(channel) => {
                 let known = Topic::ALL.into_iter().find(|&(_, name, _)| name == channel.topic);
-                self.topics.extend(known.map(|(topic, ..)| (channel.id, topic)));
+                if let Some((topic, ..)) = known {
+                    self.topics.insert(channel.id, topic);
+                }
             }
             Record::Message { header, data } => {
-                self.messages.extend(self.topics.get(&header.channel_id).map(|&topic| (topic, data.into_owned())));
+                if let Some(&topic) = self.topics.get(&header.channel_id) {
+                    self.messages.push_back((topic, data.into_owned()));
+                }
             }
             _ => {}
         }
     }
 }
 
-/// We write LZ4, but other MCAP tools that pass a recording on write Zstandard.
+/// We write LZ4, but other MCAP tools write Zstandard when they copy a recording.
 fn unpack(header: &ChunkHeader, packed: &[u8]) -> Result<Vec<u8>, Flaw> {
     let unpacker: Box<dyn Read> = match header.compression.as_str() {
         "" => Box::new(packed),

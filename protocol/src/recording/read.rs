@@ -16,13 +16,13 @@ use super::{
 };
 use crate::{Invalid, Setting, wire::recording};
 
-/// Of messages and decisions together: several times what the largest crowd may send.
+/// Messages and decisions together. This is several times what the largest crowd may send.
 const MAX_RECORDS_PER_TICK: usize = 1 << 20;
 
 /// Gives the ticks in order from 0. Every agent and association in them is one of the setting's.
 pub struct Reader {
     container: Container,
-    /// It ends as a finished file does, so running out of bytes means damage and not a cut.
+    /// The file ends with the MCAP footer. If the bytes still run out, it is damaged and not merely cut short.
     looks_whole: bool,
     release: String,
     plan: recording::Plan,
@@ -48,11 +48,11 @@ impl Reader {
     fn new(mut source: impl Read + Seek + 'static) -> Result<Self, Error> {
         let looks_whole = check_ends(&mut source)?;
         let mut container = Container::new(Box::new(source));
-        let recording::Header { version, release } = opening(&mut container, Topic::Header)?;
+        let recording::Header { version, release } = read_opening(&mut container, Topic::Header)?;
         if version > VERSION {
             return Err(Error::Newer { version, release });
         }
-        let plan: recording::Plan = opening(&mut container, Topic::Plan)?;
+        let plan: recording::Plan = read_opening(&mut container, Topic::Plan)?;
         let setting = read_setting(&plan).map_err(|bad| Error::Damaged(format!("its plan has a bad {}", bad.0)))?;
         let setting = Arc::new(setting);
         Ok(Self { container, looks_whole, release, plan, setting, next_tick: 0, summary_json: None, end: None })
@@ -77,7 +77,7 @@ impl Reader {
         self.next_tick
     }
 
-    /// How far into the file it has come.
+    /// How much of the file has been read.
     pub fn bytes_read(&self) -> u64 {
         self.container.bytes_read
     }
@@ -87,13 +87,14 @@ impl Reader {
         self.summary_json.as_deref()
     }
 
-    /// Why the ticks ran out early, once they have.
+    /// Why the recording stopped early. This is known only once the ticks have run out.
     pub fn flaw(&self) -> Option<&Flaw> {
         self.end.as_ref()?.as_ref().err()
     }
 
     fn read_moment(&mut self) -> Result<Option<Moment>, Flaw> {
-        let (mut moment, mut allowance) = (Moment::default(), Allowance::default());
+        let mut moment = Moment::default();
+        let mut allowance = Allowance::default();
         while moment.transmissions.len() + moment.decisions.len() < MAX_RECORDS_PER_TICK {
             let Some((topic, bytes)) = self.container.next()? else { return Ok(None) };
             allowance.spend(&bytes)?;
@@ -135,7 +136,7 @@ impl Iterator for Reader {
     }
 }
 
-/// Refuses what does not start as MCAP does, and says whether it ends so too.
+/// Refuses a file that does not start with MCAP's magic bytes, and says whether it also ends with them.
 fn check_ends(source: &mut (impl Read + Seek)) -> Result<bool, Error> {
     let mut edge = |from| -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
@@ -151,7 +152,7 @@ fn check_ends(source: &mut (impl Read + Seek)) -> Result<bool, Error> {
     Ok(looks_whole)
 }
 
-fn opening<M: Message + Default>(container: &mut Container, expected: Topic) -> Result<M, Error> {
+fn read_opening<M: Message + Default>(container: &mut Container, expected: Topic) -> Result<M, Error> {
     let message = container.next().and_then(|message| {
         let bytes = message.filter(|&(topic, _)| topic == expected).map(|(_, bytes)| bytes);
         bytes.map(|bytes| Allowance::default().spend(&bytes).and_then(|()| decode(&bytes))).transpose()
@@ -170,6 +171,6 @@ fn decode<M: Message + Default>(bytes: &[u8]) -> Result<M, Flaw> {
 fn read_setting(plan: &recording::Plan) -> Result<Setting, Invalid> {
     let setting = Setting::try_from(plan.setting.clone().ok_or(Invalid("setting"))?)?;
     let has_brain = |placement: &recording::Placement| (placement.brain as usize) < plan.brains.len();
-    let is_cast = plan.placements.len() == setting.society.members().len() && plan.placements.iter().all(has_brain);
-    crate::require(is_cast && !plan.placements.is_empty(), "placement").map(|()| setting)
+    let is_complete = plan.placements.len() == setting.society.members().len() && plan.placements.iter().all(has_brain);
+    crate::require(is_complete && !plan.placements.is_empty(), "placement").map(|()| setting)
 }

@@ -22,7 +22,7 @@ pub struct Writer {
     tick_rate: u32,
     tick: u32,
     encoded: Vec<u8>,
-    /// The goals that were last reported with no reasons, as a human player's is at every tick.
+    /// Each agent's last goal, if it came with no facts or rules. A human player's is repeated at every tick.
     bare_goals: BTreeMap<u32, String>,
 }
 
@@ -30,12 +30,13 @@ impl Writer {
     /// The file holds nothing until the first [`Writer::flush`].
     pub fn new(file: File, release: &str, plan: &recording::Plan) -> io::Result<Self> {
         let options = WriteOptions::new().library(format!("muss {release}")).compression(Some(Compression::Lz4));
-        let mut file = options.chunk_size(None).disable_seeking(true).create(BufWriter::new(file)).map_err(cause)?;
+        let mut file =
+            options.chunk_size(None).disable_seeking(true).create(BufWriter::new(file)).map_err(to_io_error)?;
         let add_channel = |(_, topic, message): (Topic, &str, &str)| {
             let schema = file.add_schema(message, "protobuf", SCHEMAS)?;
             file.add_channel(schema, topic, "protobuf", &BTreeMap::new())
         };
-        let channels = Topic::ALL.into_iter().map(add_channel).collect::<Result<_, _>>().map_err(cause)?;
+        let channels = Topic::ALL.into_iter().map(add_channel).collect::<Result<_, _>>().map_err(to_io_error)?;
         let tick_rate = plan.setting.as_ref().map_or(1, |setting| setting.tick_rate.max(1));
         let mut writer = Self { file, channels, tick_rate, tick: 0, encoded: Vec::new(), bare_goals: BTreeMap::new() };
         writer.put(Topic::Header, &recording::Header { version: VERSION, release: release.into() })?;
@@ -43,7 +44,7 @@ impl Writer {
         Ok(writer)
     }
 
-    /// The decisions that change something.
+    /// Leaves out the decisions that only repeat a bare goal.
     pub fn changes(&mut self, decisions: &[wire::Decision]) -> Vec<wire::Decision> {
         let is_change = |decision: &&wire::Decision| {
             if decision.facts.is_empty() && decision.rules.is_empty() {
@@ -66,13 +67,13 @@ impl Writer {
     /// Ends a chunk with the match so far. What has been written up to here survives whatever follows.
     pub fn flush(&mut self, summary_json: String) -> io::Result<()> {
         self.put(Topic::Summary, &recording::Summary { json: summary_json })?;
-        self.file.flush().map_err(cause)
+        self.file.flush().map_err(to_io_error)
     }
 
     /// Adds the last summary and the index.
     pub fn finish(mut self, summary_json: String) -> io::Result<()> {
         self.flush(summary_json)?;
-        self.file.finish().map_err(cause)?;
+        self.file.finish().map_err(to_io_error)?;
         self.file.into_inner().flush()
     }
 
@@ -87,11 +88,11 @@ impl Writer {
         let time = u64::from(self.tick) * 1_000_000_000 / u64::from(self.tick_rate);
         let channel_id = self.channels[topic as usize];
         let header = MessageHeader { channel_id, sequence: self.tick, log_time: time, publish_time: time };
-        self.file.write_to_known_channel(&header, &self.encoded).map_err(cause)
+        self.file.write_to_known_channel(&header, &self.encoded).map_err(to_io_error)
     }
 }
 
-fn cause(error: McapError) -> io::Error {
+fn to_io_error(error: McapError) -> io::Error {
     match error {
         McapError::Io(error) => error,
         other => io::Error::other(other),
