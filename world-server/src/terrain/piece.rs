@@ -11,7 +11,7 @@ use muss_protocol::{
 use rapier3d::{
     glamx::Quat,
     parry::query::{self, ShapeCastOptions},
-    prelude::{Ball, Capsule, Collider, ColliderBuilder, Pose},
+    prelude::{Ball, Capsule, ColliderBuilder, Pose, SharedShape},
 };
 
 /// Bodies that overlap by less than this are touching.
@@ -25,7 +25,8 @@ pub(super) struct Piece {
     pub low: Vec3,
     pub high: Vec3,
     pub form: Form,
-    pub collider: Collider,
+    pub shape: SharedShape,
+    pub pose: Pose,
 }
 
 #[derive(Clone)]
@@ -49,7 +50,13 @@ impl Piece {
     fn new(form: Form, collider: ColliderBuilder) -> Self {
         let collider = collider.build();
         let bounds = collider.compute_aabb();
-        Self { low: bounds.mins, high: bounds.maxs, form, collider }
+        Self {
+            low: bounds.mins,
+            high: bounds.maxs,
+            form,
+            shape: collider.shared_shape().clone(),
+            pose: *collider.position(),
+        }
     }
 
     pub(super) fn upright(id: u32, solid: &Solid) -> Self {
@@ -81,9 +88,16 @@ impl Piece {
             Form::Face { walkable: true } if self.low.y <= ceiling => {
                 let start = Pose::from_translation(lift(place, ceiling + radius));
                 let options = ShapeCastOptions::with_max_time_of_impact(ceiling - self.low.y + radius);
-                let (pose, shape) = (self.collider.position(), self.collider.shape());
-                let hit = query::cast_shapes(&start, -Vec3::Y, &Ball::new(radius), pose, Vec3::ZERO, shape, options)
-                    .ok()??;
+                let hit = query::cast_shapes(
+                    &start,
+                    -Vec3::Y,
+                    &Ball::new(radius),
+                    &self.pose,
+                    Vec3::ZERO,
+                    &*self.shape,
+                    options,
+                )
+                .ok()??;
                 (hit.time_of_impact > 0.0 && hit.witness2.y <= ceiling).then_some(ceiling - hit.time_of_impact)
             }
             Form::Face { .. } | Form::Gone => None,
@@ -103,8 +117,8 @@ impl Piece {
             Form::Gone => None,
             Form::Face { .. } => {
                 let capsule = Capsule::new(Vec3::Y * radius, Vec3::Y * (height - radius), radius);
-                let (pose, shape) = (self.collider.position(), self.collider.shape());
-                let contact = query::contact(&Pose::from_translation(feet), &capsule, pose, shape, 0.0).ok()??;
+                let contact =
+                    query::contact(&Pose::from_translation(feet), &capsule, &self.pose, &*self.shape, 0.0).ok()??;
                 let towards = flat(contact.normal1);
                 let way_out = towards * contact.dist / towards.length_squared().max(0.05);
                 (contact.dist < -FACE_SKIN).then_some(Overlap { touched: Touched::Wall, way_out })

@@ -68,7 +68,7 @@ impl Piece {
         match &self.form {
             Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
             Form::Gone => None,
-            _ => self.collider.shape().cast_ray(self.collider.position(), ray, leaves, true),
+            _ => self.shape.cast_ray(&self.pose, ray, leaves, true),
         }
     }
 }
@@ -113,9 +113,9 @@ mod tests {
                 let (place, way, heights) = (offset(30.0), offset(19.0), offset(1.4) + 1.5);
                 let (from, to) = (lift(place, heights.x), lift(place + way, heights.y));
                 let ray = Ray::new(from, to - from);
-                let casts = terrain.pieces.iter().map(|piece| &piece.collider);
+                let pieces = terrain.pieces.iter();
                 let first =
-                    casts.filter_map(|body| body.shape().cast_ray(body.position(), &ray, 1.0, true)).reduce(f32::min);
+                    pieces.filter_map(|piece| piece.shape.cast_ray(&piece.pose, &ray, 1.0, true)).reduce(f32::min);
                 let found = terrain.first_hit(from, to);
                 assert!((found.unwrap_or(1.0) - first.unwrap_or(1.0)).abs() < 0.01, "{from} {to}: {found:?} {first:?}");
                 let ray_caster = terrain.ray_caster(from, [Vec2::splat(-15.0), Vec2::splat(15.0)], 16);
