@@ -65,9 +65,20 @@ params = {}
 ---@field smell? { range: number?, every: integer? }
 ---@field decide_every? integer
 ---@field spawn_at? number
----@field body? "soldier"|"tank"
+---@field body? "soldier"|"tank"|muss.Body
 ---@field weapon? "cannon"|"machine-gun"|"long-gun"
 ---@field avatar? string
+
+---@class muss.Body
+---@field like? "soldier"|"tank"
+---@field model? string
+---@field radius? number
+---@field height? number
+---@field speed? number Multiplies the usual speed
+---@field gun? { damage: number?, speed: number?, range: number?, interval: number?, spread: number? }
+---@field breaks_solids? boolean
+---@field strikes? boolean
+---@field senses? ("sight"|"hearing"|"smell"|"instruments")[]
 
 ---@class muss.Rules
 ---@field run_speed? number
