@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use muss::{Arena, Command, Lineup, Turn};
 use support::{Folder, Walkie, agent};
 
-const DESK: &str = r#"return {
+const SCENARIO: &str = r#"return {
   time_limit = 3600,
   society = { { name = "blue" } },
   agents = {
@@ -25,7 +25,7 @@ type Line = (&'static str, &'static str, &'static str);
 
 /// Says one line a second. Gives what the facilitator sends in ten seconds, each after its receiver's name.
 fn answers_to(lines: &'static [Line]) -> Vec<String> {
-    let folder = Folder::default().with("desk.lua", DESK);
+    let folder = Folder::default().with("desk.lua", SCENARIO);
     let lineup = Lineup::new(folder.path("desk.lua").to_str().unwrap()).unwrap().stop_after(300);
     let mut arena = Arena::new(lineup.plan(1).unwrap()).unwrap();
     let (log, heard) = mpsc::channel();
@@ -36,7 +36,9 @@ fn answers_to(lines: &'static [Line]) -> Vec<String> {
                 log.send(format!("{name}: {} {}", message.performative(), message.shown("content"))).unwrap();
             }
             let line = lines.get(turn.tick as usize / 30).filter(|line| turn.tick % 30 == 1 && line.0 == name);
-            line.into_iter().for_each(|(_, performative, content)| turn.say(performative, "all", content));
+            if let Some((_, performative, content)) = line {
+                turn.say(performative, "all", content);
+            }
             Command::default()
         };
         arena.seat(name, script).unwrap();
@@ -62,7 +64,8 @@ fn providers_are_recommended_in_turn_until_they_withdraw() {
         ("cyd", "recommend-one", "<aid/>"),
         ("bob", "recommend-one", "<aid/>"),
     ]);
-    let (ada, bob) = ("cyd: forward (advertise :sender ada", "cyd: forward (advertise :sender bob");
+    let ada = "cyd: forward (advertise :sender ada";
+    let bob = "cyd: forward (advertise :sender bob";
     assert_start_with(&answers, &[ada, bob, bob, "bob: sorry"]);
 }
 
@@ -79,7 +82,7 @@ fn what_nobody_offers_gets_sorry_and_nonsense_gets_error() {
 }
 
 #[test]
-fn a_provider_that_stays_silent_costs_the_asker_a_sorry() {
+fn the_asker_gets_sorry_when_the_provider_stays_silent() {
     let answers = answers_to(&[("ada", "advertise", "<aid/>"), ("bob", "broker-one", "<aid/>")]);
     assert_start_with(&answers, &["ada: ask-one <aid/>", "bob: sorry <reason>the provider did not answer"]);
 }
@@ -101,7 +104,8 @@ fn a_subscriber_hears_of_its_topic_until_it_discards() {
 #[test]
 fn the_wounded_are_healed_only_where_there_is_a_facilitator() {
     let play = |options| Folder::default().run(&format!("run rescue --headless --json {options}")).json();
-    let (apart, together) = (play("--listen 127.0.0.1:0"), play("--in-process"));
+    let apart = play("--listen 127.0.0.1:0");
+    let together = play("--in-process");
     let without = play("--in-process --set facilitator=false");
     assert_eq!(apart["digest"], together["digest"]);
     for name in ["wounded-1", "wounded-2", "wounded-3"] {
@@ -112,7 +116,7 @@ fn the_wounded_are_healed_only_where_there_is_a_facilitator() {
 
 #[test]
 fn a_guest_gets_a_brokered_answer_from_a_built_in_mind() {
-    let folder = Folder::default().with("desk.lua", DESK);
+    let folder = Folder::default().with("desk.lua", SCENARIO);
     let (_run, world) = folder.host("run desk.lua --headless --speed 2 --set brain=idle");
     let walkie = Walkie::join(&folder.await_tick(&world, 1), "blue");
     let offer = "(advertise :sender ada :content (ask-one :content \"<position/>\"))";

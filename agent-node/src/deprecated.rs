@@ -1,4 +1,4 @@
 //! Released items that have a new name.
 
 #[deprecated(note = "use `BrainCache`")]
-pub type Workshop = crate::BrainCache;
+pub type Workshop = crate::brain_cache::BrainCache;

@@ -2,16 +2,20 @@
 
 use std::{path::Path, sync::Arc};
 
+use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 use muss_sandbox::mlua::Value;
 
 use crate::{
-    facilitator,
+    behaviour::{ReadSkill, Skill},
+    error::BrainError,
+    facilitator, program,
     reasoner::{
-        BrainError, CompiledBrain, evolved,
+        CompiledBrain,
         lua::{self, LuaForm},
-        matrix, planner, rules, script, tree,
+        planner, rules, script, tree,
     },
+    tank::matrix,
 };
 
 struct BrainKind {
@@ -24,7 +28,7 @@ struct BrainKind {
 
 enum Loader {
     /// Loads a brain whose `kind` is this row's name.
-    Source(fn(&Brain) -> Result<Arc<dyn CompiledBrain>, BrainError>),
+    Source(fn(&Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic>),
     /// Every Lua brain has the kind `lua`. The first row whose form matches what the file returns loads it.
     Lua(LuaForm),
 }
@@ -100,7 +104,7 @@ static KINDS: &[BrainKind] = &[
             ..starter!("goap", "lua", "Goals and actions for a planner, in Lua")
         }),
     },
-    BrainKind { name: evolved::KIND, extensions: &["gp"], loader: Loader::Source(evolved::load), starter: None },
+    BrainKind { name: program::KIND, extensions: &["gp"], loader: Loader::Source(program::load), starter: None },
     BrainKind { name: "facilitator", extensions: &[], loader: Loader::Source(facilitator::load), starter: None },
     BrainKind {
         name: Brain::EXTERNAL,
@@ -112,6 +116,9 @@ static KINDS: &[BrainKind] = &[
         }),
     },
 ];
+
+/// The formats in which an agent can send its skill to friends.
+static SKILL_FORMATS: &[ReadSkill] = &[program::read_skill];
 
 /// The kind of brain that a file holds, by its extension. A Lua file may also be a scenario: see [`kind_of_lua`].
 pub fn kind_of_file(path: &Path) -> Option<&'static str> {
@@ -151,10 +158,10 @@ pub fn starters() -> impl Iterator<Item = &'static Starter> {
 
 /// Loads a brain as a node would, and gives its warnings. The `given` facts count as provided.
 pub fn check_brain(brain: &Brain, given: &[&str]) -> Result<Vec<BrainError>, BrainError> {
-    Ok(load(brain)?.warnings(given))
+    Ok(load(brain)?.warnings(given).into_iter().map(BrainError::from).collect())
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
     if brain.kind == lua::KIND {
         return lua::load(brain, |returned| lua_kind(returned).map(|(_, form)| form));
     }
@@ -162,9 +169,13 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> 
         Some(BrainKind { loader: Loader::Source(load), .. }) => load(brain),
         _ => {
             let reason = format!("this muss cannot run a brain of kind \"{}\"", brain.kind);
-            Err(refusal(brain, &reason, "use the same muss as the world"))
+            Err(Diagnostic::new(&brain.name, Span::WholeFile, reason).help("use the same muss as the world"))
         }
     }
+}
+
+pub(crate) fn read_skill(text: &str) -> Option<Arc<dyn Skill>> {
+    SKILL_FORMATS.iter().find_map(|read| read(text))
 }
 
 fn lua_kind(returned: &Value) -> Option<(&'static str, LuaForm)> {
@@ -174,12 +185,9 @@ fn lua_kind(returned: &Value) -> Option<(&'static str, LuaForm)> {
     })
 }
 
-fn refuse_external(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
-    Err(refusal(brain, "this seat is for a program of your own", "give the node a --brain"))
-}
-
-fn refusal(brain: &Brain, reason: &str, help: &str) -> BrainError {
-    BrainError { message: format!("{}: {reason}", brain.name), help: Some(help.into()) }
+fn refuse_external(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+    let error = Diagnostic::new(&brain.name, Span::WholeFile, "this seat is for a program of your own");
+    Err(error.help("give the node a --brain"))
 }
 
 #[cfg(test)]

@@ -4,27 +4,33 @@
 //! memory. [`Crew`] does no I/O and reads no clock. [`node`] holds the sockets.
 
 mod behaviour;
-mod cache;
+mod brain_cache;
 mod crew;
 mod decision;
 mod deprecated;
-mod driving;
+mod error;
 mod facilitator;
 mod facts;
-mod inspection;
 mod kinds;
 mod knowledge;
+mod maps;
 mod memory;
 mod mind;
 mod navigation;
 pub mod node;
+mod prefetch;
 mod program;
 mod radio;
 mod reasoner;
+mod tank;
+#[cfg(test)]
+mod test_briefing;
 
-pub use crew::{BrainCache, Crew};
+pub use brain_cache::BrainCache;
+pub use crew::Crew;
 #[allow(deprecated)]
 pub use deprecated::Workshop;
+pub use error::BrainError;
 pub use kinds::{
     Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
     starters,
@@ -32,7 +38,6 @@ pub use kinds::{
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
 pub use reasoner::{
-    BrainError,
     rules::{Thought, think_once},
     tree::tree_node_models,
 };

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod driving;
+mod eyes;
 mod field;
 mod matrix;
 mod packs;

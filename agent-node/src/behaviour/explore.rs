@@ -1,16 +1,16 @@
-//! Searching with no lead: wandering at random, or sweeping the level.
+//! Searching with nothing to go on: wandering at random, or sweeping the level.
 
 use muss_protocol::{Vec2, geometry::direction};
 
-use super::{Intent, Means, pace::Pace};
+use super::{Context, Intent, pace::Pace};
 use crate::{decision::Tactic, knowledge::Knowledge};
 
 /// A sweep divides the level into this many sectors each way.
 const SECTORS: usize = 6;
-/// A sector that is a metre further must have gone this much longer without a visit.
+/// In choosing a sector, each metre of distance counts against this many seconds without a visit.
 const SECONDS_PER_METRE: f32 = 0.3;
 /// A destination is dropped if the agent has been busy with something else for this long.
-const PATIENCE_SECONDS: f32 = 5.0;
+const ABANDON_SECONDS: f32 = 5.0;
 /// On a very large level a sweep goes no further than this at a time, which keeps its searches short.
 const LONGEST_SWEEP_METRES: f32 = 150.0;
 const WANDER_TRIES: usize = 12;
@@ -18,7 +18,7 @@ const WANDER_TRIES: usize = 12;
 pub(super) struct Explorer {
     /// When the agent, or a friend that it knows of, was last in each sector.
     visited: [f32; SECTORS * SECTORS],
-    /// With when it was last walked towards.
+    /// The place, and when the agent last walked towards it.
     destination: Option<(Vec2, f32)>,
     pace: Pace,
 }
@@ -30,7 +30,7 @@ impl Default for Explorer {
 }
 
 impl Explorer {
-    pub(super) fn mark(&mut self, knowledge: &Knowledge) {
+    pub(super) fn mark_visited(&mut self, knowledge: &Knowledge) {
         let size = knowledge.setting.level.size;
         let friend = knowledge.memory.friends.newest().map(|friend| (friend.value.place(), friend.time));
         for (place, time) in friend.into_iter().chain([(knowledge.place(), knowledge.now)]) {
@@ -41,50 +41,58 @@ impl Explorer {
     }
 }
 
-pub(super) fn explore(means: &mut Means) -> Intent {
-    let (now, sweeps) = (means.knowledge.now, means.tactics.has(Tactic::Sweep));
-    let destination = match means.explorer.destination {
-        Some((place, last_walked)) if now - last_walked < PATIENCE_SECONDS => place,
-        _ if sweeps => stalest_sector(means),
-        _ => random_turn(means),
+pub(super) fn explore(context: &mut Context) -> Intent {
+    let now = context.knowledge.now;
+    let sweeps = context.tactics.has(Tactic::Sweep);
+    let destination = match context.explorer.destination {
+        Some((place, last_walked)) if now - last_walked < ABANDON_SECONDS => place,
+        _ if sweeps => stalest_sector(context),
+        _ => random_turn(context),
     };
     let step = if sweeps { "sweeping" } else { "wandering" };
-    let walk = means.walk(destination, if sweeps { 3.0 } else { 1.0 }, step);
-    means.explorer.destination = walk.map(|_| (destination, now));
-    let walk = walk.map(|walk| means.explorer.pace.keep_together(walk, destination, means.tactics, means.knowledge));
-    walk.unwrap_or(Intent::moving(Vec2::ZERO, step))
+    let Some(walk) = context.walk(destination, if sweeps { 3.0 } else { 1.0 }, step) else {
+        context.explorer.destination = None;
+        return Intent::moving(Vec2::ZERO, step);
+    };
+    context.explorer.destination = Some((destination, now));
+    context.explorer.pace.keep_together(walk, destination, context.tactics, context.knowledge)
 }
 
-/// A turn and a distance at random, tried against the obstacles ahead. Each try turns further and goes less far.
-fn random_turn(means: &mut Means) -> Vec2 {
+/// A place at a random angle and distance. If the way there is blocked, the next try turns more and goes less far.
+fn random_turn(context: &mut Context) -> Vec2 {
     let mut way = Vec2::ZERO;
     for tries in 1..=WANDER_TRIES {
-        let turn = means.random.between(-30.0, 30.0) * (tries + 1) as f32;
-        way = direction(means.knowledge.facing + turn) * means.random.between(15.0, 30.0) / (tries as f32).sqrt();
-        if means.has_room(way, 1.0) {
+        let turn = context.random.between(-30.0, 30.0) * (tries + 1) as f32;
+        way = direction(context.knowledge.facing + turn) * context.random.between(15.0, 30.0) / (tries as f32).sqrt();
+        if context.has_room(way, 1.0) {
             break;
         }
     }
-    let room = means.knowledge.setting.level.size / 2.0;
-    (means.knowledge.place() + way).clamp(-room, room)
+    let half_size = context.knowledge.setting.level.size / 2.0;
+    (context.knowledge.place() + way).clamp(-half_size, half_size)
 }
 
-/// The middle of the level counts for more, because most ways cross it.
-fn stalest_sector(means: &mut Means) -> Vec2 {
-    let (knowledge, random) = (&*means.knowledge, &mut *means.random);
+/// A place in the sector that was visited longest ago. Central sectors are preferred, because most routes cross them.
+fn stalest_sector(context: &mut Context) -> Vec2 {
+    let knowledge = &*context.knowledge;
+    let random = &mut *context.random;
     let size = knowledge.setting.level.size;
-    let mut best = (f32::NEG_INFINITY, 0, Vec2::ZERO);
-    for (sector, visited) in means.explorer.visited.iter().enumerate() {
+    let mut best_score = f32::NEG_INFINITY;
+    let mut best_sector = 0;
+    let mut best_place = Vec2::ZERO;
+    for (sector, visited) in context.explorer.visited.iter().enumerate() {
         let within = Vec2::new(random.between(0.2, 0.8), random.between(0.2, 0.8));
         let place =
             ((Vec2::new((sector % SECTORS) as f32, (sector / SECTORS) as f32) + within) / SECTORS as f32 - 0.5) * size;
         let detour = knowledge.distance(place) + 1.2 * place.length();
-        let worth = knowledge.now - visited - SECONDS_PER_METRE * detour + random.between(0.0, 10.0);
-        if worth > best.0 {
-            best = (worth, sector, place);
+        let score = knowledge.now - visited - SECONDS_PER_METRE * detour + random.between(0.0, 10.0);
+        if score > best_score {
+            best_score = score;
+            best_sector = sector;
+            best_place = place;
         }
     }
     // It counts as visited now, in case it cannot be reached.
-    means.explorer.visited[best.1] = knowledge.now;
-    knowledge.place().move_towards(best.2, LONGEST_SWEEP_METRES)
+    context.explorer.visited[best_sector] = knowledge.now;
+    knowledge.place().move_towards(best_place, LONGEST_SWEEP_METRES)
 }

@@ -1,12 +1,12 @@
-//! Going to a place, walking a round, and standing still.
+//! Going to a place, patrolling, and standing still.
 
 use muss_protocol::{Task, Vec2, geometry::direction};
 
-use super::{Behaviour, Intent, Means, pace::Pace};
+use super::{Behaviour, Context, Intent, pace::Pace};
 use crate::knowledge::Knowledge;
 
 /// The radius of a patrol that has no route.
-const ROUND_METRES: f32 = 6.0;
+const CIRCUIT_METRES: f32 = 6.0;
 
 pub(super) struct GoTo {
     place: Vec2,
@@ -20,9 +20,9 @@ impl GoTo {
 }
 
 impl Behaviour for GoTo {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        match means.walk(self.place, 0.5, "walking") {
-            Some(walk) => self.pace.keep_together(walk, self.place, means.tactics, means.knowledge),
+    fn act(&mut self, context: &mut Context) -> Intent {
+        match context.walk(self.place, 0.5, "walking") {
+            Some(walk) => self.pace.keep_together(walk, self.place, context.tactics, context.knowledge),
             None => Intent::moving(Vec2::ZERO, "arrived"),
         }
     }
@@ -35,20 +35,20 @@ pub(super) struct Patrol {
 }
 
 impl Patrol {
-    /// It takes up its route at the nearest place.
+    /// It joins its route at the nearest point.
     pub(super) fn new(knowledge: &Knowledge) -> Self {
-        let round = || {
-            [0.0, 90.0, 180.0, 270.0].map(|turn| knowledge.place() + direction(knowledge.facing + turn) * ROUND_METRES)
+        let Some(Task::Patrol(route)) = &knowledge.task else {
+            let corner = |turn| knowledge.place() + direction(knowledge.facing + turn) * CIRCUIT_METRES;
+            return Self { route: [0.0, 90.0, 180.0, 270.0].map(corner).into(), next: 0 };
         };
-        let Some(Task::Patrol(route)) = &knowledge.task else { return Self { route: round().into(), next: 0 } };
         let next = (0..route.len()).min_by_key(|&index| knowledge.distance(route[index]).to_bits()).unwrap_or(0);
         Self { route: route.clone(), next }
     }
 }
 
 impl Behaviour for Patrol {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        means.walk(self.route[self.next], 1.0, "on its round").unwrap_or_else(|| {
+    fn act(&mut self, context: &mut Context) -> Intent {
+        context.walk(self.route[self.next], 1.0, "on its round").unwrap_or_else(|| {
             self.next = (self.next + 1) % self.route.len();
             Intent::moving(Vec2::ZERO, "on its round")
         })
@@ -58,7 +58,7 @@ impl Behaviour for Patrol {
 pub(super) struct Hold;
 
 impl Behaviour for Hold {
-    fn act(&mut self, _: &mut Means) -> Intent {
+    fn act(&mut self, _: &mut Context) -> Intent {
         Intent::moving(Vec2::ZERO, "standing")
     }
 }

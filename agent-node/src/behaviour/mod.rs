@@ -1,68 +1,99 @@
-//! Behaviours turn a goal into sticks and buttons, tick by tick.
+//! Behaviours turn a goal into a command, tick by tick.
 
 mod attack;
-mod cover;
 mod explore;
 mod flee;
 mod go_to;
 mod gunnery;
 mod pace;
-mod programmed;
+mod runner;
 mod seek;
+mod take_cover;
 mod watch;
 
 use std::sync::Arc;
 
-pub(crate) use cover::cover_from;
-use muss_protocol::{
-    AgentId, Command, ItemKind, Random, Vec2,
-    geometry::{direction, heading, right_of},
-};
+pub(crate) use gunnery::{Target, engage};
+use muss_protocol::{AgentId, Command, Random, Vec2};
+pub(crate) use runner::{Activity, BehaviourRunner};
+pub(crate) use seek::hunt;
 
 use self::{explore::Explorer, gunnery::Gunner};
 use crate::{
-    cache::prefetch,
-    decision::{Goal, Tactic, Tactics},
+    decision::{Goal, Tactics},
     knowledge::Knowledge,
     navigation::{Navigator, Way},
-    program::Code,
-    radio::Whereabouts,
 };
 
-/// A command in the world's axes.
+/// One way of pursuing a goal.
+pub(crate) trait Behaviour: Send {
+    fn act(&mut self, context: &mut Context) -> Intent;
+
+    /// Called when another behaviour takes over.
+    fn halt(&mut self, context: &mut Context) {
+        context.navigator.stop();
+    }
+}
+
+/// Behaviours that replace the built-in ones for some goals. A brain may start with a skill, and agents can send
+/// theirs to each other as text. Brains call it a `program`.
+pub(crate) trait Skill: Send + Sync {
+    /// `None` leaves the goal to the built-in behaviour.
+    fn behaviour_for(&self, goal: Goal) -> Option<Box<dyn Behaviour>>;
+
+    /// The skill as one line, which is the same for equal skills.
+    fn text(&self) -> &str;
+
+    /// A few words for the inspector.
+    fn summary(&self) -> String;
+}
+
+/// Makes a skill from its text, unless that is not valid.
+pub(crate) type ReadSkill = fn(&str) -> Option<Arc<dyn Skill>>;
+
+/// Behaviours are written for a body that can move in any direction while it looks in another. This adapts them to a
+/// body that moves differently.
+pub(crate) trait BodyAdapter: Send {
+    /// The heading of the eyes and the gun, which behaviours are given as the agent's facing.
+    fn view_heading(&self, knowledge: &Knowledge) -> f32;
+
+    fn command(&mut self, intent: &Intent, navigator: &Navigator, knowledge: &Knowledge) -> Command;
+}
+
+/// What a behaviour wants the body to do. Unlike a command, it is in the world's axes.
 #[derive(Clone, Copy, Default)]
-struct Intent {
-    /// No longer than 1.
-    movement: Vec2,
-    /// `None` looks the way it moves.
-    look: Option<f32>,
-    pitch: f32,
-    crouch: bool,
-    jump: bool,
-    shoot: bool,
-    strike: bool,
-    /// What it is doing, for those who watch.
-    step: &'static str,
+pub(crate) struct Intent {
+    /// A share of the top speed, so no longer than 1.
+    pub movement: Vec2,
+    /// With `None`, the agent looks the way that it moves.
+    pub look: Option<f32>,
+    pub pitch: f32,
+    pub crouch: bool,
+    pub jump: bool,
+    pub shoot: bool,
+    pub strike: bool,
+    /// What the behaviour is doing, for the inspector.
+    pub step: &'static str,
 }
 
 impl Intent {
-    fn moving(movement: Vec2, step: &'static str) -> Self {
+    pub(crate) fn moving(movement: Vec2, step: &'static str) -> Self {
         Self { movement, step, ..Self::default() }
     }
 }
 
-/// What every behaviour works with. It outlives them, so that a change of goal loses nothing.
-struct Means<'a> {
-    knowledge: &'a mut Knowledge,
-    navigator: &'a mut Navigator,
-    random: &'a mut Random,
+/// The state that all of an agent's behaviours share. It is kept when the goal changes.
+pub(crate) struct Context<'a> {
+    pub knowledge: &'a mut Knowledge,
+    pub navigator: &'a mut Navigator,
+    pub random: &'a mut Random,
+    pub tactics: Tactics,
     gunner: &'a mut Gunner,
     explorer: &'a mut Explorer,
-    tactics: Tactics,
 }
 
-impl Means<'_> {
-    /// `None` once the agent is `within` that distance of the place, or as near as it can get.
+impl Context<'_> {
+    /// Gives `None` once the agent is `within` that distance of the place, or as near as it can get.
     fn walk(&mut self, place: Vec2, within: f32, step: &'static str) -> Option<Intent> {
         match self.navigator.towards(place, within, self.knowledge, self.random) {
             Way::Go(movement) => Some(Intent::moving(movement, step)),
@@ -70,133 +101,13 @@ impl Means<'_> {
         }
     }
 
-    fn has_room(&self, towards: Vec2, metres: f32) -> bool {
+    /// Whether the agent can go this far in a straight line.
+    pub(crate) fn has_room(&self, towards: Vec2, metres: f32) -> bool {
         self.navigator.is_straight_walk(self.knowledge.place(), self.knowledge.place() + towards * metres)
     }
-}
 
-trait Behaviour: Send {
-    fn act(&mut self, means: &mut Means) -> Intent;
-
-    /// Another behaviour is taking over.
-    fn halt(&mut self, means: &mut Means) {
-        means.navigator.stop();
+    /// The enemy to fight, which is the `named` one if that is on sight.
+    pub(crate) fn choose_target(&mut self, named: Option<AgentId>) -> Option<Target> {
+        self.gunner.choose(named, self.tactics, self.knowledge)
     }
 }
-
-fn behaviour_for(goal: Goal, code: Option<&Arc<Code>>, knowledge: &Knowledge) -> Box<dyn Behaviour> {
-    if let (Goal::AttackNear(target) | Goal::AttackFar(target) | Goal::AttackCover(target), Some(code)) = (goal, code) {
-        return Box::new(programmed::ProgrammedAttack::new(target, code.clone()));
-    }
-    match goal {
-        Goal::AttackNear(target) => Box::new(attack::Attack::near(target)),
-        Goal::AttackFar(target) => Box::new(attack::Attack::far(target)),
-        Goal::AttackCover(target) => Box::new(cover::AttackFromCover::new(target, knowledge.now)),
-        Goal::Flee => Box::new(flee::Flee::default()),
-        Goal::SeekEnemy => Box::new(seek::SeekEnemy),
-        Goal::SeekFriend => Box::new(seek::SeekFriend::default()),
-        Goal::SeekHealth => Box::new(seek::SeekItem(ItemKind::Health)),
-        Goal::SeekAmmo => Box::new(seek::SeekItem(ItemKind::Ammo)),
-        Goal::SeekCover => Box::new(cover::SeekCover::default()),
-        Goal::Backup => Box::new(seek::BackUp),
-        Goal::GoTo(place) => Box::new(go_to::GoTo::new(place)),
-        Goal::Patrol => Box::new(go_to::Patrol::new(knowledge)),
-        Goal::Hold => Box::new(go_to::Hold),
-    }
-}
-
-/// Runs the behaviour of the present goal.
-pub(crate) struct Pilot {
-    pub navigator: Navigator,
-    random: Random,
-    gunner: Gunner,
-    explorer: Explorer,
-    goal: Goal,
-    behaviour: Box<dyn Behaviour>,
-    /// The combat program, and whether the behaviour has yet to take it up.
-    code: Option<Arc<Code>>,
-    is_code_new: bool,
-    step: &'static str,
-}
-
-impl Pilot {
-    pub(crate) fn new(navigator: Navigator, seed: u64) -> Self {
-        let (gunner, explorer) = Default::default();
-        Self {
-            navigator,
-            random: Random::new(seed),
-            gunner,
-            explorer,
-            goal: Goal::Hold,
-            behaviour: Box::new(go_to::Hold),
-            code: None,
-            is_code_new: false,
-            step: "",
-        }
-    }
-
-    pub(crate) fn load(&mut self, code: Code) {
-        (self.code, self.is_code_new) = (Some(Arc::new(code)), true);
-    }
-
-    pub(crate) fn unload(&mut self) {
-        self.is_code_new |= self.code.take().is_some();
-    }
-
-    pub(crate) fn prefetch(&self, will_look: bool) {
-        prefetch(&*self.behaviour);
-        if will_look {
-            self.gunner.prefetch();
-            prefetch(self.navigator.crates());
-        }
-    }
-
-    pub(crate) fn goal(&self) -> Goal {
-        self.goal
-    }
-
-    pub(crate) fn step(&self) -> &'static str {
-        self.step
-    }
-
-    pub(crate) fn whereabouts(&self) -> Whereabouts {
-        Whereabouts { target: self.gunner.target(), destination: self.navigator.destination() }
-    }
-
-    pub(crate) fn pursue(&mut self, goal: Goal, tactics: Tactics, knowledge: &mut Knowledge) -> Command {
-        self.navigator.discover(knowledge);
-        let Self { navigator, random, gunner, explorer, .. } = self;
-        let mut means = Means { knowledge, navigator, random, gunner, explorer, tactics };
-        if std::mem::take(&mut self.is_code_new) || goal != self.goal {
-            // A new place to go to is the same walk, and the navigator knows when to plan again.
-            if !matches!((goal, self.goal), (Goal::GoTo(_), Goal::GoTo(_))) {
-                self.behaviour.halt(&mut means);
-            }
-            (self.goal, self.behaviour) = (goal, behaviour_for(goal, self.code.as_ref(), means.knowledge));
-        }
-        if tactics.has(Tactic::Sweep) && means.knowledge.has_just_looked() {
-            means.explorer.mark(means.knowledge);
-        }
-        let intent = self.behaviour.act(&mut means);
-        let intent = if intent.look.is_none() { watch::use_free_eyes(intent, &mut means) } else { intent };
-        self.step = intent.step;
-        means.navigator.assist(command(intent, means.knowledge.facing))
-    }
-}
-
-fn command(Intent { movement, look, pitch, crouch, jump, shoot, strike, .. }: Intent, facing: f32) -> Command {
-    let forward = direction(facing);
-    Command {
-        forward: movement.dot(forward),
-        right: movement.dot(right_of(forward)),
-        look: look.or_else(|| (movement != Vec2::ZERO).then(|| heading(movement))),
-        pitch,
-        jump,
-        crouch,
-        shoot,
-        strike,
-    }
-}
-
-/// The enemy that a behaviour was told to fight, if any.
-type Target = Option<AgentId>;

@@ -8,15 +8,16 @@ use crate::{
     knowledge::Knowledge,
 };
 
-/// Those of its association who were this near, this recently, are an agent's squad.
+/// An agent's squad is the members of its association that were this near, this recently.
 const SQUAD_METRES: f32 = 35.0;
 const SQUAD_SECONDS: f32 = 2.5;
-/// A larger association is a crowd, in which someone is always behind.
+/// Agents of a larger association do not wait, because one of them is always behind.
 const MAX_SQUAD: usize = 32;
-/// It waits for one who has this much further to go than it has.
+/// An agent waits for a friend that has this much further to go than it has.
 const STRAGGLER_METRES: f32 = 5.0;
+/// The share of full speed at which it moves while it waits.
 const WAITING_PACE: f32 = 0.5;
-/// Nobody dawdles when an enemy has been heard of this recently.
+/// An agent does not wait if it has known of an enemy this recently.
 const ALERT_SECONDS: f32 = 5.0;
 
 #[derive(Default)]
@@ -34,18 +35,19 @@ impl Pace {
     }
 }
 
-/// One who was last heard of a while ago is taken to have been running since.
+/// A friend is assumed to have run towards the destination since its place was last known.
 fn has_a_straggler(destination: Vec2, knowledge: &Knowledge) -> bool {
-    let (setting, left) = (&knowledge.setting, knowledge.distance(destination));
-    let is_a_squad = setting.society.audience(knowledge.member().association).len() <= MAX_SQUAD;
-    is_a_squad
-        && knowledge.memory.friends.since(knowledge.now - SQUAD_SECONDS).any(|friend| {
-            let (place, run) = (friend.value.place(), setting.rules.run_speed * (knowledge.now - friend.time));
-            place.distance(destination) - run > left + STRAGGLER_METRES
-                && knowledge.distance(place) < SQUAD_METRES
-                && friend
-                    .value
-                    .agent
-                    .is_some_and(|agent| setting.society[agent].association == knowledge.member().association)
-        })
+    let setting = &knowledge.setting;
+    let association = knowledge.member().association;
+    if setting.society.audience(association).len() > MAX_SQUAD {
+        return false;
+    }
+    let own_distance = knowledge.distance(destination);
+    knowledge.memory.friends.since(knowledge.now - SQUAD_SECONDS).any(|friend| {
+        let place = friend.value.place();
+        let run_since = setting.rules.run_speed * (knowledge.now - friend.time);
+        place.distance(destination) - run_since > own_distance + STRAGGLER_METRES
+            && knowledge.distance(place) < SQUAD_METRES
+            && friend.value.agent.is_some_and(|agent| setting.society[agent].association == association)
+    })
 }

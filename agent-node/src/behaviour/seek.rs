@@ -1,91 +1,99 @@
 //! Seeking enemies, friends and items, and answering calls for help.
 
-use muss_protocol::{ItemKind, Vec2};
+use muss_protocol::{AgentId, ItemKind, Vec2};
 
-use super::{Behaviour, Intent, Means, Target, explore::explore};
+use super::{Behaviour, Context, Intent, explore::explore};
 use crate::{
     facts::{LOW_AMMO, LOW_HEALTH},
     memory::KnownItem,
 };
 
-/// An agent that comes this near to a lead and finds nothing forgets it.
-const LEAD_METRES: f32 = 2.0;
+/// An agent that comes this near to the place of an enemy, noise or call, and finds nothing, forgets it.
+const CLUE_METRES: f32 = 2.0;
+/// An agent this near to a friend has joined it.
 const COMPANY_METRES: f32 = 4.0;
-/// Well inside the distance at which an item is taken.
+/// How near an agent goes to an item. This is well inside the distance at which it is picked up.
 const ITEM_METRES: f32 = 0.5;
 
 pub(super) struct SeekEnemy;
 
 impl Behaviour for SeekEnemy {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        hunt(None, means)
+    fn act(&mut self, context: &mut Context) -> Intent {
+        hunt(None, context)
     }
 }
 
-/// Goes to where the `named` enemy was, or any enemy, or a noise. With no lead it tracks.
-pub(super) fn hunt(named: Target, means: &mut Means) -> Intent {
-    let knowledge = &*means.knowledge;
+/// Goes to where the `named` enemy was, or else any enemy, or else a noise. With none of those it tracks.
+pub(crate) fn hunt(named: Option<AgentId>, context: &mut Context) -> Intent {
+    let knowledge = &*context.knowledge;
     let memory = &knowledge.memory;
-    // Among leads of about one age the nearest wins, so that each new report does not turn the agent round.
+    // Distance counts as well as age, so that each new report does not turn the agent round.
     let staleness = |place: Vec2, time: f32| (knowledge.distance(place) + 8.0 * (knowledge.now - time)).to_bits();
-    let enemy = (memory.enemies.iter().find(|enemy| named.is_some() && enemy.value.agent == named))
-        .or_else(|| memory.enemies.iter().min_by_key(|enemy| staleness(enemy.value.place(), enemy.time)))
-        .map(|enemy| (enemy.value.place(), "going to the last enemy"));
-    let noise = || memory.noises.newest().map(|noise| (noise.value.place, "going to a noise"));
-    let Some((place, step)) = enemy.or_else(noise) else { return track(means) };
-    means.walk(place, LEAD_METRES, step).unwrap_or_else(|| {
-        means.knowledge.memory.enemies.forget(|enemy| enemy.place().distance(place) < LEAD_METRES);
-        means.knowledge.memory.noises.forget(|noise| noise.place.distance(place) < 3.0 * LEAD_METRES);
+    let named_enemy = memory.enemies.iter().find(|enemy| named.is_some() && enemy.value.agent == named);
+    let enemy =
+        named_enemy.or_else(|| memory.enemies.iter().min_by_key(|enemy| staleness(enemy.value.place(), enemy.time)));
+    let (place, step) = match (enemy, memory.noises.newest()) {
+        (Some(enemy), _) => (enemy.value.place(), "going to the last enemy"),
+        (None, Some(noise)) => (noise.value.place, "going to a noise"),
+        (None, None) => return track(context),
+    };
+    context.walk(place, CLUE_METRES, step).unwrap_or_else(|| {
+        context.knowledge.memory.enemies.forget(|enemy| enemy.place().distance(place) < CLUE_METRES);
+        context.knowledge.memory.noises.forget(|noise| noise.place.distance(place) < 3.0 * CLUE_METRES);
         Intent::moving(Vec2::ZERO, step)
     })
 }
 
 /// Follows an enemy's trail, or else explores.
-fn track(means: &mut Means) -> Intent {
-    let scent = means.knowledge.memory.scents.iter().map(|scent| scent.value).find(|scent| !scent.friendly);
-    scent.and_then(|scent| means.walk(scent.place, ITEM_METRES, "following a scent")).unwrap_or_else(|| explore(means))
+fn track(context: &mut Context) -> Intent {
+    let scent = context.knowledge.memory.scents.iter().map(|scent| scent.value).find(|scent| !scent.friendly);
+    scent
+        .and_then(|scent| context.walk(scent.place, ITEM_METRES, "following a scent"))
+        .unwrap_or_else(|| explore(context))
 }
 
 pub(super) struct BackUp;
 
 impl Behaviour for BackUp {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        let knowledge = &*means.knowledge;
+    fn act(&mut self, context: &mut Context) -> Intent {
+        let knowledge = &*context.knowledge;
         let calls = knowledge.memory.help_calls.iter().map(|call| call.value.place);
         let Some(place) = calls.min_by_key(|&place| knowledge.distance(place).to_bits()) else {
-            return hunt(None, means);
+            return hunt(None, context);
         };
-        means.walk(place, LEAD_METRES, "answering a call").unwrap_or_else(|| {
-            means.knowledge.memory.help_calls.forget(|call| call.place.distance(place) < LEAD_METRES);
+        context.walk(place, CLUE_METRES, "answering a call").unwrap_or_else(|| {
+            context.knowledge.memory.help_calls.forget(|call| call.place.distance(place) < CLUE_METRES);
             Intent::moving(Vec2::ZERO, "answering a call")
         })
     }
 }
 
-/// Joins the nearest friend. Once it has company, or if it knows of none, it looks for what it lacks.
+/// Joins the nearest friend. Once it has company, or if it knows of none, it looks for the item that it needs.
 #[derive(Default)]
 pub(super) struct SeekFriend {
     has_found_one: bool,
 }
 
 impl Behaviour for SeekFriend {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        let knowledge = &*means.knowledge;
-        let friends =
-            knowledge.memory.friends.iter().map(|friend| friend.value.place()).filter(|_| !self.has_found_one);
-        let lack = if knowledge.ammo < LOW_AMMO {
+    fn act(&mut self, context: &mut Context) -> Intent {
+        let knowledge = &*context.knowledge;
+        let friends = knowledge.memory.friends.iter().map(|friend| friend.value.place());
+        let nearest_friend = friends.min_by_key(|&place| knowledge.distance(place).to_bits());
+        let needed_item = if knowledge.ammo < LOW_AMMO {
             Some(ItemKind::Ammo)
         } else {
             (knowledge.health <= LOW_HEALTH).then_some(ItemKind::Health)
         };
-        if let Some(place) = friends.min_by_key(|&place| knowledge.distance(place).to_bits()) {
-            let walk = means.walk(place, COMPANY_METRES, "joining a friend");
-            self.has_found_one = walk.is_none() && lack.is_some();
+        if !self.has_found_one
+            && let Some(place) = nearest_friend
+        {
+            let walk = context.walk(place, COMPANY_METRES, "joining a friend");
+            self.has_found_one = walk.is_none() && needed_item.is_some();
             return walk.unwrap_or(Intent::moving(Vec2::ZERO, "with a friend"));
         }
-        match lack {
-            Some(kind) => SeekItem(kind).act(means),
-            None => explore(means),
+        match needed_item {
+            Some(kind) => SeekItem(kind).act(context),
+            None => explore(context),
         }
     }
 }
@@ -93,11 +101,12 @@ impl Behaviour for SeekFriend {
 pub(super) struct SeekItem(pub ItemKind);
 
 impl Behaviour for SeekItem {
-    fn act(&mut self, means: &mut Means) -> Intent {
-        let Some(item) = means.knowledge.nearest_item(self.0) else { return explore(means) };
-        means.walk(item.place, ITEM_METRES, "fetching an item").unwrap_or_else(|| {
-            let (now, respawn) = (means.knowledge.now, means.knowledge.setting.rules.item_respawn);
-            means.knowledge.memory.items.note(KnownItem { back_at: now + respawn.max(1.0), ..item }, now);
+    fn act(&mut self, context: &mut Context) -> Intent {
+        let Some(item) = context.knowledge.nearest_item(self.0) else { return explore(context) };
+        context.walk(item.place, ITEM_METRES, "fetching an item").unwrap_or_else(|| {
+            let now = context.knowledge.now;
+            let respawn = context.knowledge.setting.rules.item_respawn;
+            context.knowledge.memory.items.remember(KnownItem { back_at: now + respawn.max(1.0), ..item }, now);
             Intent::moving(Vec2::ZERO, "fetching an item")
         })
     }

@@ -1,41 +1,49 @@
-//! What tactics do with the eyes and the gun when the behaviour needs only the legs.
+//! Where an agent looks and shoots, by its tactics, when its behaviour only moves it.
 
 use muss_protocol::{Vec2, geometry::heading};
 
-use super::{Intent, Means, gunnery::engage};
+use super::{Context, Intent, gunnery::engage};
 use crate::{decision::Tactic, knowledge::Knowledge};
 
 /// How far to each side a walking agent glances, and how fast a standing one turns.
 const GLANCE_DEGREES: f32 = 40.0;
 const TURN_DEGREES_PER_SECOND: f32 = 90.0;
-/// An enemy or noise that is this near and this fresh draws the eyes.
+/// The agent looks towards an enemy or a noise that is this near and this recent.
 const ALARM_METRES: f32 = 35.0;
 const ALARM_SECONDS: f32 = 2.0;
+/// Before those, it looks towards an attack that is this recent.
+const ATTACK_SECONDS: f32 = 0.7;
 
-pub(super) fn use_free_eyes(intent: Intent, means: &mut Means) -> Intent {
-    let (knowledge, tactics) = (&*means.knowledge, means.tactics);
+pub(super) fn keep_watch(mut intent: Intent, context: &mut Context) -> Intent {
+    let tactics = context.tactics;
     if tactics.has(Tactic::FireOnTheMove)
-        && let Some(quarry) = means.gunner.choose(None, tactics, knowledge).filter(|quarry| quarry.is_on_sight)
+        && let Some(target) = context.choose_target(None)
+        && target.is_on_sight
     {
-        return engage(intent, quarry, tactics, knowledge);
+        return engage(intent, target, tactics, context.knowledge);
     }
-    let look = tactics
-        .has(Tactic::KeepWatch)
-        .then(|| alarm(knowledge).unwrap_or_else(|| look_about(intent.movement, knowledge)));
-    Intent { look, ..intent }
+    if tactics.has(Tactic::KeepWatch) {
+        let knowledge = &*context.knowledge;
+        intent.look = Some(alarm(knowledge).unwrap_or_else(|| look_about(intent.movement, knowledge)));
+    }
+    intent
 }
 
+/// The heading of whatever most needs a look.
 fn alarm(knowledge: &Knowledge) -> Option<f32> {
-    let (memory, since) = (&knowledge.memory, knowledge.now - ALARM_SECONDS);
-    let attack = memory.attacks.since(knowledge.now - 0.7).next().map(|attack| attack.value.heading);
-    attack.or_else(|| {
-        let nearest = |places: &mut dyn Iterator<Item = Vec2>| {
-            let offsets = places.map(|place| place - knowledge.place()).filter(|offset| offset.length() < ALARM_METRES);
-            offsets.min_by_key(|offset| offset.length_squared().to_bits()).map(heading)
-        };
-        nearest(&mut memory.enemies.since(since).map(|enemy| enemy.value.place()))
-            .or_else(|| nearest(&mut memory.noises.since(since).map(|noise| noise.value.place)))
-    })
+    let memory = &knowledge.memory;
+    if let Some(attack) = memory.attacks.since(knowledge.now - ATTACK_SECONDS).next() {
+        return Some(attack.value.heading);
+    }
+    let since = knowledge.now - ALARM_SECONDS;
+    let enemies = memory.enemies.since(since).map(|enemy| enemy.value.place());
+    let noises = memory.noises.since(since).map(|noise| noise.value.place);
+    heading_of_nearest(enemies, knowledge).or_else(|| heading_of_nearest(noises, knowledge))
+}
+
+fn heading_of_nearest(places: impl Iterator<Item = Vec2>, knowledge: &Knowledge) -> Option<f32> {
+    let offsets = places.map(|place| place - knowledge.place()).filter(|offset| offset.length() < ALARM_METRES);
+    offsets.min_by_key(|offset| offset.length_squared().to_bits()).map(heading)
 }
 
 fn look_about(movement: Vec2, knowledge: &Knowledge) -> f32 {

@@ -1,4 +1,4 @@
-//! What is offered or asked for: a kind of message, about a topic.
+//! A service that is offered or asked for, which is a performative and a topic.
 
 use muss_protocol::kqml::{Element, Message, Value};
 
@@ -21,15 +21,17 @@ pub(super) fn topic(message: &Message) -> Option<String> {
     Element::parse(&content).ok().map(|element| element.name).or_else(first_word)
 }
 
-/// The message inside another. Content that is no message is short for an `ask-one` with that content.
+/// The message inside another. Content that is not a message is short for an `ask-one` with that content.
 pub(super) fn enclosed(message: &Message) -> Option<Message> {
     let content = message.get("content")?;
     let text = message.shown("content");
-    let whole = Message::parse(&text).ok().filter(|inner| inner.get("content").is_some());
-    whole.or_else(|| Some(Message::parse("(ask-one)").ok()?.with("content", content.clone())))
+    match Message::parse(&text) {
+        Ok(inner) if inner.get("content").is_some() => Some(inner),
+        _ => Some(Message::parse("(ask-one)").ok()?.with("content", content.clone())),
+    }
 }
 
-/// A message as the content of another. It is KQML already, so it is written as it stands.
+/// A message as the content of another. It is KQML already, so it needs no quoting.
 pub(super) fn enclose(message: &Message) -> Value {
     Value::Word(message.to_string())
 }

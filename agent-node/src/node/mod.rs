@@ -1,9 +1,9 @@
 //! The agent node: a [`Crew`] behind a link and a radio. It runs on one thread of a tokio runtime.
 
-mod tuner;
+mod pending_tick;
+mod transceiver;
 
 use std::{
-    collections::BTreeMap,
     net::Ipv4Addr,
     sync::{Arc, mpsc::Receiver},
     time::Duration,
@@ -11,15 +11,14 @@ use std::{
 
 use muss_files::printable;
 use muss_protocol::{
-    AgentId, Brain, Briefing, Delivery, Invalid, Percept, Percepts,
+    AgentId, Brain, Briefing, Invalid,
     link::{self, Client, Target},
-    packed::{self, Packed},
-    radio::{self, Datagram},
+    packed,
     wire::{self, from_world, hello::Role, to_world},
 };
 
-use self::tuner::Tuner;
-use crate::{BrainCache, BrainError, Crew};
+use self::{pending_tick::PendingTick, transceiver::Transceiver};
+use crate::{brain_cache::BrainCache, crew::Crew, error::BrainError};
 
 const FIRST_RETRY: Duration = Duration::from_millis(20);
 const SLOWEST_RETRY: Duration = Duration::from_millis(500);
@@ -44,11 +43,11 @@ impl From<Invalid> for Error {
 pub struct Options {
     pub associations: Vec<String>,
     pub names: Vec<String>,
-    /// Plays every seat instead of the scenario's brains.
+    /// A brain that plays every seat, instead of the scenario's brains.
     pub brain: Option<Arc<Brain>>,
-    /// Brains that replace it as they come, in the middle of a match too.
+    /// Each brain that arrives here replaces `brain`, even in the middle of a match.
     pub reloads: Option<Receiver<Brain>>,
-    /// For the radio, instead of the one that the link uses.
+    /// The network interface for the radio. By default it is the one that the link uses.
     pub interface: Option<Ipv4Addr>,
 }
 
@@ -57,21 +56,21 @@ pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
     let mut node = Node { options, token: Vec::new(), brain_cache: BrainCache::default(), playing: None };
     let mut retry = FIRST_RETRY;
     loop {
-        let trouble = match Client::connect(target, node.role()).await {
+        let error = match Client::connect(target, node.role()).await {
             Ok(client) => {
                 retry = FIRST_RETRY;
                 match node.serve(client).await {
-                    Err(Error::Link(trouble)) => trouble,
+                    Err(Error::Link(error)) => error,
                     finished => return finished,
                 }
             }
-            Err(trouble) => trouble,
+            Err(error) => error,
         };
-        if !trouble.is_passing() {
-            return Err(trouble.into());
+        if !error.is_passing() {
+            return Err(error.into());
         }
         if retry == FIRST_RETRY {
-            tracing::info!("{}; waiting for the world", printable(&trouble.to_string()));
+            tracing::info!("{}; waiting for the world", printable(&error.to_string()));
         }
         tokio::time::sleep(retry).await;
         retry = SLOWEST_RETRY.min(2 * retry);
@@ -99,13 +98,15 @@ impl Node {
 
     async fn serve(&mut self, mut client: Client) -> Result<(), Error> {
         let welcome = client.welcome();
-        // A new token means another world, or seats that someone else has held since.
+        // A new token means a different world, or seats that another node has held meanwhile.
         if welcome.token != self.token {
-            (self.token, self.playing) = (welcome.token.clone(), None);
+            self.token = welcome.token.clone();
+            self.playing = None;
         }
-        let (verb, seats) = (if self.playing.is_some() { "rejoined" } else { "joined" }, welcome.agents.len());
+        let verb = if self.playing.is_some() { "rejoined" } else { "joined" };
+        let seats = welcome.agents.len();
         tracing::info!("{verb} the world, in {seats} {}", if seats == 1 { "seat" } else { "seats" });
-        let mut tuner = Tuner::open(&welcome.groups, self.options.interface.unwrap_or(client.interface()));
+        let mut radio = Transceiver::open(&welcome.groups, self.options.interface.unwrap_or(client.interface()));
         // Percepts that wait for their missing messages.
         let mut waiting = None;
         loop {
@@ -114,16 +115,18 @@ impl Node {
             let answer = match (received, &mut self.playing) {
                 (from_world::Kind::Briefing(briefing), _) => {
                     waiting = None;
-                    tuner.forget();
+                    radio.clear();
                     Some(self.prepare(briefing.try_into()?)?)
                 }
                 (from_world::Kind::Percepts(batch), Some((_, crew))) => {
-                    waiting = Some(Tick::new(batch, &mut tuner));
-                    Some(advance(&mut waiting, crew, &mut tuner)?)
+                    waiting = Some(PendingTick::new(batch, &mut radio));
+                    Some(advance(&mut waiting, crew, &mut radio)?)
                 }
                 (from_world::Kind::Repaired(repaired), Some((_, crew))) if waiting.is_some() => {
-                    waiting.iter_mut().try_for_each(|tick| tick.mend(&repaired.texts))?;
-                    Some(advance(&mut waiting, crew, &mut tuner)?)
+                    if let Some(tick) = &mut waiting {
+                        tick.repair(&repaired.texts)?;
+                    }
+                    Some(advance(&mut waiting, crew, &mut radio)?)
                 }
                 (from_world::Kind::Inquiry(watch), Some((_, crew))) => Some(to_world::Kind::Minds(wire::Minds {
                     minds: crew.details(watch.agents.into_iter().map(AgentId)),
@@ -131,11 +134,14 @@ impl Node {
                 (from_world::Kind::MatchEnd(end), _) if end.last => return Ok(()),
                 _ => None,
             };
-            // The world warns once for each agent, which would hide the mistakes of a reloaded brain.
-            if let (Some(to_world::Kind::Commands(commands)), Some(_)) = (&answer, &self.options.reloads) {
-                commands.faults.iter().take(1).for_each(|fault| tracing::warn!("{}", fault.reason));
+            // The world warns only once for each agent, so the node logs the faults of a reloaded brain itself.
+            if self.options.reloads.is_some()
+                && let Some(to_world::Kind::Commands(commands)) = &answer
+                && let Some(fault) = commands.faults.first()
+            {
+                tracing::warn!("{}", fault.reason);
             }
-            // A broken link shows itself when it is read, after the world's last words.
+            // A failed send is ignored, so that the world's last messages are still read. The next read then fails.
             if let Some(answer) = answer {
                 client.send(answer).await.ok();
             }
@@ -144,17 +150,21 @@ impl Node {
 
     fn reload(&mut self) -> Result<(), BrainError> {
         if let Some(brain) = self.options.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) {
-            self.playing.iter_mut().try_for_each(|(_, crew)| BrainCache::refit(crew, &brain))?;
+            if let Some((_, crew)) = &mut self.playing {
+                crew.reload(&brain)?;
+            }
             self.options.brain = Some(Arc::new(brain));
         }
         Ok(())
     }
 
-    /// Minds are kept if this is the match that they were playing.
+    /// Makes the minds for a match. After a reconnection to the same match, the old minds are kept.
     fn prepare(&mut self, mut briefing: Briefing) -> Result<to_world::Kind, Error> {
         let match_number = briefing.match_number;
         if let Some(brain) = &self.options.brain {
-            briefing.seats.iter_mut().for_each(|seat| seat.brain = brain.clone());
+            for seat in &mut briefing.seats {
+                seat.brain = brain.clone();
+            }
         }
         let crew = match self.playing.take().filter(|&(playing, _)| playing == match_number) {
             Some((_, crew)) => crew,
@@ -167,77 +177,15 @@ impl Node {
 }
 
 /// Asks for the messages that are missing, or else thinks.
-fn advance(waiting: &mut Option<Tick>, crew: &mut Crew, tuner: &mut Tuner) -> Result<to_world::Kind, Invalid> {
+fn advance(
+    waiting: &mut Option<PendingTick>,
+    crew: &mut Crew,
+    radio: &mut Transceiver,
+) -> Result<to_world::Kind, Invalid> {
     match waiting.take_if(|tick| tick.missing().next().is_none()) {
-        Some(tick) => tick.play(crew, tuner).map(to_world::Kind::Commands),
-        None => Ok(to_world::Kind::Repair(wire::Repair { hashes: waiting.iter().flat_map(Tick::missing).collect() })),
-    }
-}
-
-/// One batch of percepts, and the datagrams that are due with it.
-struct Tick {
-    batch: wire::Percepts,
-    /// For each message that is due: its bytes once they are known, and whether they came by multicast.
-    datagrams: Vec<(Option<Vec<u8>>, bool)>,
-}
-
-impl Tick {
-    fn new(batch: wire::Percepts, tuner: &mut Tuner) -> Self {
-        let heard = tuner.take(&batch.due);
-        tuner.drain_in_turn(batch.tick);
-        let settle = |(heard, due): (Option<Vec<u8>>, &wire::Due)| match heard {
-            Some(bytes) => (Some(bytes), true),
-            None => ((!due.text.is_empty()).then(|| due.text.clone().into_bytes()), false),
-        };
-        Self { datagrams: heard.into_iter().zip(&batch.due).map(settle).collect(), batch }
-    }
-
-    fn missing(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.batch
-            .due
-            .iter()
-            .zip(&self.datagrams)
-            .filter(|(_, (bytes, _))| bytes.is_none())
-            .map(|(due, _)| due.hash.clone())
-    }
-
-    fn mend(&mut self, texts: &[String]) -> Result<(), Invalid> {
-        let by_hash: BTreeMap<_, _> = texts.iter().map(|text| (radio::hash(text.as_bytes()), text)).collect();
-        for (due, (bytes, _)) in
-            self.batch.due.iter().zip(&mut self.datagrams).filter(|(_, (bytes, _))| bytes.is_none())
-        {
-            *bytes = Some(by_hash.get(&due.hash[..]).ok_or(Invalid("repair"))?.as_bytes().into());
+        Some(tick) => tick.play(crew, radio).map(to_world::Kind::Commands),
+        None => {
+            Ok(to_world::Kind::Repair(wire::Repair { hashes: waiting.iter().flat_map(PendingTick::missing).collect() }))
         }
-        Ok(())
-    }
-
-    fn play(self, crew: &mut Crew, tuner: &mut Tuner) -> Result<wire::Commands, Invalid> {
-        let (batch, society) = (self.batch, crew.society());
-        let packed = Packed::from_bytes(batch.packed, society)?;
-        let percepts = batch.percepts.into_iter().map(|percept| Percept::from_wire(percept, society));
-        let percepts = percepts.collect::<Result<Vec<_>, _>>()?;
-        let (mut deliveries, mut by_multicast) = (Vec::new(), 0);
-        for (due, (bytes, was_heard)) in batch.due.into_iter().zip(self.datagrams) {
-            let datagram = Arc::new(Datagram::parse(&bytes.unwrap_or_default()).map_err(|_| Invalid("message"))?);
-            let is_own =
-                || datagram.sender().and_then(|name| society.agent_named(name)).is_some_and(|sender| crew.has(sender));
-            if !was_heard || (tuner.has_lost_any() && !is_own()) {
-                tuner.judge(was_heard);
-            }
-            by_multicast += u32::from(was_heard);
-            let deaf = due.deaf.into_iter().map(AgentId).collect();
-            deliveries.push(Delivery { association: society.association(due.association)?, datagram, deaf });
-        }
-        let watched = batch.watched.into_iter().map(AgentId).collect();
-        let readings = batch.readings.into_iter().map(|reading| muss_protocol::Reading::from_wire(reading, society));
-        let readings = readings.collect::<Result<_, _>>()?;
-        let news = Percepts { tick: batch.tick, percepts, readings, deliveries, watched, explain: batch.explain };
-        let commands = if packed.count() == 0 { crew.think(&news) } else { crew.think_packed(&news, &packed)? };
-        commands.speeches.iter().for_each(|speech| tuner.transmit(speech));
-        Ok(wire::Commands {
-            by_multicast,
-            multicast_dead: tuner.is_dead(),
-            ..commands.into_wire(batch.match_number, batch.tick)
-        })
     }
 }

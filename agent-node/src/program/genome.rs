@@ -1,9 +1,9 @@
 //! A program as genes in prefix order: a main body and three functions.
 
-/// In each body.
+/// The most genes in one body.
 pub(super) const MAX_GENES: usize = 128;
 pub(super) const FUNCTIONS: u8 = 3;
-/// Of each function.
+/// The number of arguments of each function.
 pub(super) const ARGUMENTS: u8 = 2;
 /// Constants are tenths from -10 to 10.
 pub(super) const MAX_TENTHS: i8 = 100;
@@ -86,7 +86,7 @@ impl Operator {
     }
 }
 
-/// A sine of time, in radians a second. It is the only rhythm that a program without memory can keep.
+/// A sine of time, with `rate` in radians a second. A program has no memory, so this is its only way to keep a rhythm.
 pub(super) fn wave(rate: f32, seconds: f32) -> f32 {
     libm::sinf(rate * seconds)
 }
@@ -102,7 +102,7 @@ pub(super) enum Gene {
     Wave,
     /// Runs its second operand if its first is above 0, and otherwise its third.
     If,
-    /// Only in main, so nothing recurs.
+    /// Only in main, so there is no recursion.
     Call(u8),
     /// Only in functions.
     Argument(u8),
@@ -120,23 +120,25 @@ impl Gene {
         }
     }
 
-    /// Every gene that may stand in a body, but constants.
+    /// Every gene that may appear in a body, except constants.
     pub(super) fn allowed(is_main: bool) -> impl Iterator<Item = Self> + Clone {
-        let own =
-            (0..if is_main { FUNCTIONS } else { ARGUMENTS }).map(if is_main { Self::Call } else { Self::Argument });
+        let calls = (0..FUNCTIONS).filter(move |_| is_main).map(Self::Call);
+        let arguments = (0..ARGUMENTS).filter(move |_| !is_main).map(Self::Argument);
         (Sensor::ALL.iter().copied().map(Self::Sense))
             .chain(Action::ALL.iter().copied().map(Self::Act))
             .chain(Operator::ALL.iter().copied().map(Self::Operate))
             .chain([Self::Wave, Self::If])
-            .chain(own)
+            .chain(calls)
+            .chain(arguments)
     }
 }
 
 /// Where the subtree that starts at `start` ends.
 pub(super) fn subtree_end(genes: &[Gene], start: usize) -> usize {
-    let (mut end, mut owed) = (start, 1);
-    while owed > 0 {
-        owed = owed + genes[end].operands() - 1;
+    let mut end = start;
+    let mut open_operands = 1;
+    while open_operands > 0 {
+        open_operands = open_operands + genes[end].operands() - 1;
         end += 1;
     }
     end
@@ -158,7 +160,7 @@ pub struct Genome {
 }
 
 impl Genome {
-    /// Its genes in all.
+    /// The total number of its genes.
     pub fn size(&self) -> usize {
         self.bodies.iter().map(Vec::len).sum()
     }

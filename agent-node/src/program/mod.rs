@@ -1,12 +1,14 @@
-//! Combat programs: their genes, their text, how they are bred, and the unit that runs them.
+//! Combat programs, which are bred by genetic programming: their genes, their text, and the machine that runs them.
+//!
+//! To a mind, a combat program is a [`Skill`](crate::behaviour::Skill) that replaces the attack behaviours.
 
+mod attack;
+mod brain;
 mod compile;
 mod control_unit;
 mod genome;
 mod text;
 mod variation;
 
-pub(crate) use compile::{Code, compile};
-pub(crate) use control_unit::{ControlUnit, Links};
-pub(crate) use genome::{Action, Sensor};
+pub(crate) use brain::{KIND, load, read_skill};
 pub use genome::{Base, Genome};

@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use muss_files::suggest;
+use muss_files::{Diagnostic, Format, Span, TooNew, suggest};
 
 use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
-use crate::BrainError;
+use crate::error::BrainError;
 
-const VERSION: u32 = 1;
+const FORMAT: Format = Format { subject: "this program has", newest: 1 };
 const BODIES: [&str; 4] = ["main", "f1", "f2", "f3"];
 const BASES: [(&str, Base); 2] = [("veteran", Base::Veteran), ("classic", Base::Classic)];
 /// A list that is longer than this is written with an operand to a line.
@@ -26,14 +26,18 @@ fn name(gene: Gene) -> String {
     }
 }
 
-/// With no `indent`, all on one line.
+/// Writes one tree. With no `indent`, it is all on one line.
 fn write(genes: &[Gene], indent: Option<usize>) -> String {
     let [first, _, ..] = genes else { return name(genes[0]) };
-    if let Some(line) = indent.map(|_| write(genes, None)).filter(|line| line.len() <= LINE_CHARS) {
-        return line;
+    if indent.is_some() {
+        let line = write(genes, None);
+        if line.len() <= LINE_CHARS {
+            return line;
+        }
     }
     let indent = indent.map(|indent| indent + 2);
-    let (mut text, mut start) = (format!("({}", name(*first)), 1);
+    let mut text = format!("({}", name(*first));
+    let mut start = 1;
     while start < genes.len() {
         let end = subtree_end(genes, start);
         text += &indent.map_or(" ".into(), |indent| format!("\n{:indent$}", ""));
@@ -47,26 +51,33 @@ fn write(genes: &[Gene], indent: Option<usize>) -> String {
 impl Display for Genome {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (gap, lead, indent) = if out.alternate() { (" ", " ", None) } else { ("\n", "\n  ", Some(2)) };
-        write!(out, "(version {VERSION}){gap}(base {})", BASES[self.base as usize].0)?;
-        BODIES
-            .iter()
-            .zip(&self.bodies)
-            .try_for_each(|(body, genes)| write!(out, "{gap}({body}{lead}{})", write(genes, indent)))
+        write!(out, "(version {}){gap}(base {})", FORMAT.newest, BASES[self.base as usize].0)?;
+        for (body, genes) in BODIES.iter().zip(&self.bodies) {
+            write!(out, "{gap}({body}{lead}{})", write(genes, indent))?;
+        }
+        Ok(())
     }
 }
 
 impl Genome {
     /// `file` names the text in errors.
     pub fn parse(file: &str, text: &str) -> Result<Self, BrainError> {
+        Ok(Self::read(file, text)?)
+    }
+
+    pub(super) fn read(file: &str, text: &str) -> Result<Self, Diagnostic> {
         let mut reader = Reader { file, rest: text, line: 1 };
         let version = reader.section("version", Reader::word)?;
-        if version.parse() != Ok(VERSION) {
-            let error = reader.error(format!("this program has version {version}, and this muss reads {VERSION}"));
-            return Err(BrainError { help: Some("use a newer muss".into()), ..error });
+        if version.parse() != Ok(FORMAT.newest) {
+            let Format { subject, newest } = FORMAT;
+            let error = reader.error(format!("{subject} version {version}, and this muss reads {newest}"));
+            let is_older = version.parse().is_ok_and(|version: u64| FORMAT.check(version).is_ok());
+            return Err(if is_older { error } else { error.help(TooNew::HELP) });
         }
         let base = reader.section("base", Reader::word)?;
-        let known = BASES.iter().find(|(known, _)| *known == base);
-        let base = known.ok_or_else(|| reader.unknown("base", base, BASES.map(|(name, _)| name.into()).into()))?.1;
+        let Some(&(_, base)) = BASES.iter().find(|(known, _)| *known == base) else {
+            return Err(reader.unknown("base", base, BASES.map(|(name, _)| name.into()).into()));
+        };
         let mut bodies: [Vec<Gene>; 4] = Default::default();
         for (name, genes) in BODIES.into_iter().zip(&mut bodies) {
             reader.section(name, |reader| reader.tree(name == "main", genes))?;
@@ -85,13 +96,13 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn error(&self, reason: impl Display) -> BrainError {
-        BrainError { message: format!("{}:{}: {reason}", self.file, self.line), help: None }
+    fn error(&self, reason: impl Display) -> Diagnostic {
+        Diagnostic::new(self.file, Span::Line(self.line), reason)
     }
 
-    fn unknown(&self, what: &str, word: &str, known: Vec<String>) -> BrainError {
-        let help = Some(suggest(word, known.iter().map(String::as_str)));
-        BrainError { help, ..self.error(format!("there is no {what} \"{word:.40}\" here")) }
+    fn unknown(&self, what: &str, word: &str, known: Vec<String>) -> Diagnostic {
+        let help = suggest(word, known.iter().map(String::as_str));
+        self.error(format!("there is no {what} \"{word:.40}\" here")).help(help)
     }
 
     /// A bracket, a word, or nothing at the end.
@@ -112,7 +123,7 @@ impl<'a> Reader<'a> {
         token
     }
 
-    fn expect(&mut self, expected: &str, context: &str) -> Result<(), BrainError> {
+    fn expect(&mut self, expected: &str, context: &str) -> Result<(), Diagnostic> {
         match self.token() {
             found if found == expected => Ok(()),
             "" => Err(self.error(format!("the file ends where {context} needs \"{expected}\""))),
@@ -120,24 +131,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<&'a str, BrainError> {
-        Some(self.token()).filter(|word| !["", "(", ")"].contains(word)).ok_or_else(|| self.error("a word is missing"))
+    fn word(&mut self) -> Result<&'a str, Diagnostic> {
+        match self.token() {
+            "" | "(" | ")" => Err(self.error("a word is missing")),
+            word => Ok(word),
+        }
     }
 
     fn section<T>(
         &mut self,
         name: &str,
-        read: impl FnOnce(&mut Self) -> Result<T, BrainError>,
-    ) -> Result<T, BrainError> {
+        read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         let context = format!("({name} …)");
         self.expect("(", &context)?;
         self.expect(name, &context)?;
         let contents = read(self)?;
-        self.expect(")", &context).map(|()| contents)
+        self.expect(")", &context)?;
+        Ok(contents)
     }
 
-    /// The limit on genes also bounds the depth.
-    fn tree(&mut self, is_main: bool, genes: &mut Vec<Gene>) -> Result<(), BrainError> {
+    /// Reads one tree into `genes`. The limit on genes also bounds the depth of recursion.
+    fn tree(&mut self, is_main: bool, genes: &mut Vec<Gene>) -> Result<(), Diagnostic> {
         let (word, is_list) = match self.token() {
             "(" => (self.word()?, true),
             "" | ")" => return Err(self.error("an operand is missing")),
@@ -151,16 +166,20 @@ impl<'a> Reader<'a> {
             return Err(self.error(format!("\"{word}\" and its {} operands go in brackets", gene.operands())));
         }
         genes.push(gene);
-        (0..gene.operands()).try_for_each(|_| self.tree(is_main, genes))?;
+        for _ in 0..gene.operands() {
+            self.tree(is_main, genes)?;
+        }
         if is_list { self.expect(")", &format!("({word} …)")) } else { Ok(()) }
     }
 
-    fn gene(&self, word: &str, is_main: bool) -> Result<Gene, BrainError> {
+    fn gene(&self, word: &str, is_main: bool) -> Result<Gene, Diagnostic> {
         if let Ok(number) = word.parse::<f32>() {
             let tenths = (number * 10.0).round();
             let is_valid = tenths.abs() <= f32::from(MAX_TENTHS) && (tenths - number * 10.0).abs() < 1e-3;
-            let constant = is_valid.then_some(Gene::Constant(tenths as i8));
-            return constant.ok_or_else(|| self.error(format!("{word:.40}: a constant is from -10 to 10, in tenths")));
+            if !is_valid {
+                return Err(self.error(format!("{word:.40}: a constant is from -10 to 10, in tenths")));
+            }
+            return Ok(Gene::Constant(tenths as i8));
         }
         let gene = Gene::allowed(is_main).find(|&gene| name(gene) == word);
         gene.ok_or_else(|| self.unknown("gene", word, Gene::allowed(is_main).map(name).collect()))

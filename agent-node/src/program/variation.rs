@@ -4,11 +4,11 @@ use muss_protocol::Random;
 
 use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, Operator, Sensor, subtree_end};
 
-/// The most that one mutation adds.
+/// The most genes that one mutation adds.
 const MAX_GROWTH: usize = 16;
-/// The share of mutations that bring in a threshold. Acting only at the right moment takes one, and single genes
-/// seldom fall together into it.
-const THRESHOLDS: f32 = 0.5;
+/// The share of mutations that add a comparison of a sensor with a constant. A program needs those to act at the right
+/// moment, and random genes seldom form one.
+const THRESHOLD_SHARE: f32 = 0.5;
 /// The most genes in a new program's main, and in each of its functions.
 const FIRST_SIZES: [usize; 4] = [32, 12, 12, 12];
 /// Main is varied as often as the functions together, because it alone is sure to run.
@@ -32,13 +32,14 @@ impl Genome {
     /// This program with a constant nudged, a subtree replaced, or a subtree put under a new gene or a threshold.
     pub fn mutated(&self, random: &mut Random) -> Self {
         let body = VARIED_BODIES[random.below(VARIED_BODIES.len())];
-        let (genes, start) = (&self.bodies[body], random.below(self.bodies[body].len()));
+        let genes = &self.bodies[body];
+        let start = random.below(genes.len());
         let mut graft = random_tree(body == 0, 1 + random.below(MAX_GROWTH), random);
         match genes[start] {
             Gene::Constant(tenths) if random.chance(0.7) => {
                 graft = vec![Gene::Constant((tenths + random.below(21) as i8 - 10).clamp(-MAX_TENTHS, MAX_TENTHS))];
             }
-            _ if random.chance(THRESHOLDS) => {
+            _ if random.chance(THRESHOLD_SHARE) => {
                 graft = random_threshold(random).into();
                 if random.chance(0.5) {
                     graft = [&[Gene::If], &graft[..], &genes[start..subtree_end(genes, start)], &[Gene::Constant(0)]]
@@ -53,9 +54,10 @@ impl Genome {
         self.grafted(body, start, &graft)
     }
 
-    /// A graft that would make the body too long does not take.
+    /// This program with the subtree at `start` replaced, or unchanged if that would make the body too long.
     fn grafted(&self, body: usize, start: usize, graft: &[Gene]) -> Self {
-        let (mut child, end) = (self.clone(), subtree_end(&self.bodies[body], start));
+        let mut child = self.clone();
+        let end = subtree_end(&self.bodies[body], start);
         if self.bodies[body].len() - (end - start) + graft.len() <= MAX_GENES {
             child.bodies[body].splice(start..end, graft.iter().copied());
         }
@@ -65,11 +67,12 @@ impl Genome {
 
 /// A tree of at most `size` genes.
 fn random_tree(is_main: bool, size: usize, random: &mut Random) -> Vec<Gene> {
-    let (mut genes, mut owed) = (Vec::new(), 1);
-    while owed > 0 {
-        let room = size - genes.len() - owed;
-        // The last open place branches while there is room, so that trees come near their size.
-        let branches = room > 0 && (owed == 1 || random.chance(0.4));
+    let mut genes = Vec::new();
+    let mut open_operands = 1;
+    while open_operands > 0 {
+        let room = size - genes.len() - open_operands;
+        // The last open operand always branches while there is room, so that trees come near their size.
+        let branches = room > 0 && (open_operands == 1 || random.chance(0.4));
         let fits = |gene: &Gene| gene.operands() <= room && (gene.operands() > 0) == branches;
         let choices: Vec<_> = Gene::allowed(is_main).filter(fits).collect();
         let gene = if !branches && random.chance(0.25) {
@@ -77,13 +80,13 @@ fn random_tree(is_main: bool, size: usize, random: &mut Random) -> Vec<Gene> {
         } else {
             choices[random.below(choices.len())]
         };
-        owed = owed + gene.operands() - 1;
+        open_operands = open_operands + gene.operands() - 1;
         genes.push(gene);
     }
     genes
 }
 
-/// Whether a sensor reads more, or less, than a constant.
+/// The genes that test whether a sensor reads more, or less, than a constant.
 fn random_threshold(random: &mut Random) -> [Gene; 3] {
     let comparison = [Operator::Greater, Operator::Less][random.below(2)];
     let sensor = Sensor::ALL[random.below(Sensor::ALL.len())];
@@ -96,7 +99,7 @@ fn random_threshold(random: &mut Random) -> [Gene; 3] {
     [Gene::Operate(comparison), Gene::Sense(sensor), limit]
 }
 
-/// Half are within 1, where the sticks and the lead are not yet at their limits.
+/// Half of the constants are from -1 to 1, where the sticks and the lead are not yet at their limits.
 fn random_constant(random: &mut Random) -> Gene {
     let most = if random.chance(0.5) { 10 } else { MAX_TENTHS as usize };
     Gene::Constant((random.below(2 * most + 1) as i16 - most as i16) as i8)
@@ -109,7 +112,8 @@ mod tests {
     #[test]
     fn variation_keeps_programs_well_formed_and_mutation_grows_them_little() {
         let mut random = Random::new(1);
-        let (mut genome, mut largest) = (Genome::random(Base::Veteran, &mut random), 0);
+        let mut genome = Genome::random(Base::Veteran, &mut random);
+        let mut largest = 0;
         for _ in 0..3000 {
             let mutant = genome.mutated(&mut random);
             assert!(mutant.size() <= genome.size() + MAX_GROWTH);

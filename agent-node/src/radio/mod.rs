@@ -1,10 +1,10 @@
-//! Radio manners: what messages mean to a listener, and how a mind puts its news into words.
+//! The built-in use of the radio: what messages mean to a listener, and how a mind writes its reports.
 
+mod fragments;
+mod heard;
 mod listen;
-mod news;
-mod parcel;
 mod speak;
 
+pub(crate) use heard::{Heard, TickMessages};
 pub(crate) use listen::listen;
-pub(crate) use news::{Bulletin, News};
-pub(crate) use speak::{Voice, Whereabouts};
+pub(crate) use speak::Voice;

@@ -1,4 +1,4 @@
-//! Putting decisions into messages, without repeating the same news every tick.
+//! Turns what a decision says into messages, and limits how often each is repeated.
 
 use std::fmt::Display;
 
@@ -9,48 +9,48 @@ use muss_protocol::{
     radio::{Located, MAX_MESSAGE_BYTES},
 };
 
-use super::parcel;
+use super::fragments;
 use crate::{
+    behaviour::Activity,
     decision::{Reach, Topic, Utterance},
     knowledge::Knowledge,
-    memory::{Errand, Memorable, Shelf},
+    memory::{Memorable, Order, Store},
 };
 
-/// An order that a brain gives lapses this long after it was last repeated, so that it dies with its giver.
+/// An order that a brain gives expires this long after it was last repeated, so that it ends when its giver dies.
 const ORDER_SECONDS: f32 = 6.0;
+/// These are the seconds between repeats of a report.
 const ORDER_INTERVAL: f32 = 4.0;
-/// An enemy is reported less often while friends report it too.
+const HELP_INTERVAL: f32 = 3.0;
+const POSITION_INTERVAL: f32 = 2.0;
+const ASK_POSITION_INTERVAL: f32 = 5.0;
+const SKILL_INTERVAL: f32 = 30.0;
+const ITEM_INTERVAL: f32 = 60.0;
 const ENEMY_INTERVAL: f32 = 0.5;
+/// An enemy is reported less often while friends report it too.
 const SHARED_ENEMY_INTERVAL: f32 = 1.5;
-/// Between neighbours in the line that a rally forms.
+/// The distance between neighbours in the line that a rally forms.
 const RALLY_SPACING_METRES: f32 = 4.0;
-/// News for a whole army would cost the square of its size, and call soldiers from kilometres away.
+/// Reports to a whole army would cost the square of its size, and would call soldiers from kilometres away.
 const MAX_ALLIES: usize = 64;
 
-/// What the agent's behaviour is about, for news that tells of it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Whereabouts {
-    pub target: Option<AgentId>,
-    pub destination: Option<Vec2>,
-}
-
-/// News, ready to be put in a message for all.
-enum Words<'a> {
+/// The content of a report, which goes to all on a group.
+enum Announcement<'a> {
     Where(Located<'a>),
     Question(Element),
-    /// With its performative.
+    /// A performative and its content.
     Other(&'static str, Element),
 }
 
-/// Something that has been said lately.
+/// Something that was said recently, and is not to be repeated yet.
 #[derive(PartialEq)]
 enum Said {
     Enemy(AgentId),
     Item(ItemKind, Vec2),
-    /// With its destination to the nearest few metres.
+    /// The destination is rounded to a few metres, so that a small change is no new order.
     Rally(Vec2),
     Topic(Topic, Reach),
-    Own(Box<Utterance>),
+    Custom(Box<Utterance>),
 }
 
 impl Memorable for Said {
@@ -62,17 +62,18 @@ impl Memorable for Said {
     }
 }
 
+/// One agent's outgoing messages.
 pub(crate) struct Voice {
     is_muted: bool,
-    said: Shelf<Said>,
+    said: Store<Said>,
     outbox: Vec<Speech>,
-    /// What is left to send of its combat program, last first.
-    unsent_parts: Vec<Element>,
+    /// The fragments of its skill that are still to be sent, last first.
+    unsent_fragments: Vec<Element>,
 }
 
 impl Voice {
     pub(crate) fn new(is_muted: bool) -> Self {
-        Self { is_muted, said: Shelf::default(), outbox: Vec::new(), unsent_parts: Vec::new() }
+        Self { is_muted, said: Store::default(), outbox: Vec::new(), unsent_fragments: Vec::new() }
     }
 
     pub(crate) fn take_speeches(&mut self) -> Vec<Speech> {
@@ -83,7 +84,7 @@ impl Voice {
         self.said.prefetch();
     }
 
-    pub(super) fn envelope(
+    pub(super) fn compose(
         performative: &str,
         receiver: &str,
         group: AssociationId,
@@ -95,11 +96,11 @@ impl Voice {
     }
 
     pub(super) fn send(&mut self, message: &Message, group: AssociationId, knowledge: &Knowledge) {
-        self.post(message.to_string(), group, knowledge);
+        self.enqueue(message.to_string(), group, knowledge);
     }
 
-    /// What goes beyond the radio's limits is dropped.
-    fn post(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
+    /// A message that is too long, or beyond the limit for one tick, is dropped.
+    fn enqueue(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
         if !self.is_muted && text.len() <= MAX_MESSAGE_BYTES && self.outbox.len() < Speech::MAX_PER_TICK {
             self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
         }
@@ -108,99 +109,117 @@ impl Voice {
     pub(crate) fn speak<'a>(
         &mut self,
         utterances: impl Iterator<Item = &'a Utterance>,
-        whereabouts: Whereabouts,
+        activity: Activity,
         knowledge: &Knowledge,
     ) {
         self.said.expire(knowledge.now);
         for utterance in utterances {
             match utterance {
-                &Utterance::News { topic, reach } => {
-                    if let Some(words) = self.news(topic, reach, whereabouts, knowledge) {
-                        self.announce(words, group_for(reach, knowledge), knowledge);
+                &Utterance::Report { topic, reach } => {
+                    if let Some(announcement) = self.report(topic, reach, activity, knowledge) {
+                        self.announce(announcement, group_for(reach, knowledge), knowledge);
                     }
                 }
-                Utterance::Own { performative, receiver, content, parameters } => {
-                    if self.is_news(Said::Own(Box::new(utterance.clone())), Said::VALIDITY, knowledge) {
-                        self.send_own(performative, receiver, content, parameters, knowledge);
+                Utterance::Custom { performative, receiver, content, parameters } => {
+                    if self.is_due(Said::Custom(Box::new(utterance.clone())), Said::VALIDITY, knowledge) {
+                        self.send_custom(performative, receiver, content, parameters, knowledge);
                     }
                 }
             }
         }
     }
 
-    fn announce(&mut self, words: Words, group: AssociationId, knowledge: &Knowledge) {
-        let text = match words {
-            Words::Where(located) => located.tell(&knowledge.member().name, &knowledge.setting.society[group].name),
-            Words::Other(performative, content) => {
-                Self::envelope(performative, ALL, group, &content, knowledge).to_string()
+    fn announce(&mut self, announcement: Announcement, group: AssociationId, knowledge: &Knowledge) {
+        let text = match announcement {
+            Announcement::Where(located) => {
+                located.tell(&knowledge.member().name, &knowledge.setting.society[group].name)
             }
-            Words::Question(content) => {
+            Announcement::Other(performative, content) => {
+                Self::compose(performative, ALL, group, &content, knowledge).to_string()
+            }
+            Announcement::Question(content) => {
                 let label = Value::name(&format!("q{}-{}", knowledge.me.0, knowledge.tick));
-                Self::envelope("ask-all", ALL, group, &content, knowledge).with("reply-with", label).to_string()
+                Self::compose("ask-all", ALL, group, &content, knowledge).with("reply-with", label).to_string()
             }
         };
-        self.post(text, group, knowledge);
+        self.enqueue(text, group, knowledge);
     }
 
-    /// Whether this has gone unsaid for `interval`. If so, it counts as said now.
-    fn is_news(&mut self, said: Said, interval: f32, knowledge: &Knowledge) -> bool {
-        let is_news = !self.said.iter().any(|earlier| earlier.value == said);
-        if is_news {
-            self.said.note_for(said, knowledge.now, interval);
+    /// Whether this may be said now. If so, it may not be said again for `interval` seconds.
+    fn is_due(&mut self, said: Said, interval: f32, knowledge: &Knowledge) -> bool {
+        let is_due = !self.said.iter().any(|earlier| earlier.value == said);
+        if is_due {
+            self.said.remember_for(said, knowledge.now, interval);
         }
-        is_news
+        is_due
     }
 
-    fn news<'a>(
+    /// The report on a topic, unless there is nothing to report or it is too soon to repeat it.
+    fn report<'a>(
         &mut self,
         topic: Topic,
         reach: Reach,
-        whereabouts: Whereabouts,
+        activity: Activity,
         knowledge: &'a Knowledge,
-    ) -> Option<Words<'a>> {
-        let mut every = |seconds| self.is_news(Said::Topic(topic, reach), seconds, knowledge);
-        let located = |element, detail, place| Words::Where(Located { element, detail, place });
+    ) -> Option<Announcement<'a>> {
+        let mut every = |seconds| self.is_due(Said::Topic(topic, reach), seconds, knowledge);
         match topic {
-            Topic::Help => every(3.0).then(|| located("help", None, knowledge.place())),
-            Topic::Position => every(2.0).then(|| located("position", None, knowledge.place())),
-            Topic::AskPosition => every(5.0).then(|| Words::Question(Element::new("position"))),
-            Topic::Order(errand) => every(ORDER_INTERVAL).then(|| Words::Other("achieve", order(errand, knowledge))),
-            Topic::Program => {
-                let program = knowledge.program.as_ref()?;
-                if every(30.0) {
-                    self.unsent_parts = parcel::parts(program);
+            Topic::Help => every(HELP_INTERVAL).then(|| located("help", None, knowledge.place())),
+            Topic::Position => every(POSITION_INTERVAL).then(|| located("position", None, knowledge.place())),
+            Topic::AskPosition => {
+                every(ASK_POSITION_INTERVAL).then(|| Announcement::Question(Element::new("position")))
+            }
+            Topic::Order(order) => {
+                every(ORDER_INTERVAL).then(|| Announcement::Other("achieve", write_order(order, knowledge)))
+            }
+            Topic::Skill => {
+                let skill = activity.skill?;
+                if every(SKILL_INTERVAL) {
+                    self.unsent_fragments = fragments::split(skill.text());
                 }
-                self.unsent_parts.pop().map(|part| Words::Other("tell", part))
+                self.unsent_fragments.pop().map(|fragment| Announcement::Other("tell", fragment))
             }
-            Topic::Rally => {
-                let place = whereabouts.destination.unwrap_or(knowledge.place());
-                self.is_news(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge).then(|| {
-                    Words::Other("achieve", order(Errand::GoTo(place), knowledge).with("spacing", RALLY_SPACING_METRES))
-                })
-            }
-            Topic::Enemy => {
-                let mut on_sight = knowledge.enemies_on_sight().map(|enemy| &enemy.value);
-                let enemy =
-                    on_sight.clone().find(|enemy| enemy.agent == whereabouts.target).or_else(|| on_sight.next())?;
-                let agent = enemy.agent?;
-                let is_shared = knowledge.memory.engagements.iter().any(|fight| fight.value.enemy == agent);
-                self.is_news(
-                    Said::Enemy(agent),
-                    if is_shared { SHARED_ENEMY_INTERVAL } else { ENEMY_INTERVAL },
-                    knowledge,
-                )
-                .then(|| located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
-            }
-            Topic::Item => knowledge.sightings.iter().find_map(|sighting| {
-                let (Thing::Item { kind, .. }, place) = (sighting.thing, flat(sighting.position)) else { return None };
-                self.is_news(Said::Item(kind, place), 60.0, knowledge)
-                    .then(|| located("item", Some(("kind", kind.name())), place))
-            }),
+            Topic::Rally => self.rally(activity.destination.unwrap_or(knowledge.place()), knowledge),
+            Topic::Enemy => self.report_enemy(activity.target, knowledge),
+            Topic::Item => self.report_item(knowledge),
         }
     }
 
-    /// A brain may choose its group among those that its agent hears, but not its sender.
-    fn send_own(
+    fn rally(&mut self, place: Vec2, knowledge: &Knowledge) -> Option<Announcement<'static>> {
+        if !self.is_due(Said::Rally((place / 8.0).round()), ORDER_INTERVAL, knowledge) {
+            return None;
+        }
+        let content = write_order(Order::GoTo(place), knowledge).with("spacing", RALLY_SPACING_METRES);
+        Some(Announcement::Other("achieve", content))
+    }
+
+    /// Reports the agent's target if that is on sight, and otherwise the nearest enemy on sight.
+    fn report_enemy<'a>(&mut self, target: Option<AgentId>, knowledge: &'a Knowledge) -> Option<Announcement<'a>> {
+        let mut on_sight = knowledge.enemies_on_sight().map(|enemy| &enemy.value);
+        let enemy = on_sight.clone().find(|enemy| enemy.agent == target).or_else(|| on_sight.next())?;
+        let agent = enemy.agent?;
+        let is_shared = knowledge.memory.engagements.iter().any(|fight| fight.value.enemy == agent);
+        let interval = if is_shared { SHARED_ENEMY_INTERVAL } else { ENEMY_INTERVAL };
+        if !self.is_due(Said::Enemy(agent), interval, knowledge) {
+            return None;
+        }
+        Some(located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
+    }
+
+    fn report_item(&mut self, knowledge: &Knowledge) -> Option<Announcement<'static>> {
+        for sighting in &knowledge.sightings {
+            let place = flat(sighting.position);
+            if let Thing::Item { kind, .. } = sighting.thing
+                && self.is_due(Said::Item(kind, place), ITEM_INTERVAL, knowledge)
+            {
+                return Some(located("item", Some(("kind", kind.name())), place));
+            }
+        }
+        None
+    }
+
+    /// A brain may send to any group that its agent belongs to, but it cannot set `:sender`.
+    fn send_custom(
         &mut self,
         performative: &str,
         receiver: &str,
@@ -214,15 +233,21 @@ impl Voice {
             Some((_, name)) => society.association_named(name).filter(|&group| society.belongs(knowledge.me, group)),
         };
         let Some(group) = group else { return };
-        let envelope = Self::envelope(performative, receiver, group, &content, knowledge);
-        let parameters = parameters.iter().filter(|(keyword, _)| keyword != "sender");
-        let message = parameters.fold(envelope, |message, (keyword, value)| message.with(keyword, Value::name(value)));
+        let mut message = Self::compose(performative, receiver, group, &content, knowledge);
+        for (keyword, value) in parameters.iter().filter(|(keyword, _)| keyword != "sender") {
+            message = message.with(keyword, Value::name(value));
+        }
         self.send(&message, group, knowledge);
     }
 }
 
+fn located<'a>(element: &'static str, detail: Option<(&'static str, &'a str)>, place: Vec2) -> Announcement<'a> {
+    Announcement::Where(Located { element, detail, place })
+}
+
 fn group_for(reach: Reach, knowledge: &Knowledge) -> AssociationId {
-    let (society, own) = (&knowledge.setting.society, knowledge.member().association);
+    let society = &knowledge.setting.society;
+    let own = knowledge.member().association;
     match reach {
         Reach::Association => own,
         Reach::Allies => {
@@ -232,11 +257,11 @@ fn group_for(reach: Reach, knowledge: &Knowledge) -> AssociationId {
     }
 }
 
-fn order(errand: Errand, knowledge: &Knowledge) -> Element {
-    let content = match errand {
-        Errand::GoTo(place) => Element::new("go-to").at(place),
-        Errand::Attack(target) => Element::new("attack").with("name", &knowledge.setting.society[target].name),
-        Errand::Hold => Element::new("hold"),
+fn write_order(order: Order, knowledge: &Knowledge) -> Element {
+    let content = match order {
+        Order::GoTo(place) => Element::new("go-to").at(place),
+        Order::Attack(target) => Element::new("attack").with("name", &knowledge.setting.society[target].name),
+        Order::Hold => Element::new("hold"),
     };
     content.with("seconds", ORDER_SECONDS)
 }

@@ -1,90 +1,89 @@
-//! Reasoners choose what to do. Everything else in a mind is shared.
+//! Reasoners choose what to do. Every other part of a mind is the same for all kinds of brain.
 
-pub(crate) mod evolved;
 pub(crate) mod lua;
-pub(crate) mod matrix;
-mod misspelt;
 mod phrase;
 pub(crate) mod planner;
-mod precedents;
 pub(crate) mod rules;
 pub(crate) mod script;
 pub(crate) mod tree;
 
 use std::sync::Arc;
 
-use muss_files::{decimal_comma_advice, typography_advice};
-use muss_protocol::Brain;
+use muss_files::{Diagnostic, decimal_comma_advice, typography_advice};
+use muss_protocol::{Delivery, Speech};
 
 use crate::{
+    behaviour::Skill,
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
-    program::Genome,
 };
 
-/// What is wrong with a brain: where, what, and what to do.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{message}")]
-pub struct BrainError {
-    /// Starts with the file and line.
-    pub message: String,
-    pub help: Option<String>,
-}
-
-impl BrainError {
-    /// Names a slip of typing on the line that is blamed, which explains more than the nearest name does.
-    fn with_slip_in(self, brain: &Brain) -> Self {
-        let place = self.message.strip_prefix(&format!("{}:", brain.name)).and_then(|rest| rest.split(':').next());
-        let line = place.and_then(|number| brain.source.lines().nth(number.parse::<usize>().ok()?.checked_sub(1)?));
-        let code = line.and_then(|line| line.split("<!--").next()?.split(';').next()).unwrap_or_default();
-        let slip = typography_advice(code).or(decimal_comma_advice(code));
-        Self { help: slip.map(Into::into).or(self.help), ..self }
-    }
-}
-
-/// A brain that has been loaded: compiled once, and shared by all the agents that have it.
+/// A brain that has been loaded. All the agents that have the brain share it.
 pub(crate) trait CompiledBrain: Send + Sync {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner>;
 
-    /// The `given` facts count as provided, beside the mind's own.
-    fn warnings(&self, _given: &[&str]) -> Vec<BrainError> {
+    /// The `given` facts count as provided, besides those that the mind derives.
+    fn warnings(&self, _given: &[&str]) -> Vec<Diagnostic> {
         Vec::new()
     }
 
-    /// The combat program that its agents start with.
-    fn program(&self) -> Option<&Genome> {
+    /// False for a brain that always gives the commands itself, and so never runs a behaviour.
+    fn pursues_goals(&self) -> bool {
+        true
+    }
+
+    /// The skill that its agents start with.
+    fn skill(&self) -> Option<Arc<dyn Skill>> {
         None
     }
 }
 
-/// One agent's way of choosing.
+/// Makes one agent's decisions.
 pub(crate) trait Reasoner: Send {
     fn interest(&self) -> &Interest;
 
-    /// Whether it is asked at every turn to decide, because it keeps time or has work under way.
-    fn is_restless(&self) -> bool {
+    /// Called when the facts have changed. An error stops the agent for the rest of the match.
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic>;
+
+    /// Whether `decide` is called at every turn, even with unchanged facts, because it keeps state or reads the time.
+    fn always_ticks(&self) -> bool {
         false
     }
 
-    /// Whether its agent serves as a KQML facilitator.
-    fn facilitates(&self) -> bool {
+    /// Whether it can tell cheaply that these facts would lead to its last decision again.
+    fn would_repeat_decision(&mut self, _facts: &Facts) -> bool {
         false
     }
-
-    /// Whether it can tell at little cost that these facts would lead to its last decision again.
-    fn decides_alike(&mut self, _facts: &Facts) -> bool {
-        false
-    }
-
-    /// Asked when the facts have changed. An error stops the agent for the rest of the match.
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError>;
 
     /// What it would decide with no cache, for tests to compare with. `None` if it keeps state or draws random numbers.
-    fn decide_uncached(&self, _facts: &Facts, _knowledge: &Knowledge) -> Option<Result<Decision, BrainError>> {
+    fn decide_uncached(&self, _facts: &Facts, _knowledge: &Knowledge) -> Option<Result<Decision, Diagnostic>> {
         None
     }
 
     /// The steps that led to the last decision, such as the rules that fired.
-    fn explain(&self) -> Vec<String>;
+    fn explain(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether it uses the radio at every tick, through `hear` and `speak`. This is asked only once.
+    fn handles_messages(&self) -> bool {
+        false
+    }
+
+    /// Called with each message that the agent hears, after the mind has handled it.
+    fn hear(&mut self, _delivery: &Delivery, _knowledge: &Knowledge) {}
+
+    /// Adds the messages that it sends at this tick to `out`.
+    fn speak(&mut self, _knowledge: &Knowledge, _out: &mut Vec<Speech>) {}
+}
+
+/// Replaces an error's help if its line has curly quotes, a decimal comma or a similar typo, which is the likely cause.
+pub(crate) fn with_typo_advice(error: Diagnostic, source: &str) -> Diagnostic {
+    let line = error.line_in(source).unwrap_or_default();
+    let code = ["<!--", ";"].iter().fold(line, |code, comment| code.split(comment).next().unwrap_or_default());
+    match typography_advice(code).or(decimal_comma_advice(code)) {
+        Some(advice) => error.help(advice),
+        None => error,
+    }
 }

@@ -1,4 +1,4 @@
-//! Goals, tactics and news written as text, in the same words as rules use.
+//! Goals, tactics and reports written as text, in the same words as rules use.
 
 use muss_clips::Value;
 

@@ -1,9 +1,10 @@
 //! The Lua reasoner: one function from what the agent knows to what it does.
 
+use muss_files::Diagnostic;
 use muss_sandbox::{Error, Field, mlua::Function};
 
 use super::{
-    BrainError, Reasoner,
+    Reasoner,
     lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
 };
 use crate::{
@@ -41,11 +42,11 @@ impl Reasoner for Script {
         &INTEREST
     }
 
-    fn is_restless(&self) -> bool {
+    fn always_ticks(&self) -> bool {
         true
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
         let know = self.interpreter.begin(facts, knowledge)?;
         self.interpreter.ask(&self.think, &know, |result| {
             let answer = Answer::read(result)?;

@@ -1,4 +1,4 @@
-//! What a Lua brain answers: a goal, or a table with a goal or sticks, tactics, news and messages.
+//! What a Lua brain answers: a goal, or a table with a goal or sticks, tactics, reports and messages.
 
 use muss_clips::Value;
 use muss_protocol::{Command, Society};
@@ -13,15 +13,15 @@ const MAX_WORDS: usize = 64;
 const MAX_WHY_CHARS: usize = 200;
 const ANY_NUMBER: std::ops::RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
-/// Its words are checked, but for agents' names, which differ from match to match.
+/// Its words have been checked, except for agents' names, which differ from match to match.
 #[derive(Clone, Default)]
 pub(crate) struct Answer {
     goal: Option<Vec<Value>>,
     sticks: Option<Command>,
     tactics: Tactics,
-    news: Vec<Vec<Value>>,
+    reports: Vec<Vec<Value>>,
     messages: Vec<Utterance>,
-    /// The brain's own account, for those who watch.
+    /// The brain's own explanation, for the inspector.
     pub why: Option<String>,
 }
 
@@ -45,19 +45,19 @@ impl Answer {
             goal: table.get("goal").map(read_goal).transpose()?,
             sticks: table.get("sticks").map(read_sticks).transpose()?,
             tactics,
-            news: table.list("say", MAX_PER_DECISION)?.iter().map(read_news).collect::<Result<_, _>>()?,
+            reports: table.list("say", MAX_PER_DECISION)?.iter().map(read_report).collect::<Result<_, _>>()?,
             messages: table.list("send", MAX_PER_DECISION)?.iter().map(read_message).collect::<Result<_, _>>()?,
             why: table.text("why")?.map(|why| why.chars().take(MAX_WHY_CHARS).collect()),
         })
     }
 
     pub(super) fn decide(&self, society: &Society) -> Result<Decision, String> {
-        let news = self.news.iter().map(|words| Utterance::parse(words, society));
+        let reports = self.reports.iter().map(|words| Utterance::parse(words, society));
         Ok(Decision {
             goal: self.goal.as_ref().map(|words| Goal::parse(words, society)).transpose()?,
             sticks: self.sticks,
             tactics: self.tactics,
-            says: news.chain(self.messages.iter().cloned().map(Ok)).collect::<Result<_, _>>()?,
+            says: reports.chain(self.messages.iter().cloned().map(Ok)).collect::<Result<_, _>>()?,
             ..Decision::default()
         })
     }
@@ -86,13 +86,13 @@ fn read_goal(field: &Field) -> Result<Vec<Value>, Error> {
     Ok(words)
 }
 
-fn read_news(field: &Field) -> Result<Vec<Value>, Error> {
+fn read_report(field: &Field) -> Result<Vec<Value>, Error> {
     let words = read_phrase(field)?;
     Utterance::check(&words).map_err(|reason| field.error(reason))?;
     Ok(words)
 }
 
-/// Any key besides the three of the envelope is a parameter of the message.
+/// Any key besides `performative`, `receiver` and `content` is a parameter of the message.
 fn read_message(field: &Field) -> Result<Utterance, Error> {
     let [mut performative, mut receiver, mut content] = ["tell", "all", ""].map(Value::symbol);
     let mut parameters = Vec::new();
@@ -109,14 +109,14 @@ fn read_message(field: &Field) -> Result<Utterance, Error> {
             _ => parameters.extend([Value::symbol(&format!(":{}", key.replace('_', "-"))), value]),
         }
     }
-    Utterance::own([&performative, &receiver, &content], &parameters).map_err(|reason| field.error(reason))
+    Utterance::custom([&performative, &receiver, &content], &parameters).map_err(|reason| field.error(reason))
 }
 
 fn read_sticks(field: &Field) -> Result<Command, Error> {
     let table = field.table(&["forward", "right", "look", "pitch", "jump", "crouch", "shoot", "strike"])?;
     let stick = |key| table.number(key, ANY_NUMBER, 0.0);
     let button = |key| table.get(key).map_or(Ok(false), Field::boolean);
-    let command = Command {
+    Ok(Command {
         forward: stick("forward")?,
         right: stick("right")?,
         look: table.get("look").map(|look| look.number(ANY_NUMBER)).transpose()?,
@@ -125,6 +125,5 @@ fn read_sticks(field: &Field) -> Result<Command, Error> {
         crouch: button("crouch")?,
         shoot: button("shoot")?,
         strike: button("strike")?,
-    };
-    Ok(command)
+    })
 }

@@ -1,4 +1,4 @@
-//! Brains in Lua files. What a file returns says whether it is a script, a planner's goals and actions, or a matrix.
+//! What all brains in Lua files share. The value that a file returns tells which [`LuaForm`] it has.
 
 mod answer;
 mod interpreter;
@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 pub(super) use answer::Answer;
 pub(crate) use interpreter::Interpreter;
+use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, mlua::Value};
 pub(super) use view::{INTEREST, lua_name};
 
-use super::{BrainError, CompiledBrain, Reasoner};
+use super::{CompiledBrain, Reasoner};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
@@ -20,16 +21,9 @@ use crate::{
 };
 
 pub(crate) const KIND: &str = "lua";
-/// The newest form of script, GOAP file and matrix that this release reads.
-const VERSION: u32 = 1;
-/// More than a brain gets, so that one which needs too much is still known for a brain.
+const FORMAT: Format = Format { subject: "this brain is of", newest: 1 };
+/// Higher than a brain's limits, so that a file which exceeds those is still recognised as a brain.
 const TRIAL_LIMITS: Limits = Limits { steps: 2_000_000, seconds: 10.0, memory_bytes: 64 << 20 };
-
-impl From<Error> for BrainError {
-    fn from(error: Error) -> Self {
-        Self { message: error.message, help: error.help }
-    }
-}
 
 /// One way to write a brain in Lua.
 #[derive(Clone, Copy)]
@@ -70,13 +64,13 @@ pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
     vec![("editor/brain.lua", include_str!("../../../../scripts/editor/brain.lua").into())]
 }
 
-pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn CompiledBrain>, BrainError> {
+pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
     let file = LuaFile { brain: Arc::new(brain.clone()), find_form };
     let (interpreter, returned) = Interpreter::start(file.brain.clone(), 0)?;
     if let Some(Reader::Once(read)) = find_form(&returned).map(|form| form.reader) {
         let root = Field::root(&brain.name, returned);
-        check_version(&root)?;
-        return Ok(read(&brain.name, &root)?);
+        let compiled = check_version(&root).and_then(|()| read(&brain.name, &root));
+        return compiled.map_err(|error| error.into_diagnostic(&brain.name));
     }
     // Starting one reasoner now refuses a broken file before the match.
     file.read(interpreter, returned)?;
@@ -90,12 +84,12 @@ struct LuaFile {
 }
 
 impl LuaFile {
-    fn start(&self, seed: u64) -> Result<Box<dyn Reasoner>, BrainError> {
+    fn start(&self, seed: u64) -> Result<Box<dyn Reasoner>, Diagnostic> {
         let (interpreter, returned) = Interpreter::start(self.brain.clone(), seed)?;
         self.read(interpreter, returned)
     }
 
-    fn read(&self, interpreter: Interpreter, returned: Value) -> Result<Box<dyn Reasoner>, BrainError> {
+    fn read(&self, interpreter: Interpreter, returned: Value) -> Result<Box<dyn Reasoner>, Diagnostic> {
         let reader = (self.find_form)(&returned).map(|form| form.reader);
         let root = Field::root(&self.brain.name, returned);
         let reasoner = check_version(&root).and_then(|()| match reader {
@@ -108,37 +102,27 @@ impl LuaFile {
     }
 }
 
-/// Comes before any other check, because a newer form may have keys that are unknown here.
+/// This comes before any other check, because a newer version may have keys that this release does not know.
 fn check_version(root: &Field) -> Result<(), Error> {
-    let entries = root.entries().unwrap_or_default();
-    let Some((_, field)) = entries.iter().find(|(key, _)| key == "version") else { return Ok(()) };
-    match field.whole(1..=1_000_000)? {
-        ..=VERSION => Ok(()),
-        newer => Err(field
-            .error(format!("this brain is of version {newer}, and this muss reads up to {VERSION}"))
-            .help("use a newer muss")),
-    }
+    // A function has no version, and a table with unnamed entries gets its error from its reader.
+    if root.entries().is_ok() { root.check_version(FORMAT) } else { Ok(()) }
 }
 
 impl CompiledBrain for LuaFile {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
-        self.start(seed).unwrap_or_else(|error| Box::new(Unstarted(error)))
+        self.start(seed).unwrap_or_else(|error| Box::new(FailedToStart(error)))
     }
 }
 
-/// A file that loads with one seed may fail with another. That stops only the agent that drew it.
-struct Unstarted(BrainError);
+/// A file that loads with one seed may fail with another. That stops only the agent with that seed.
+struct FailedToStart(Diagnostic);
 
-impl Reasoner for Unstarted {
+impl Reasoner for FailedToStart {
     fn interest(&self) -> &Interest {
         &INTEREST
     }
 
-    fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, BrainError> {
+    fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, Diagnostic> {
         Err(self.0.clone())
-    }
-
-    fn explain(&self) -> Vec<String> {
-        Vec::new()
     }
 }

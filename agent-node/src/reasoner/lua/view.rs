@@ -7,17 +7,21 @@ use muss_protocol::{geometry::heading, kqml::Element, radio::Datagram};
 use muss_sandbox::mlua::{IntoLua, Lua, Result, Table};
 
 use crate::{
-    facts::{Facts, Interest, Kind},
+    facts::{ALL_SLOTS, FactKind, Facts, Interest},
     knowledge::Knowledge,
-    memory::{Contact, Shelf},
+    memory::{Contact, Store},
 };
 
-/// Lua may read anything, and keeps its own notes.
-pub(crate) static INTEREST: LazyLock<Interest> =
-    LazyLock::new(|| std::array::from_fn(|kind| (kind != Kind::Remembered as usize).then_some(u32::MAX)));
+/// Lua may read any fact. It keeps its own notes, and gets readings straight from the knowledge.
+pub(crate) static INTEREST: LazyLock<Interest> = LazyLock::new(|| {
+    std::array::from_fn(|kind| match FactKind::ALL[kind] {
+        FactKind::Remembered | FactKind::Reading => None,
+        _ => Some(ALL_SLOTS),
+    })
+});
 
-static FLAGS: LazyLock<Vec<(Kind, String)>> =
-    LazyLock::new(|| Kind::flags().map(|(kind, name)| (kind, lua_name(name))).collect());
+static FLAGS: LazyLock<Vec<(FactKind, String)>> =
+    LazyLock::new(|| FactKind::flags().map(|kind| (kind, lua_name(kind.name()))).collect());
 
 /// A Lua name cannot have a hyphen.
 pub(crate) fn lua_name(name: &str) -> String {
@@ -26,27 +30,38 @@ pub(crate) fn lua_name(name: &str) -> String {
 
 pub(super) fn view(lua: &Lua, facts: &Facts, knowledge: &Knowledge) -> Result<Table> {
     let know = lua.create_table_with_capacity(0, 24)?;
-    FLAGS.iter().try_for_each(|(kind, name)| know.raw_set(name.as_str(), facts.has(*kind)))?;
+    for (kind, name) in &*FLAGS {
+        know.raw_set(name.as_str(), facts.has(*kind))?;
+    }
     know.raw_set("time", knowledge.now)?;
     know.raw_set("self", own_state(lua, knowledge)?)?;
     know.raw_set("enemies", contacts(lua, &knowledge.memory.enemies, knowledge)?)?;
     know.raw_set("friends", contacts(lua, &knowledge.memory.friends, knowledge)?)?;
-    let all = |kind| facts.iter().filter(move |fact| fact.0 == kind).map(move |(_, slots)| record(lua, kind, slots));
-    for (name, kind) in [("odds", Kind::Odds), ("order", Kind::Order), ("task", Kind::Task)] {
+    let all = |kind| facts.of_kind(kind).map(move |values| record(lua, kind, values));
+    for (name, kind) in [("odds", FactKind::Odds), ("order", FactKind::Order), ("task", FactKind::Task)] {
         know.raw_set(name, all(kind).next().transpose()?)?;
     }
-    for (name, kind) in [("items", Kind::Item), ("sounds", Kind::Sound), ("scents", Kind::Scent), ("calls", Kind::Help)]
+    for (name, kind) in
+        [("items", FactKind::Item), ("sounds", FactKind::Sound), ("scents", FactKind::Scent), ("calls", FactKind::Help)]
     {
         know.raw_set(name, all(kind).collect::<Result<Vec<_>>>()?)?;
     }
-    let messages = facts.letters(knowledge).into_iter().map(|datagram| message(lua, datagram));
+    let messages = facts.messages(knowledge).into_iter().map(|datagram| message(lua, datagram));
     know.raw_set("messages", messages.collect::<Result<Vec<_>>>()?)?;
+    if !knowledge.body.senses.sensors.is_empty() {
+        know.raw_set("readings", readings(lua, knowledge)?)?;
+    }
     Ok(know)
 }
 
-fn record(lua: &Lua, kind: Kind, values: &[Value]) -> Result<Table> {
+/// Each sensor's latest list of numbers, under the sensor's name.
+fn readings(lua: &Lua, knowledge: &Knowledge) -> Result<Table> {
+    lua.create_table_from(knowledge.readings.iter().map(|reading| (lua_name(&reading.sense), &reading.values[..])))
+}
+
+fn record(lua: &Lua, kind: FactKind, values: &[Value]) -> Result<Table> {
     let table = lua.create_table_with_capacity(0, values.len())?;
-    for (&slot, value) in Kind::ALL[kind as usize].2.iter().zip(values) {
+    for (&slot, value) in kind.slots().iter().zip(values) {
         match value.as_text() {
             Some(text) => table.raw_set(slot, Some(text).filter(|&text| text != "nil"))?,
             None => table.raw_set(slot, value.as_number())?,
@@ -69,8 +84,8 @@ fn own_state(lua: &Lua, knowledge: &Knowledge) -> Result<Table> {
 }
 
 /// Nearest first, and not rounded as facts are, so that a brain can aim by them.
-fn contacts(lua: &Lua, shelf: &Shelf<Contact>, knowledge: &Knowledge) -> Result<Vec<Table>> {
-    let mut known: Vec<_> = shelf.iter().map(|contact| (knowledge.likely_place(contact), contact)).collect();
+fn contacts(lua: &Lua, store: &Store<Contact>, knowledge: &Knowledge) -> Result<Vec<Table>> {
+    let mut known: Vec<_> = store.iter().map(|contact| (knowledge.likely_place(contact), contact)).collect();
     known.sort_by_key(|&(place, _)| knowledge.distance(place).to_bits());
     let mut tables = Vec::with_capacity(known.len());
     for (place, contact) in known {

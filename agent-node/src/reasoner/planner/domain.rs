@@ -1,17 +1,15 @@
 //! A GOAP file's senses, goals and actions.
 
+use muss_files::Diagnostic;
 use muss_sandbox::{
     Error, Field, Table,
     mlua::{self, Function},
 };
 
-use super::search::{Partial, State};
+use super::search::{PartialState, State};
 use crate::{
-    facts::Kind,
-    reasoner::{
-        BrainError,
-        lua::{Answer, Interpreter, lua_name},
-    },
+    facts::FactKind,
+    reasoner::lua::{Answer, Interpreter, lua_name},
 };
 
 const MAX_SYMBOLS: usize = State::BITS as usize;
@@ -22,58 +20,58 @@ const THOUSANDTHS: f32 = 1000.0;
 const MAX_AMOUNT: f32 = 1e6;
 
 /// A value that is written out, or a function of `know` that gives it at each decision.
-pub(super) enum Given<T> {
+pub(super) enum Property<T> {
     Fixed(T),
-    Asked(Function, fn(&Field) -> Result<T, Error>),
+    Computed(Function, fn(&Field) -> Result<T, Error>),
 }
 
-impl<T: Clone> Given<T> {
+impl<T: Clone> Property<T> {
     fn read(field: Option<&Field>, default: T, read: fn(&Field) -> Result<T, Error>) -> Result<Self, Error> {
         let Some(field) = field else { return Ok(Self::Fixed(default)) };
         match field.value().as_function() {
-            Some(function) => Ok(Self::Asked(function.clone(), read)),
+            Some(function) => Ok(Self::Computed(function.clone(), read)),
             None => read(field).map(Self::Fixed),
         }
     }
 
-    pub(super) fn get(&self, interpreter: &Interpreter, know: &mlua::Table) -> Result<T, BrainError> {
+    pub(super) fn get(&self, interpreter: &Interpreter, know: &mlua::Table) -> Result<T, Diagnostic> {
         match self {
             Self::Fixed(value) => Ok(value.clone()),
-            Self::Asked(function, read) => interpreter.ask(function, know, read),
+            Self::Computed(function, read) => interpreter.ask(function, know, read),
         }
     }
 }
 
 /// Where a symbol's present value comes from.
 pub(super) enum Source {
-    Fact(Kind),
-    Sense(Given<bool>),
-    /// Only actions give it, so it is true in plans alone.
-    Imagined,
+    Fact(FactKind),
+    Sense(Property<bool>),
+    /// Only actions set it, so it is always false at the start of a plan.
+    PlanOnly,
 }
 
-pub(super) struct Aim {
+pub(super) struct PlanGoal {
     pub name: String,
-    pub priority: Given<u64>,
-    pub when: Partial,
-    pub wants: Partial,
+    pub priority: Property<u64>,
+    pub when: PartialState,
+    pub wants: PartialState,
 }
 
 pub(super) struct Action {
     pub name: String,
-    pub needs: Partial,
-    pub gives: Partial,
-    pub cost: Given<u64>,
-    pub does: Given<Answer>,
+    pub needs: PartialState,
+    pub gives: PartialState,
+    pub cost: Property<u64>,
+    pub does: Property<Answer>,
 }
 
 pub(super) struct Domain {
     /// In the order of their bits.
     pub symbols: Vec<(String, Source)>,
-    pub aims: Vec<Aim>,
+    pub goals: Vec<PlanGoal>,
     pub actions: Vec<Action>,
-    /// What goes with every action.
-    pub always: Given<Answer>,
+    /// The tactics and messages that are added to those of every action.
+    pub always: Property<Answer>,
 }
 
 impl Domain {
@@ -82,20 +80,21 @@ impl Domain {
         let tables = |key, limit, keys| {
             table.require(key)?.list(limit)?.iter().map(|field| field.table(keys)).collect::<Result<Vec<_>, _>>()
         };
-        let aims = tables("goals", MAX_GOALS, &["name", "priority", "when", "wants"])?;
+        let goals = tables("goals", MAX_GOALS, &["name", "priority", "when", "wants"])?;
         let actions = tables("actions", MAX_ACTIONS, &["name", "needs", "gives", "cost", "does"])?;
         let symbols = read_symbols(&table, &actions)?;
         if symbols.len() > MAX_SYMBOLS {
             return Err(root.error(format!("there are more than {MAX_SYMBOLS} symbols, the mind's facts included")));
         }
-        let partial =
-            |field: Option<&Field>| field.map_or(Ok(Partial::default()), |field| read_partial(field, &symbols));
-        let aim = |aim: &Table| {
-            Ok(Aim {
-                name: aim.require("name")?.text()?,
-                priority: Given::read(aim.get("priority"), THOUSANDTHS as u64, read_amount)?,
-                when: partial(aim.get("when"))?,
-                wants: partial(Some(aim.require("wants")?))?,
+        let partial = |field: Option<&Field>| {
+            field.map_or(Ok(PartialState::default()), |field| read_partial_state(field, &symbols))
+        };
+        let goal = |goal: &Table| {
+            Ok(PlanGoal {
+                name: goal.require("name")?.text()?,
+                priority: Property::read(goal.get("priority"), THOUSANDTHS as u64, read_amount)?,
+                when: partial(goal.get("when"))?,
+                wants: partial(Some(goal.require("wants")?))?,
             })
         };
         let action = |action: &Table| {
@@ -103,40 +102,40 @@ impl Domain {
                 name: action.require("name")?.text()?,
                 needs: partial(action.get("needs"))?,
                 gives: partial(action.get("gives"))?,
-                cost: Given::read(action.get("cost"), THOUSANDTHS as u64, read_amount)?,
-                does: Given::read(Some(action.require("does")?), Answer::default(), Answer::read)?,
+                cost: Property::read(action.get("cost"), THOUSANDTHS as u64, read_amount)?,
+                does: Property::read(Some(action.require("does")?), Answer::default(), Answer::read)?,
             })
         };
         Ok(Self {
-            aims: aims.iter().map(aim).collect::<Result<_, Error>>()?,
+            goals: goals.iter().map(goal).collect::<Result<_, Error>>()?,
             actions: actions.iter().map(action).collect::<Result<_, Error>>()?,
-            always: Given::read(table.get("always"), Answer::default(), Answer::read)?,
+            always: Property::read(table.get("always"), Answer::default(), Answer::read)?,
             symbols,
         })
     }
 }
 
-/// The mind's plain facts, the file's senses, and whatever else its actions give. A sense replaces a fact.
+/// The mind's plain facts, the file's senses, and whatever else its actions give. A sense replaces a fact of its name.
 fn read_symbols(table: &Table, actions: &[Table]) -> Result<Vec<(String, Source)>, Error> {
-    let mut symbols: Vec<_> = Kind::flags().map(|(kind, name)| (lua_name(name), Source::Fact(kind))).collect();
+    let mut symbols: Vec<_> = FactKind::flags().map(|kind| (lua_name(kind.name()), Source::Fact(kind))).collect();
     let senses = table.get("senses").map_or(Ok(Vec::new()), Field::entries)?;
     for (name, field) in senses.into_iter().take(MAX_SYMBOLS + 1) {
         symbols.retain(|(known, _)| *known != name);
-        symbols.push((name, Source::Sense(Given::read(Some(&field), false, read_truth)?)));
+        symbols.push((name, Source::Sense(Property::read(Some(&field), false, read_truth)?)));
     }
     for action in actions {
         for (name, _) in action.require("gives")?.entries()? {
             if symbols.len() <= MAX_SYMBOLS && symbols.iter().all(|(known, _)| *known != name) {
-                symbols.push((name, Source::Imagined));
+                symbols.push((name, Source::PlanOnly));
             }
         }
     }
     Ok(symbols)
 }
 
-fn read_partial(field: &Field, symbols: &[(String, Source)]) -> Result<Partial, Error> {
+fn read_partial_state(field: &Field, symbols: &[(String, Source)]) -> Result<PartialState, Error> {
     let names = || symbols.iter().map(|(name, _)| name.as_str());
-    let mut partial = Partial::default();
+    let mut partial = PartialState::default();
     for (name, value) in field.entries()? {
         let bit = names().position(|known| known == name).ok_or_else(|| field.unknown("symbol", &name, names()))?;
         partial.mask |= 1 << bit;
@@ -149,7 +148,7 @@ fn read_amount(field: &Field) -> Result<u64, Error> {
     Ok((field.number(0.0..=MAX_AMOUNT)? * THOUSANDTHS).round() as u64)
 }
 
-/// As Lua's `if` has it.
+/// Anything but `nil` and `false` is true, as in Lua's `if`.
 fn read_truth(field: &Field) -> Result<bool, Error> {
     Ok(field.value().as_boolean().unwrap_or(!field.value().is_nil()))
 }

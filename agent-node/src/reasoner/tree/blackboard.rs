@@ -41,11 +41,11 @@ impl Blackboard {
     }
 }
 
-/// The names that one use of a tree has for entries.
+/// The keys of one instance of a tree, by name.
 #[derive(Default)]
 struct Scope {
     keys: BTreeMap<String, Key>,
-    /// A name that it has not been given means the same as in the tree around it.
+    /// Whether a name that it was not given refers to the entry of that name in the enclosing tree.
     autoremap: bool,
 }
 
@@ -60,15 +60,17 @@ impl Scopes {
         Self { scopes: vec![Scope::default()], blackboard: Blackboard::default() }
     }
 
-    /// `@name` is the main tree's entry, from anywhere.
+    /// The key for a name, which is made if it is new. `@name` refers to the main tree's entry from anywhere.
     pub(super) fn key(&mut self, name: &str) -> Key {
         let owns = |scope: &Scope| !scope.autoremap || scope.keys.contains_key(name) || name.starts_with('_');
         let (owner, name) = match name.strip_prefix('@') {
             Some(global) => (0, global),
             None => (self.scopes.iter().rposition(owns).unwrap_or(0), name),
         };
-        let known = self.scopes[owner].keys.get(name).copied();
-        let key = known.unwrap_or_else(|| self.entry(None));
+        if let Some(&key) = self.scopes[owner].keys.get(name) {
+            return key;
+        }
+        let key = self.entry(None);
         self.scopes[owner].keys.insert(name.into(), key);
         key
     }

@@ -1,5 +1,8 @@
-//! An XML file as elements that know their lines.
+//! Parses an XML file into elements, each with its line.
 
+use std::{fmt::Display, rc::Rc};
+
+use muss_files::{Diagnostic, Span, suggest};
 use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
@@ -9,16 +12,11 @@ use quick_xml::{
 pub(super) const MAX_DEPTH: usize = 64;
 const MAX_ATTRIBUTES: usize = 64;
 
-/// What is wrong, and at which line.
-pub(super) struct Flaw {
-    pub line: usize,
-    pub reason: String,
-    pub help: Option<String>,
-}
-
 #[derive(Default)]
 pub(super) struct Tag {
     pub name: String,
+    /// The name of its file, for errors.
+    file: Rc<str>,
     pub line: usize,
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Tag>,
@@ -31,42 +29,50 @@ impl Tag {
         found.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
     }
 
-    pub(super) fn flaw(&self, reason: impl Into<String>) -> Flaw {
-        Flaw { line: self.line, reason: reason.into(), help: None }
+    pub(super) fn error(&self, reason: impl Display) -> Diagnostic {
+        Diagnostic::new(&self.file, Span::Line(self.line), reason)
     }
 
-    /// The flaw of a name that is none of the `known`.
-    pub(super) fn unknown<'a>(&self, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Flaw {
-        let help = Some(muss_files::suggest(name, known));
-        Flaw { help, ..self.flaw(format!("there is no {what} \"{name}\"")) }
+    /// The error for a name that is none of the `known`.
+    pub(super) fn unknown<'a>(&self, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+        self.error(format!("there is no {what} \"{name}\"")).help(suggest(name, known))
     }
 }
 
-/// The file's outermost element.
-pub(super) fn parse(xml: &str) -> Result<Tag, Flaw> {
+/// Gives the file's outermost element.
+pub(super) fn parse(file: &str, xml: &str) -> Result<Tag, Diagnostic> {
+    let file = Rc::<str>::from(file);
     let mut reader = Reader::from_str(xml);
-    let (mut open, mut current) = (Vec::new(), Tag::default());
-    let (mut line, mut counted) = (1, 0);
+    let mut ancestors = Vec::new();
+    let mut current = Tag::default();
+    let mut line = 1;
+    let mut bytes_counted = 0;
     loop {
-        let position = (reader.buffer_position() as usize).clamp(counted, xml.len());
-        line += xml.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
-        counted = position;
-        let flaw = |reason: String| Flaw { line, reason, help: None };
-        match reader.read_event().map_err(|error| flaw(root_cause(&error)))? {
-            Event::Start(_) if open.len() == MAX_DEPTH => {
-                return Err(flaw(format!("nodes nest more than {MAX_DEPTH} deep")));
+        let position = (reader.buffer_position() as usize).clamp(bytes_counted, xml.len());
+        line += xml.as_bytes()[bytes_counted..position].iter().filter(|&&byte| byte == b'\n').count();
+        bytes_counted = position;
+        let error = |reason: String| Diagnostic::new(&file, Span::Line(line), reason);
+        match reader.read_event().map_err(|cause| error(root_cause(&cause)))? {
+            Event::Start(_) if ancestors.len() == MAX_DEPTH => {
+                return Err(error(format!("nodes nest more than {MAX_DEPTH} deep")));
             }
-            Event::Start(tag) => open.push(std::mem::replace(&mut current, read_tag(&tag, line).map_err(flaw)?)),
-            Event::Empty(tag) => current.children.push(read_tag(&tag, line).map_err(flaw)?),
+            Event::Start(tag) => {
+                let child = read_tag(&tag, &file, line).map_err(error)?;
+                ancestors.push(std::mem::replace(&mut current, child));
+            }
+            Event::Empty(tag) => current.children.push(read_tag(&tag, &file, line).map_err(error)?),
             Event::End(_) => {
-                let parent = open.pop().ok_or_else(|| flaw("a tag is closed twice".into()))?;
+                let parent = ancestors.pop().ok_or_else(|| error("a tag is closed twice".into()))?;
                 let child = std::mem::replace(&mut current, parent);
                 current.children.push(child);
             }
-            Event::Eof if !open.is_empty() => return Err(current.flaw(format!("<{}> is not closed", current.name))),
+            Event::Eof if !ancestors.is_empty() => {
+                return Err(current.error(format!("<{}> is not closed", current.name)));
+            }
             Event::Eof => {
                 let root = current.children.pop().filter(|root| root.name == "root" && current.children.is_empty());
-                return root.ok_or(Flaw { line: 1, ..flaw("a tree's file is one <root> element".into()) });
+                return root
+                    .ok_or_else(|| Diagnostic::new(&file, Span::Line(1), "a tree's file is one <root> element"));
             }
             _ => {}
         }
@@ -78,7 +84,7 @@ fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
-fn read_tag(tag: &BytesStart, line: usize) -> Result<Tag, String> {
+fn read_tag(tag: &BytesStart, file: &Rc<str>, line: usize) -> Result<Tag, String> {
     let mut attributes = Vec::new();
     for attribute in tag.attributes() {
         if attributes.len() == MAX_ATTRIBUTES {
@@ -88,5 +94,5 @@ fn read_tag(tag: &BytesStart, line: usize) -> Result<Tag, String> {
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| root_cause(&error))?;
         attributes.push((attribute.key.as_ref().to_owned(), value.into_owned()));
     }
-    Ok(Tag { name: tag.name().as_ref().to_owned(), line, attributes, children: Vec::new() })
+    Ok(Tag { name: tag.name().as_ref().to_owned(), file: file.clone(), line, attributes, children: Vec::new() })
 }

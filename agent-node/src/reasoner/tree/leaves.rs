@@ -15,14 +15,15 @@ use super::{
 };
 use crate::{
     decision::{Goal, MAX_PER_DECISION, Utterance},
-    facts::Kind,
+    facts::FactKind,
     reasoner::phrase,
 };
 
 impl Tick<'_> {
     /// `None` if a port has no value, or if the words make no sense, which also sets the fault.
     pub(super) fn leaf(&mut self, leaf: &Leaf, line: usize) -> Option<Status> {
-        let (blackboard, society) = (&self.state.blackboard, &self.knowledge.setting.society);
+        let blackboard = &self.state.blackboard;
+        let society = &self.knowledge.setting.society;
         match leaf {
             Leaf::Always(status) => return Some(*status),
             Leaf::Is(condition) => return Some(condition.holds(self.facts).into()),
@@ -30,7 +31,7 @@ impl Tick<'_> {
                 return Some(orderings.contains(&compare(blackboard.get(left)?, blackboard.get(right)?)?).into());
             }
             Leaf::Pursue(words) => {
-                self.decision.goal = Some(self.sensible(Goal::parse(&blackboard.words(words)?, society), line)?);
+                self.decision.goal = Some(self.or_fault(Goal::parse(&blackboard.words(words)?, society), line)?);
                 return Some(Status::Running);
             }
             Leaf::GoTo { place, within } => {
@@ -47,7 +48,8 @@ impl Tick<'_> {
             }
             Leaf::Read { kind, filter, output } => {
                 let values = self.nearest(*kind, filter.as_ref())?;
-                if let Some((key, value)) = output.map(|(slot, key)| (key, values[slot].clone())) {
+                if let Some((slot, key)) = *output {
+                    let value = values.get(slot)?.clone();
                     self.state.blackboard.set(key, Some(value));
                 }
             }
@@ -58,18 +60,25 @@ impl Tick<'_> {
                 }
             }
             Leaf::Say(words) => {
-                let utterance = self.sensible(Utterance::parse(&blackboard.words(words)?, society), line)?;
+                let utterance = self.or_fault(Utterance::parse(&blackboard.words(words)?, society), line)?;
                 self.decision.says.push(utterance);
                 self.decision.says.truncate(MAX_PER_DECISION);
             }
             Leaf::Use(tactics) => self.state.tactics = *tactics,
-            Leaf::SoftRequest(request) => self.state.desk.ask(request, None, blackboard)?,
+            Leaf::SoftRequest(request) => self.state.requests.ask(request, None, blackboard)?,
         }
         Some(Status::Success)
     }
 
-    fn sensible<T>(&mut self, parsed: Result<T, String>, line: usize) -> Option<T> {
-        parsed.map_err(|reason| _ = self.fault.get_or_insert((line, reason))).ok()
+    /// Records the first error as the fault.
+    fn or_fault<T>(&mut self, parsed: Result<T, String>, line: usize) -> Option<T> {
+        match parsed {
+            Ok(value) => Some(value),
+            Err(reason) => {
+                self.fault.get_or_insert((line, reason));
+                None
+            }
+        }
     }
 
     fn place(&self, [x, z]: &[Input; 2]) -> Option<Vec2> {
@@ -77,21 +86,20 @@ impl Tick<'_> {
     }
 
     /// The slots of the nearest fact of a kind that passes the filter, or of the first if it has no distance.
-    fn nearest(&self, kind: Kind, filter: Option<&(usize, Input)>) -> Option<&[Value]> {
+    fn nearest(&self, kind: FactKind, filter: Option<&(usize, Input)>) -> Option<&[Value]> {
         let passes = |values: &[Value]| {
-            filter.is_none_or(|(slot, wanted)| {
-                self.state.blackboard.get(wanted).and_then(|wanted| compare(&values[*slot], wanted))
-                    == Some(Ordering::Equal)
-            })
+            let Some((slot, wanted)) = filter else { return true };
+            let both = values.get(*slot).zip(self.state.blackboard.get(wanted));
+            both.is_some_and(|(value, wanted)| compare(value, wanted) == Some(Ordering::Equal))
         };
-        let distance = Kind::ALL[kind as usize].2.iter().position(|&slot| slot == "distance");
-        let facts = self.facts.iter().filter(|&(known, values)| known == kind && passes(values));
-        facts.map(|(_, values)| values).min_by_key(|values| Some(values[distance?].as_number()? as i64))
+        let distance = kind.slots().iter().position(|&slot| slot == "distance");
+        let facts = self.facts.of_kind(kind).filter(|values| passes(values));
+        facts.min_by_key(|values| Some(values[distance?].as_number()? as i64))
     }
 
     /// A spot at a distance from a place, turned by an angle from the side that the agent is on.
     fn flank(&self, place: Vec2, angle: f32, distance: f32) -> Vec2 {
-        let room = self.knowledge.setting.level.size / 2.0;
-        (place + direction(heading(self.knowledge.place() - place) + angle) * distance).clamp(-room, room)
+        let half_size = self.knowledge.setting.level.size / 2.0;
+        (place + direction(heading(self.knowledge.place() - place) + angle) * distance).clamp(-half_size, half_size)
     }
 }

@@ -13,14 +13,15 @@ mod tick;
 use std::sync::Arc;
 
 pub use models::tree_node_models;
+use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 
 use self::{
-    load::Shape,
+    load::LoadedTree,
     node::Status,
     tick::{Tick, TreeState},
 };
-use super::{BrainError, CompiledBrain, Reasoner};
+use super::{CompiledBrain, Reasoner, with_typo_advice};
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
@@ -29,15 +30,12 @@ use crate::{
 
 struct TreeFile {
     name: String,
-    shape: Shape,
+    tree: LoadedTree,
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, BrainError> {
-    let shape = load::load(&brain.source).map_err(|flaw| {
-        BrainError { message: format!("{}:{}: {}", brain.name, flaw.line, flaw.reason), help: flaw.help }
-            .with_slip_in(brain)
-    })?;
-    Ok(Arc::new(TreeFile { name: brain.name.clone(), shape }))
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+    let tree = load::load(&brain.name, &brain.source).map_err(|error| with_typo_advice(error, &brain.source))?;
+    Ok(Arc::new(TreeFile { name: brain.name.clone(), tree }))
 }
 
 pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
@@ -47,49 +45,50 @@ pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
 impl CompiledBrain for TreeFile {
     fn reasoner(self: Arc<Self>, _: u64) -> Box<dyn Reasoner> {
         let state = TreeState {
-            progress: vec![Default::default(); self.shape.nodes.len()],
-            blackboard: self.shape.blackboard.clone(),
+            progress: vec![Default::default(); self.tree.nodes.len()],
+            blackboard: self.tree.blackboard.clone(),
             tactics: Default::default(),
-            desk: Default::default(),
+            requests: Default::default(),
         };
-        Box::new(Tree { file: self, state })
+        Box::new(TreeReasoner { file: self, state })
     }
 }
 
-struct Tree {
+struct TreeReasoner {
     file: Arc<TreeFile>,
     state: TreeState,
 }
 
-impl Reasoner for Tree {
+impl Reasoner for TreeReasoner {
     fn interest(&self) -> &Interest {
-        &self.file.shape.interest
+        &self.file.tree.interest
     }
 
-    fn is_restless(&self) -> bool {
+    fn always_ticks(&self) -> bool {
         true
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, BrainError> {
-        let (nodes, state) = (&self.file.shape.nodes, &mut self.state);
-        state.desk.expire(knowledge.now);
-        for letter in facts.letters(knowledge) {
-            state.desk.receive(letter, &knowledge.member().name, knowledge.now);
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+        let nodes = &self.file.tree.nodes;
+        let state = &mut self.state;
+        state.requests.expire(knowledge.now);
+        for message in facts.messages(knowledge) {
+            state.requests.receive(message, &knowledge.member().name, knowledge.now);
         }
         let mut tick = Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None };
         tick.tick(nodes.len() - 1);
         let Tick { mut decision, fault, .. } = tick;
         if let Some((line, reason)) = fault {
-            return Err(BrainError { message: format!("{}:{line}: {reason}", self.file.name), help: None });
+            return Err(Diagnostic::new(&self.file.name, Span::Line(line), reason));
         }
         // Requests go first, because the radio drops what is over its limit.
-        decision.says.splice(..0, self.state.desk.outbox.drain(..).take(MAX_PER_DECISION));
+        decision.says.splice(..0, self.state.requests.outbox.drain(..).take(MAX_PER_DECISION));
         Ok(Decision { tactics: self.state.tactics, ..decision })
     }
 
     /// The running nodes, from the root down.
     fn explain(&self) -> Vec<String> {
-        let nodes = self.file.shape.nodes.iter().zip(&self.state.progress).rev();
+        let nodes = self.file.tree.nodes.iter().zip(&self.state.progress).rev();
         let running = nodes.filter(|(_, progress)| progress.status == Status::Running);
         running.filter_map(|(node, _)| node.label.clone()).take(MAX_PER_DECISION).collect()
     }
@@ -103,17 +102,20 @@ mod tests {
 
     #[test]
     fn a_damaged_tree_loads_or_is_refused_at_one_of_its_lines() {
-        let (whole, random) = (include_str!("../../../../scripts/brains/tree.xml"), &mut Random::new(1));
+        let whole = include_str!("../../../../scripts/brains/tree.xml");
+        let mut random = Random::new(1);
         let mut refused = 0;
         for _ in 0..2000 {
             let mut pieces: Vec<_> = whole.split_inclusive([' ', '"', '>']).collect();
             for _ in 0..=random.below(3) {
-                let (place, other) = (random.below(pieces.len()), random.below(pieces.len()));
+                let place = random.below(pieces.len());
+                let other = random.below(pieces.len());
                 pieces[place] = ["", "é{", "-9e99\"", pieces[other]][random.below(4)];
             }
             let xml = pieces.concat();
-            if let Err(flaw) = load::load(&xml) {
-                assert!((1..=xml.lines().count() + 1).contains(&flaw.line), "{}", flaw.reason);
+            if let Err(error) = load::load("a.xml", &xml) {
+                let lines = 1..=xml.lines().count() + 1;
+                assert!(matches!(error.span, Span::Line(line) if lines.contains(&line)), "{error}");
                 refused += 1;
             }
         }

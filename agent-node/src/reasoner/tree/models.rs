@@ -8,7 +8,7 @@ pub(super) struct Model {
     pub name: &'static str,
     category: &'static str,
     pub children: RangeInclusive<usize>,
-    /// An output starts with `>`.
+    /// The name of an output port starts with `>`.
     ports: &'static [&'static str],
 }
 
@@ -23,8 +23,8 @@ macro_rules! models {
     };
 }
 
-/// BehaviorTree.CPP's own, which Groot already knows.
-const STANDARD: &[Model] = models! {
+/// BehaviorTree.CPP's own nodes, which Groot already knows.
+const STANDARD_NODES: &[Model] = models! {
     Control Sequence 1..=ANY, [];
     Control ReactiveSequence 1..=ANY, [];
     Control SequenceWithMemory 1..=ANY, [];
@@ -48,7 +48,7 @@ const STANDARD: &[Model] = models! {
     Action UnsetBlackboard 0..=0, [">key"];
 };
 
-const OURS: &[Model] = models! {
+const MUSS_NODES: &[Model] = models! {
     Condition Is 0..=0, ["facts"];
     Condition Compare 0..=0, ["left" "is" "right"];
     Condition Read 0..=0, ["fact" "where" "slot" ">output"];
@@ -66,7 +66,7 @@ const OURS: &[Model] = models! {
 
 impl Model {
     pub(super) fn all() -> impl Iterator<Item = &'static Self> {
-        STANDARD.iter().chain(OURS)
+        STANDARD_NODES.iter().chain(MUSS_NODES)
     }
 
     pub(super) fn ports(&self) -> impl Iterator<Item = &'static str> {
@@ -77,7 +77,7 @@ impl Model {
 /// Our nodes as a `TreeNodesModel`, for the Groot editor to import.
 pub fn tree_node_models() -> String {
     let mut xml = String::from("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n");
-    for Model { name, category, ports, .. } in OURS {
+    for Model { name, category, ports, .. } in MUSS_NODES {
         let port = |port: &&str| match port.strip_prefix('>') {
             Some(output) => format!("      <output_port name=\"{output}\"/>\n"),
             None => format!("      <input_port name=\"{port}\"/>\n"),

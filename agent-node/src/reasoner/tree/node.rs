@@ -7,7 +7,7 @@ use muss_clips::Value;
 use super::blackboard::{Input, Key};
 use crate::{
     decision::Tactics,
-    facts::{Facts, Kind},
+    facts::{FactKind, Facts},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,26 +27,26 @@ impl From<bool> for Status {
 }
 
 pub(super) struct Node {
-    pub role: Role,
-    /// For those who watch. Only nodes that the author named, subtrees and leaves have one.
+    pub kind: NodeKind,
+    /// For the inspector. Only subtrees, leaves and nodes that the author named have one.
     pub label: Option<String>,
     pub line: usize,
     pub children: Vec<usize>,
 }
 
-/// Where a sequence or fallback takes up its children.
+/// The child at which a sequence or fallback continues at its next tick.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Resume {
     FromFirst,
     AtRunning,
-    /// Also at the child that failed or was halted.
+    /// At the running child, or at the one that failed or was halted.
     AtUnfinished,
 }
 
-pub(super) enum Role {
+pub(super) enum NodeKind {
     /// A sequence goes on while children succeed, and a fallback while they fail.
     Chain {
-        goes_on: Status,
+        continues_on: Status,
         resume: Resume,
     },
     Parallel {
@@ -61,9 +61,9 @@ pub(super) enum Role {
         success: Status,
         failure: Status,
     },
-    /// Runs the child again while it ends so. A negative count has no end.
+    /// Runs the child again while it ends with this status. A negative count means for ever.
     Loop {
-        goes_on: Status,
+        continues_on: Status,
         times: Input,
     },
     Timeout(Input),
@@ -84,7 +84,7 @@ pub(super) enum Leaf {
     Set(Key, Option<Input>),
     Is(Condition),
     Compare(Input, &'static [Ordering], Input),
-    Read { kind: Kind, filter: Option<(usize, Input)>, output: Option<(usize, Key)> },
+    Read { kind: FactKind, filter: Option<(usize, Input)>, output: Option<(usize, Key)> },
     Pursue(Vec<Input>),
     GoTo { place: [Input; 2], within: Input },
     Flank { place: [Input; 2], angle: Input, distance: Input, outputs: [Key; 2] },
@@ -94,33 +94,33 @@ pub(super) enum Leaf {
 }
 
 /// The ports whose values a request carries to its handler.
-pub(super) const CARGO: [&str; 3] = ["x", "z", "target"];
+pub(super) const PAYLOAD_PORTS: [&str; 3] = ["x", "z", "target"];
 
 pub(super) struct Request {
     pub name: String,
     pub receiver: Input,
-    /// For the receiver to test.
+    /// Plain facts that must hold for the receiver.
     pub condition: String,
     pub milliseconds: Input,
-    pub cargo: [Option<Input>; 3],
+    pub payload: [Option<Input>; 3],
 }
 
 pub(super) struct Handler {
     pub name: String,
-    /// For the cargo, the sender, and the agent's number in a quorum.
+    /// The keys that receive the payload, the sender, and the agent's number in a quorum.
     pub outputs: [Option<Key>; 5],
 }
 
 /// Plain facts, and whether each should hold.
-pub(super) struct Condition(pub Vec<(Kind, bool)>);
+pub(super) struct Condition(pub Vec<(FactKind, bool)>);
 
 impl Condition {
-    /// Reads `danger !health-ok`, or gives the name that is no plain fact.
+    /// Reads `danger !health-ok`, or gives the first name that is not a plain fact.
     pub(super) fn parse(text: &str) -> Result<Self, &str> {
         let mut terms = Vec::new();
         for term in text.split_whitespace() {
             let name = term.strip_prefix('!').unwrap_or(term);
-            let (kind, _) = Kind::flags().find(|&(_, known)| known == name).ok_or(name)?;
+            let kind = FactKind::flags().find(|kind| kind.name() == name).ok_or(name)?;
             terms.push((kind, name == term));
         }
         Ok(Self(terms))
@@ -131,7 +131,7 @@ impl Condition {
     }
 }
 
-/// Numbers by size, and anything else by its text.
+/// Compares numbers by value, and anything else by its text.
 pub(super) fn compare(left: &Value, right: &Value) -> Option<Ordering> {
     match (left.as_number(), right.as_number()) {
         (Some(left), Some(right)) => left.partial_cmp(&right),

@@ -1,23 +1,25 @@
-//! Reading a node's ports into its role.
+//! Reads a node's ports, and makes its [`NodeKind`] from them.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use muss_files::Diagnostic;
+
 use super::{
     blackboard::{Input, Key, Scopes, braced},
-    document::{Flaw, Tag},
+    document::Tag,
     node::{
-        CARGO, Condition, Handler, Leaf, Request, Resume, Role,
+        Condition, Handler, Leaf, NodeKind, PAYLOAD_PORTS, Request, Resume,
         Status::{Failure, Running, Success},
     },
     requests::MAX_QUORUM,
 };
 use crate::{
     decision::{Goal, Tactics, Utterance},
-    facts::{Interest, Kind},
+    facts::{ALL_SLOTS, FactKind, Interest},
     reasoner::phrase,
 };
 
-/// In words, because XML would need `<` escaped.
+/// These are words and not signs, because XML would need `<` escaped.
 const COMPARISONS: [(&str, &[Ordering]); 6] = [
     ("below", &[Less]),
     ("at-most", &[Less, Equal]),
@@ -34,39 +36,41 @@ pub(super) struct Ports<'a> {
 }
 
 impl<'a> Ports<'a> {
-    pub(super) fn role(&mut self, model: &str) -> Result<Role, Flaw> {
+    pub(super) fn kind(&mut self, model: &str) -> Result<NodeKind, Diagnostic> {
         Ok(match model {
-            "Sequence" => Role::Chain { goes_on: Success, resume: Resume::AtRunning },
-            "ReactiveSequence" => Role::Chain { goes_on: Success, resume: Resume::FromFirst },
-            "SequenceWithMemory" => Role::Chain { goes_on: Success, resume: Resume::AtUnfinished },
-            "Fallback" => Role::Chain { goes_on: Failure, resume: Resume::AtRunning },
-            "ReactiveFallback" => Role::Chain { goes_on: Failure, resume: Resume::FromFirst },
-            "Parallel" => Role::Parallel {
+            "Sequence" => NodeKind::Chain { continues_on: Success, resume: Resume::AtRunning },
+            "ReactiveSequence" => NodeKind::Chain { continues_on: Success, resume: Resume::FromFirst },
+            "SequenceWithMemory" => NodeKind::Chain { continues_on: Success, resume: Resume::AtUnfinished },
+            "Fallback" => NodeKind::Chain { continues_on: Failure, resume: Resume::AtRunning },
+            "ReactiveFallback" => NodeKind::Chain { continues_on: Failure, resume: Resume::FromFirst },
+            "Parallel" => NodeKind::Parallel {
                 successes: self.count("success_count", "-1", self.tag.children.len())?,
                 failures: self.count("failure_count", "1", self.tag.children.len())?,
             },
-            "IfThenElse" => Role::Choice { is_reactive: false },
-            "WhileDoElse" => Role::Choice { is_reactive: true },
-            "Inverter" => Role::Map { success: Failure, failure: Success },
-            "ForceSuccess" => Role::Map { success: Success, failure: Success },
-            "ForceFailure" => Role::Map { success: Failure, failure: Failure },
-            "KeepRunningUntilFailure" => Role::Map { success: Running, failure: Failure },
-            "Repeat" => Role::Loop { goes_on: Success, times: self.number("num_cycles", None)? },
-            "RetryUntilSuccessful" => Role::Loop { goes_on: Failure, times: self.number("num_attempts", None)? },
-            "Timeout" => Role::Timeout(self.number("msec", None)?),
-            "Delay" => Role::Delay(self.number("delay_msec", None)?),
-            "Sleep" => Role::Delay(self.number("msec", None)?),
-            "Cooldown" => Role::Cooldown(self.number("msec", None)?),
-            "Service" => Role::Service(self.number("msec", None)?),
-            "HardRequest" => {
-                Role::HardRequest { request: self.request()?, quorum: self.count("quorum", "1", MAX_QUORUM)? }
+            "IfThenElse" => NodeKind::Choice { is_reactive: false },
+            "WhileDoElse" => NodeKind::Choice { is_reactive: true },
+            "Inverter" => NodeKind::Map { success: Failure, failure: Success },
+            "ForceSuccess" => NodeKind::Map { success: Success, failure: Success },
+            "ForceFailure" => NodeKind::Map { success: Failure, failure: Failure },
+            "KeepRunningUntilFailure" => NodeKind::Map { success: Running, failure: Failure },
+            "Repeat" => NodeKind::Loop { continues_on: Success, times: self.number("num_cycles", None)? },
+            "RetryUntilSuccessful" => {
+                NodeKind::Loop { continues_on: Failure, times: self.number("num_attempts", None)? }
             }
-            "RequestHandler" => Role::Handler(self.handler()?),
-            _ => Role::Leaf(self.leaf(model)?),
+            "Timeout" => NodeKind::Timeout(self.number("msec", None)?),
+            "Delay" => NodeKind::Delay(self.number("delay_msec", None)?),
+            "Sleep" => NodeKind::Delay(self.number("msec", None)?),
+            "Cooldown" => NodeKind::Cooldown(self.number("msec", None)?),
+            "Service" => NodeKind::Service(self.number("msec", None)?),
+            "HardRequest" => {
+                NodeKind::HardRequest { request: self.request()?, quorum: self.count("quorum", "1", MAX_QUORUM)? }
+            }
+            "RequestHandler" => NodeKind::Handler(self.handler()?),
+            _ => NodeKind::Leaf(self.leaf(model)?),
         })
     }
 
-    fn leaf(&mut self, model: &str) -> Result<Leaf, Flaw> {
+    fn leaf(&mut self, model: &str) -> Result<Leaf, Diagnostic> {
         Ok(match model {
             "SetBlackboard" => Leaf::Set(self.output("output_key")?, Some(self.input("value", None)?)),
             "UnsetBlackboard" => Leaf::Set(self.output("key")?, None),
@@ -84,7 +88,9 @@ impl<'a> Ports<'a> {
             },
             "Use" => {
                 let mut tactics = Tactics::default();
-                tactics.add(&phrase::words(self.text("tactics", Some(""))?)).map_err(|reason| self.tag.flaw(reason))?;
+                tactics
+                    .add(&phrase::words(self.text("tactics", Some(""))?))
+                    .map_err(|reason| self.tag.error(reason))?;
                 Leaf::Use(tactics)
             }
             "SoftRequest" => Leaf::SoftRequest(self.request()?),
@@ -92,110 +98,128 @@ impl<'a> Ports<'a> {
         })
     }
 
-    fn text(&self, port: &str, default: Option<&'a str>) -> Result<&'a str, Flaw> {
-        self.tag.attribute(port).or(default).ok_or_else(|| self.tag.flaw(format!("the port \"{port}\" is missing")))
+    fn text(&self, port: &str, default: Option<&'a str>) -> Result<&'a str, Diagnostic> {
+        self.tag.attribute(port).or(default).ok_or_else(|| self.tag.error(format!("the port \"{port}\" is missing")))
     }
 
     fn word(&mut self, text: &str) -> Input {
         braced(text).map_or_else(|| Input::Literal(phrase::word(text)), |name| Input::Entry(self.scopes.key(name)))
     }
 
-    fn input(&mut self, port: &str, default: Option<&'a str>) -> Result<Input, Flaw> {
+    fn input(&mut self, port: &str, default: Option<&'a str>) -> Result<Input, Diagnostic> {
         Ok(self.word(self.text(port, default)?))
     }
 
-    fn number(&mut self, port: &str, default: Option<&'a str>) -> Result<Input, Flaw> {
+    fn number(&mut self, port: &str, default: Option<&'a str>) -> Result<Input, Diagnostic> {
         match self.input(port, default)? {
             Input::Literal(value) if value.as_number().is_none() => {
-                Err(self.tag.flaw(format!("{port} is a number or a {{key}}, and not \"{value}\"")))
+                Err(self.tag.error(format!("{port} is a number or a {{key}}, and not \"{value}\"")))
             }
             input => Ok(input),
         }
     }
 
-    fn place(&mut self) -> Result<[Input; 2], Flaw> {
+    fn place(&mut self) -> Result<[Input; 2], Diagnostic> {
         Ok([self.number("x", None)?, self.number("z", None)?])
     }
 
     /// From 1 to `most`. A negative one counts back, so that -1 is `most`.
-    fn count(&self, port: &str, default: &'a str, most: usize) -> Result<usize, Flaw> {
-        let count = self.text(port, Some(default))?.parse::<isize>().ok();
-        let count =
-            count.and_then(|count| usize::try_from(count).ok().or_else(|| (most + 1).checked_add_signed(count)));
+    fn count(&self, port: &str, default: &'a str, most: usize) -> Result<usize, Diagnostic> {
+        let count = match self.text(port, Some(default))?.parse::<isize>() {
+            Ok(negative @ ..0) => (most + 1).checked_add_signed(negative),
+            Ok(count) => Some(count as usize),
+            Err(_) => None,
+        };
         let count = count.filter(|count| (1..=most).contains(count));
-        count.ok_or_else(|| self.tag.flaw(format!("{port} is a whole number from 1 to {most}")))
+        count.ok_or_else(|| self.tag.error(format!("{port} is a whole number from 1 to {most}")))
     }
 
-    fn output(&mut self, port: &str) -> Result<Key, Flaw> {
+    fn output(&mut self, port: &str) -> Result<Key, Diagnostic> {
         let text = self.text(port, None)?;
         Ok(self.scopes.key(braced(text).unwrap_or(text)))
     }
 
-    /// What is written out of it is checked now, and what comes from the blackboard in play.
+    /// Its literal words are checked now, and those from the blackboard are checked in play.
     fn phrase(
         &mut self,
         port: &str,
         check: fn(&[muss_clips::Value]) -> Result<(), String>,
-    ) -> Result<Vec<Input>, Flaw> {
+    ) -> Result<Vec<Input>, Diagnostic> {
         let text = self.text(port, None)?;
         if !text.starts_with('{') {
             let sample = |word| phrase::word(braced(word).map_or(word, |_| "0"));
-            check(&text.split_whitespace().map(sample).collect::<Vec<_>>()).map_err(|reason| self.tag.flaw(reason))?;
+            check(&text.split_whitespace().map(sample).collect::<Vec<_>>()).map_err(|reason| self.tag.error(reason))?;
         }
         Ok(text.split_whitespace().map(|word| self.word(word)).collect())
     }
 
-    fn comparison(&self) -> Result<&'static [Ordering], Flaw> {
+    fn comparison(&self) -> Result<&'static [Ordering], Diagnostic> {
         let name = self.text("is", None)?;
         let found = COMPARISONS.iter().find(|(known, _)| *known == name).map(|&(_, orderings)| orderings);
         found.ok_or_else(|| self.tag.unknown("comparison", name, COMPARISONS.map(|(known, _)| known)))
     }
 
-    fn condition(&mut self, text: &str) -> Result<Condition, Flaw> {
-        let names = Kind::flags().map(|(_, name)| name);
+    fn condition(&mut self, text: &str) -> Result<Condition, Diagnostic> {
+        let names = FactKind::flags().map(FactKind::name);
         let condition = Condition::parse(text).map_err(|name| self.tag.unknown("plain fact", name, names))?;
-        condition.0.iter().for_each(|&(kind, _)| self.interest[kind as usize] = Some(0));
+        for &(kind, _) in &condition.0 {
+            self.interest[kind as usize] = Some(0);
+        }
         Ok(condition)
     }
 
-    fn read(&mut self) -> Result<Leaf, Flaw> {
-        let (tag, name) = (self.tag, self.text("fact", None)?);
-        let templates = || Kind::ALL.iter().filter(|(.., slots)| !slots.is_empty());
-        let found = templates().find(|(_, known, _)| *known == name);
-        let &(kind, _, slots) = found.ok_or_else(|| tag.unknown("template", name, templates().map(|known| known.1)))?;
-        let slot = |name: &str| {
-            let index = slots.iter().position(|&known| known == name.trim());
-            index.ok_or_else(|| tag.unknown("slot", name, slots.iter().copied()))
+    fn read(&mut self) -> Result<Leaf, Diagnostic> {
+        let tag = self.tag;
+        let name = self.text("fact", None)?;
+        let Some(kind) = FactKind::templates().chain([FactKind::Reading]).find(|kind| kind.name() == name) else {
+            return Err(tag.unknown("template", name, FactKind::templates().map(FactKind::name)));
         };
+        let slot = |name: &str| slot_index(kind, name, tag);
         let filter = match tag.attribute("where").map(|text| text.split_once('=')) {
             Some(Some((name, value))) => Some((slot(name)?, self.word(value.trim()))),
-            Some(None) => return Err(tag.flaw("where is SLOT=VALUE, as in kind=health")),
+            Some(None) => return Err(tag.error("where is SLOT=VALUE, as in kind=health")),
             None => None,
         };
         let has_output = tag.attribute("slot").or(tag.attribute("output")).is_some();
         let output = if has_output { Some((slot(self.text("slot", None)?)?, self.output("output")?)) } else { None };
-        self.interest[kind as usize] = Some(u32::MAX);
+        self.interest[kind as usize] = Some(ALL_SLOTS);
         Ok(Leaf::Read { kind, filter, output })
     }
 
-    fn request(&mut self) -> Result<Request, Flaw> {
+    fn request(&mut self) -> Result<Request, Diagnostic> {
         let condition = self.text("condition", Some(""))?;
         self.condition(condition)?;
-        self.interest[Kind::Message as usize] = Some(u32::MAX);
+        self.interest[FactKind::Message as usize] = Some(ALL_SLOTS);
         Ok(Request {
             name: self.text("request", None)?.into(),
             receiver: self.input("receiver", Some("all"))?,
             condition: condition.into(),
             milliseconds: self.number("msec", Some("1000"))?,
-            cargo: CARGO.map(|port| self.input(port, None).ok()),
+            payload: PAYLOAD_PORTS.map(|port| self.input(port, None).ok()),
         })
     }
 
-    fn handler(&mut self) -> Result<Handler, Flaw> {
+    fn handler(&mut self) -> Result<Handler, Diagnostic> {
         // A request may come with any condition.
-        Kind::flags().for_each(|(kind, _)| self.interest[kind as usize] = Some(0));
-        self.interest[Kind::Message as usize] = Some(u32::MAX);
-        let outputs = [CARGO[0], CARGO[1], CARGO[2], "sender", "number"].map(|port| self.output(port).ok());
+        for kind in FactKind::flags() {
+            self.interest[kind as usize] = Some(0);
+        }
+        self.interest[FactKind::Message as usize] = Some(ALL_SLOTS);
+        let outputs = [PAYLOAD_PORTS[0], PAYLOAD_PORTS[1], PAYLOAD_PORTS[2], "sender", "number"]
+            .map(|port| self.output(port).ok());
         Ok(Handler { name: self.text("request", None)?.into(), outputs })
+    }
+}
+
+fn slot_index(kind: FactKind, name: &str, tag: &Tag) -> Result<usize, Diagnostic> {
+    if kind != FactKind::Reading {
+        let index = kind.slots().iter().position(|&known| known == name.trim());
+        return index.ok_or_else(|| tag.unknown("slot", name, kind.slots().iter().copied()));
+    }
+    // A reading has its sense and then any number of values, which are numbered from 1.
+    match (name.trim(), name.trim().parse()) {
+        ("sense", _) => Ok(0),
+        (_, Ok(number @ 1..)) => Ok(number),
+        _ => Err(tag.error("a reading's slot is sense, or the number of a value, from 1")),
     }
 }

@@ -1,6 +1,6 @@
 //! Requests between trees, over the radio.
 //!
-//! A soft request is one `request`. A hard one is a `propose`, an `accept` from each who commits, and then a
+//! A soft request is one `request`. A hard one is a `propose`, an `accept` from each agent that commits, and then a
 //! `confirm` that names the quorum, or a `cancel`.
 
 use muss_clips::Value;
@@ -11,15 +11,15 @@ use muss_protocol::{
 
 use super::{
     blackboard::Blackboard,
-    node::{CARGO, Condition, Request},
+    node::{Condition, PAYLOAD_PORTS, Request},
 };
 use crate::{
-    decision::{Utterance, plain},
+    decision::{Utterance, unquoted},
     facts::Facts,
     reasoner::phrase,
 };
 
-/// The longest names of this many fit in one message.
+/// This many names fit in one message, however long they are.
 pub(super) const MAX_QUORUM: usize = 7;
 /// Beyond this many requests, the oldest is dropped.
 const MAX_RECEIVED: usize = 32;
@@ -31,7 +31,7 @@ enum Stage {
     Soft,
     Proposed,
     Committed,
-    /// With the agent's number in the quorum, from 1.
+    /// Holds the agent's number in the quorum, from 1.
     Confirmed(usize),
 }
 
@@ -43,21 +43,22 @@ struct Received {
 }
 
 /// A hard request of the agent's own that waits for its quorum.
-struct Asking {
+struct Proposal {
     node: usize,
     id: String,
     volunteers: Vec<String>,
 }
 
+/// The requests that one agent has received and made.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Requests {
     received: Vec<Received>,
-    asking: Vec<Asking>,
-    proposals: u32,
+    proposals: Vec<Proposal>,
+    last_id: u32,
     pub outbox: Vec<Utterance>,
 }
 
-impl Desk {
+impl Requests {
     pub(super) fn expire(&mut self, now: f32) {
         self.received.retain(|request| now <= request.deadline);
     }
@@ -69,15 +70,20 @@ impl Desk {
         let known =
             self.received.iter().position(|known| known.sender == sender && known.content.attribute("id") == id);
         match (datagram.message().performative(), known) {
-            ("request", _) => self.file(sender, content, Stage::Soft, now),
-            ("propose", _) => self.file(sender, content, Stage::Proposed, now),
-            ("accept", _) => self.enlist(sender, id),
+            ("request", _) => self.store(sender, content, Stage::Soft, now),
+            ("propose", _) => self.store(sender, content, Stage::Proposed, now),
+            ("accept", _) => self.add_volunteer(sender, id),
             ("confirm" | "cancel", Some(known)) => {
                 let request = self.received.remove(known);
                 let place = content.children.iter().position(|member| member.attribute("name") == Some(own_name));
-                if let Some(place) = place.filter(|_| request.stage == Stage::Committed) {
-                    let (stage, deadline) = (Stage::Confirmed(place + 1), now + GRACE_SECONDS);
-                    self.received.push(Received { stage, deadline, ..request });
+                if request.stage == Stage::Committed
+                    && let Some(place) = place
+                {
+                    self.received.push(Received {
+                        stage: Stage::Confirmed(place + 1),
+                        deadline: now + GRACE_SECONDS,
+                        ..request
+                    });
                 }
             }
             _ => {}
@@ -85,7 +91,7 @@ impl Desk {
     }
 
     /// A request replaces its sender's last one of that name.
-    fn file(&mut self, sender: &str, content: &Element, stage: Stage, now: f32) {
+    fn store(&mut self, sender: &str, content: &Element, stage: Stage, now: f32) {
         let name = content.attribute("name");
         self.received.retain(|known| known.sender != sender || known.content.attribute("name") != name);
         if self.received.len() == MAX_RECEIVED {
@@ -95,9 +101,9 @@ impl Desk {
         self.received.push(Received { sender: sender.into(), content: content.clone(), deadline, stage });
     }
 
-    fn enlist(&mut self, volunteer: &str, id: Option<&str>) {
-        let asking = self.asking.iter_mut().find(|asking| Some(asking.id.as_str()) == id);
-        if let Some(Asking { volunteers, .. }) = asking
+    fn add_volunteer(&mut self, volunteer: &str, id: Option<&str>) {
+        let proposal = self.proposals.iter_mut().find(|proposal| Some(proposal.id.as_str()) == id);
+        if let Some(Proposal { volunteers, .. }) = proposal
             && volunteers.len() < MAX_QUORUM
             && volunteers.iter().all(|known| known != volunteer)
         {
@@ -109,7 +115,7 @@ impl Desk {
     /// that it can do, and takes no other until that is settled.
     pub(super) fn take(&mut self, name: &str, facts: &Facts) -> Option<[Option<Value>; 5]> {
         let is_bound = |request: &Received| matches!(request.stage, Stage::Committed | Stage::Confirmed(_));
-        let is_free = self.asking.is_empty() && !self.received.iter().any(is_bound);
+        let is_free = self.proposals.is_empty() && !self.received.iter().any(is_bound);
         let is_due = |request: &Received| {
             let condition = || Condition::parse(request.content.attribute("condition").unwrap_or_default());
             request.content.attribute("name") == Some(name)
@@ -119,7 +125,7 @@ impl Desk {
         let Received { sender, content, deadline, stage } =
             self.received.remove(self.received.iter().position(is_due)?);
         if stage == Stage::Proposed {
-            self.send("accept", &sender, &about(content.attribute("id").unwrap_or_default()));
+            self.send("accept", &sender, &request_with_id(content.attribute("id").unwrap_or_default()));
             self.received.push(Received {
                 sender,
                 content,
@@ -128,54 +134,62 @@ impl Desk {
             });
             return None;
         }
-        let [x, z, target] = CARGO.map(|port| content.attribute(port).map(phrase::word));
+        let [x, z, target] = PAYLOAD_PORTS.map(|port| content.attribute(port).map(phrase::word));
         let number = if let Stage::Confirmed(number) = stage { number } else { 0 };
         Some([x, z, target, Some(Value::symbol(&sender)), Some(Value::Integer(number as i64))])
     }
 
     /// Sends a request, which is a hard one if it has a node that waits. `None` if a port has no value.
     pub(super) fn ask(&mut self, request: &Request, waiting: Option<usize>, blackboard: &Blackboard) -> Option<()> {
-        let receiver = plain(blackboard.get(&request.receiver)?);
+        let receiver = unquoted(blackboard.get(&request.receiver)?);
         let mut content = Element::new("request")
             .with("name", &request.name)
             .with("condition", &request.condition)
             .with("seconds", blackboard.seconds(&request.milliseconds)?);
-        for (port, input) in CARGO.iter().zip(&request.cargo).filter_map(|(port, input)| Some((port, input.as_ref()?)))
-        {
-            content = content.with(port, plain(blackboard.get(input)?));
+        for (port, input) in PAYLOAD_PORTS.iter().zip(&request.payload) {
+            if let Some(input) = input {
+                content = content.with(port, unquoted(blackboard.get(input)?));
+            }
         }
         if let Some(node) = waiting {
-            self.proposals += 1;
-            content = content.with("id", self.proposals);
-            self.asking.push(Asking { node, id: self.proposals.to_string(), volunteers: Vec::new() });
+            self.last_id += 1;
+            content = content.with("id", self.last_id);
+            self.proposals.push(Proposal { node, id: self.last_id.to_string(), volunteers: Vec::new() });
         }
         self.send(if waiting.is_some() { "propose" } else { "request" }, &receiver, &content);
         Some(())
     }
 
-    /// Whether the node's request has its quorum. If so, the first who committed are told to act.
+    /// Whether the node's request has its quorum. If so, the agents that committed first are told to act.
     pub(super) fn confirm(&mut self, node: usize, quorum: usize) -> bool {
-        let index = self.asking.iter().position(|asking| asking.node == node && asking.volunteers.len() >= quorum);
-        let Some(Asking { id, volunteers, .. }) = index.map(|index| self.asking.remove(index)) else { return false };
+        let index =
+            self.proposals.iter().position(|proposal| proposal.node == node && proposal.volunteers.len() >= quorum);
+        let Some(Proposal { id, volunteers, .. }) = index.map(|index| self.proposals.remove(index)) else {
+            return false;
+        };
         let children = volunteers.iter().take(quorum).map(|name| Element::new("member").with("name", name)).collect();
-        self.send("confirm", ALL, &Element { children, ..about(&id) });
+        self.send("confirm", ALL, &Element { children, ..request_with_id(&id) });
         true
     }
 
-    /// Frees those who have committed to the node's request, if it still waits.
+    /// Releases the agents that have committed to the node's request, if it still waits.
     pub(super) fn cancel(&mut self, node: usize) {
-        if let Some(index) = self.asking.iter().position(|asking| asking.node == node) {
-            let Asking { id, .. } = self.asking.remove(index);
-            self.send("cancel", ALL, &about(&id));
+        if let Some(index) = self.proposals.iter().position(|proposal| proposal.node == node) {
+            let Proposal { id, .. } = self.proposals.remove(index);
+            self.send("cancel", ALL, &request_with_id(&id));
         }
     }
 
     fn send(&mut self, performative: &str, receiver: &str, content: &Element) {
-        let (performative, receiver, content) = (performative.into(), receiver.into(), content.to_string());
-        self.outbox.push(Utterance::Own { performative, receiver, content, parameters: Vec::new() });
+        self.outbox.push(Utterance::Custom {
+            performative: performative.into(),
+            receiver: receiver.into(),
+            content: content.to_string(),
+            parameters: Vec::new(),
+        });
     }
 }
 
-fn about(id: &str) -> Element {
+fn request_with_id(id: &str) -> Element {
     Element::new("request").with("id", id)
 }

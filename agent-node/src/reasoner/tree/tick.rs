@@ -3,10 +3,10 @@
 use super::{
     blackboard::{Blackboard, Input},
     node::{
-        Handler, Node, Request, Resume, Role,
+        Handler, Node, NodeKind, Request, Resume,
         Status::{self, Failure, Idle, Running, Success},
     },
-    requests::Desk,
+    requests::Requests,
 };
 use crate::{
     decision::{Decision, Tactics},
@@ -14,7 +14,7 @@ use crate::{
     knowledge::Knowledge,
 };
 
-/// What one node of one agent has come to.
+/// The state of one node in one agent's tree.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
     pub status: Status,
@@ -30,7 +30,7 @@ pub(super) struct TreeState {
     pub progress: Vec<Progress>,
     pub blackboard: Blackboard,
     pub tactics: Tactics,
-    pub desk: Desk,
+    pub requests: Requests,
 }
 
 pub(super) struct Tick<'a> {
@@ -45,16 +45,17 @@ pub(super) struct Tick<'a> {
 
 impl Tick<'_> {
     pub(super) fn tick(&mut self, index: usize) -> Status {
-        let (node, progress) = (&self.nodes[index], &mut self.state.progress[index]);
-        let is_fresh = progress.status != Running;
-        if is_fresh {
+        let node = &self.nodes[index];
+        let progress = &mut self.state.progress[index];
+        let is_starting = progress.status != Running;
+        if is_starting {
             progress.started = self.knowledge.now;
-            if !matches!(node.role, Role::Chain { resume: Resume::AtUnfinished, .. }) {
+            if !matches!(node.kind, NodeKind::Chain { resume: Resume::AtUnfinished, .. }) {
                 progress.count = 0;
             }
         }
         // A node with a port that has no value fails.
-        let status = self.play(index, is_fresh).unwrap_or(Failure);
+        let status = self.run_node(index, is_starting).unwrap_or(Failure);
         if status != Running {
             self.stop(index);
         }
@@ -68,37 +69,41 @@ impl Tick<'_> {
         }
     }
 
-    /// Ends whatever a node has under way.
+    /// Cancels a node's request, and halts its children.
     fn stop(&mut self, index: usize) {
-        self.state.desk.cancel(index);
-        self.nodes[index].children.iter().for_each(|&child| self.halt(child));
+        self.state.requests.cancel(index);
+        for &child in &self.nodes[index].children {
+            self.halt(child);
+        }
     }
 
-    fn play(&mut self, index: usize, is_fresh: bool) -> Option<Status> {
-        let Node { role, children, line, .. } = &self.nodes[index];
-        Some(match role {
-            Role::Leaf(leaf) => self.leaf(leaf, *line)?,
-            &Role::Chain { goes_on, resume } => self.chain(index, goes_on, resume),
-            &Role::Parallel { successes, failures } => self.parallel(children, successes, failures),
-            &Role::Choice { is_reactive } => self.choose(index, is_reactive),
-            &Role::Map { success, failure } => match self.tick(children[0]) {
+    fn run_node(&mut self, index: usize, is_starting: bool) -> Option<Status> {
+        let Node { kind, children, line, .. } = &self.nodes[index];
+        Some(match kind {
+            NodeKind::Leaf(leaf) => self.leaf(leaf, *line)?,
+            &NodeKind::Chain { continues_on, resume } => self.chain(index, continues_on, resume),
+            &NodeKind::Parallel { successes, failures } => self.parallel(children, successes, failures),
+            &NodeKind::Choice { is_reactive } => self.choose(index, is_reactive),
+            &NodeKind::Map { success, failure } => match self.tick(children[0]) {
                 Success => success,
                 Failure => failure,
                 running => running,
             },
-            Role::Loop { goes_on, times } => self.repeat(index, *goes_on, self.state.blackboard.number(times)?),
-            Role::Timeout(limit) if self.has_lasted(index, limit)? => Failure,
-            Role::Timeout(_) => self.tick(children[0]),
-            Role::Delay(wait) if !self.has_lasted(index, wait)? => Running,
-            Role::Delay(_) => children.first().map_or(Success, |&child| self.tick(child)),
-            Role::Cooldown(_) if is_fresh && self.knowledge.now < self.state.progress[index].ready_at => Failure,
-            Role::Cooldown(rest) => {
-                self.put_off(index, rest)?;
+            NodeKind::Loop { continues_on, times } => {
+                self.repeat(index, *continues_on, self.state.blackboard.number(times)?)
+            }
+            NodeKind::Timeout(limit) if self.has_lasted(index, limit)? => Failure,
+            NodeKind::Timeout(_) => self.tick(children[0]),
+            NodeKind::Delay(wait) if !self.has_lasted(index, wait)? => Running,
+            NodeKind::Delay(_) => children.first().map_or(Success, |&child| self.tick(child)),
+            NodeKind::Cooldown(_) if is_starting && self.knowledge.now < self.state.progress[index].ready_at => Failure,
+            NodeKind::Cooldown(rest) => {
+                self.set_ready_time(index, rest)?;
                 self.tick(children[0])
             }
-            Role::Service(period) => self.serve(index, period, is_fresh)?,
-            Role::HardRequest { request, quorum } => self.gather(index, request, *quorum, is_fresh)?,
-            Role::Handler(handler) => self.handle(handler, children[0], is_fresh)?,
+            NodeKind::Service(period) => self.serve(index, period, is_starting)?,
+            NodeKind::HardRequest { request, quorum } => self.hard_request(index, request, *quorum, is_starting)?,
+            NodeKind::Handler(handler) => self.handle(handler, children[0], is_starting)?,
         })
     }
 
@@ -106,17 +111,18 @@ impl Tick<'_> {
         Some(self.knowledge.now - self.state.progress[index].started >= self.state.blackboard.seconds(milliseconds)?)
     }
 
-    fn put_off(&mut self, index: usize, milliseconds: &Input) -> Option<()> {
+    fn set_ready_time(&mut self, index: usize, milliseconds: &Input) -> Option<()> {
         self.state.progress[index].ready_at = self.knowledge.now + self.state.blackboard.seconds(milliseconds)?;
         Some(())
     }
 
-    fn chain(&mut self, index: usize, goes_on: Status, resume: Resume) -> Status {
+    fn chain(&mut self, index: usize, continues_on: Status, resume: Resume) -> Status {
         let children = &self.nodes[index].children;
         let was_at = self.state.progress[index].count;
-        for at in if resume == Resume::FromFirst { 0 } else { was_at }..children.len() {
+        let first = if resume == Resume::FromFirst { 0 } else { was_at };
+        for at in first..children.len() {
             let status = self.tick(children[at]);
-            if status != goes_on {
+            if status != continues_on {
                 if was_at > at {
                     self.halt(children[was_at]);
                 }
@@ -125,11 +131,12 @@ impl Tick<'_> {
             }
         }
         self.state.progress[index].count = 0;
-        goes_on
+        continues_on
     }
 
     fn parallel(&mut self, children: &[usize], successes: usize, failures: usize) -> Status {
-        let (mut succeeded, mut failed) = (0, 0);
+        let mut succeeded = 0;
+        let mut failed = 0;
         for &child in children {
             let status = match self.state.progress[child].status {
                 Idle | Running => self.tick(child),
@@ -149,11 +156,15 @@ impl Tick<'_> {
     fn choose(&mut self, index: usize, is_reactive: bool) -> Status {
         let children = &self.nodes[index].children;
         let was_at = self.state.progress[index].count;
-        let at = match (is_reactive || was_at == 0).then(|| self.tick(children[0])) {
-            Some(Success) => 1,
-            Some(Failure) => 2,
-            Some(_) => 0,
-            None => was_at,
+        // The children are the condition, the branch for its success and the branch for its failure.
+        let at = if is_reactive || was_at == 0 {
+            match self.tick(children[0]) {
+                Success => 1,
+                Failure => 2,
+                Idle | Running => 0,
+            }
+        } else {
+            was_at
         };
         if was_at != at {
             self.halt(children[was_at]);
@@ -162,10 +173,10 @@ impl Tick<'_> {
         if at == 0 { Running } else { children.get(at).map_or(Failure, |&child| self.tick(child)) }
     }
 
-    /// One turn in a tick, so that no loop can hold up a decision.
-    fn repeat(&mut self, index: usize, goes_on: Status, times: f32) -> Status {
-        let status = if times == 0.0 { goes_on } else { self.tick(self.nodes[index].children[0]) };
-        if status != goes_on {
+    /// Runs the child only once in a tick, so that a loop cannot stall a decision.
+    fn repeat(&mut self, index: usize, continues_on: Status, times: f32) -> Status {
+        let status = if times == 0.0 { continues_on } else { self.tick(self.nodes[index].children[0]) };
+        if status != continues_on {
             return status;
         }
         let count = &mut self.state.progress[index].count;
@@ -173,11 +184,12 @@ impl Tick<'_> {
         if times >= 0.0 && *count as f32 >= times { status } else { Running }
     }
 
-    fn serve(&mut self, index: usize, period: &Input, is_fresh: bool) -> Option<Status> {
-        let (service, main) = (self.nodes[index].children[0], self.nodes[index].children[1]);
-        let is_due = is_fresh || self.knowledge.now >= self.state.progress[index].ready_at;
+    fn serve(&mut self, index: usize, period: &Input, is_starting: bool) -> Option<Status> {
+        let service = self.nodes[index].children[0];
+        let main = self.nodes[index].children[1];
+        let is_due = is_starting || self.knowledge.now >= self.state.progress[index].ready_at;
         if is_due {
-            self.put_off(index, period)?;
+            self.set_ready_time(index, period)?;
         }
         if is_due || self.state.progress[service].status == Running {
             self.tick(service);
@@ -185,22 +197,25 @@ impl Tick<'_> {
         Some(self.tick(main))
     }
 
-    fn gather(&mut self, index: usize, request: &Request, quorum: usize, is_fresh: bool) -> Option<Status> {
+    fn hard_request(&mut self, index: usize, request: &Request, quorum: usize, is_starting: bool) -> Option<Status> {
         let child = self.nodes[index].children[0];
-        if is_fresh {
-            self.state.desk.ask(request, Some(index), &self.state.blackboard)?;
+        if is_starting {
+            self.state.requests.ask(request, Some(index), &self.state.blackboard)?;
         }
-        if self.state.progress[child].status == Running || self.state.desk.confirm(index, quorum) {
+        if self.state.progress[child].status == Running || self.state.requests.confirm(index, quorum) {
             return Some(self.tick(child));
         }
         Some(if self.has_lasted(index, &request.milliseconds)? { Failure } else { Running })
     }
 
-    fn handle(&mut self, handler: &Handler, child: usize, is_fresh: bool) -> Option<Status> {
-        if is_fresh {
-            let values = self.state.desk.take(&handler.name, self.facts)?;
-            let outputs = handler.outputs.iter().zip(values).filter_map(|(key, value)| Some(((*key)?, value)));
-            outputs.for_each(|(key, value)| self.state.blackboard.set(key, value));
+    fn handle(&mut self, handler: &Handler, child: usize, is_starting: bool) -> Option<Status> {
+        if is_starting {
+            let values = self.state.requests.take(&handler.name, self.facts)?;
+            for (key, value) in handler.outputs.iter().zip(values) {
+                if let Some(key) = key {
+                    self.state.blackboard.set(*key, value);
+                }
+            }
         }
         Some(self.tick(child))
     }

@@ -1,0 +1,165 @@
+//! Runs the behaviour of an agent's current goal.
+
+use std::sync::Arc;
+
+use muss_protocol::{
+    AgentId, Command, ItemKind, Random, Vec2,
+    geometry::{direction, heading, right_of},
+};
+
+use super::{
+    Behaviour, BodyAdapter, Context, Intent, Skill,
+    attack::Attack,
+    explore::Explorer,
+    flee::Flee,
+    go_to::{GoTo, Hold, Patrol},
+    gunnery::Gunner,
+    seek::{BackUp, SeekEnemy, SeekFriend, SeekItem},
+    take_cover::{AttackFromCover, SeekCover},
+    watch::keep_watch,
+};
+use crate::{
+    decision::{Goal, Tactic, Tactics},
+    knowledge::Knowledge,
+    navigation::Navigator,
+    prefetch::prefetch,
+};
+
+fn built_in_behaviour(goal: Goal, knowledge: &Knowledge) -> Box<dyn Behaviour> {
+    match goal {
+        Goal::AttackNear(named) => Box::new(Attack::near(named)),
+        Goal::AttackFar(named) => Box::new(Attack::far(named)),
+        Goal::AttackCover(named) => Box::new(AttackFromCover::new(named, knowledge.now)),
+        Goal::Flee => Box::new(Flee::default()),
+        Goal::SeekEnemy => Box::new(SeekEnemy),
+        Goal::SeekFriend => Box::new(SeekFriend::default()),
+        Goal::SeekHealth => Box::new(SeekItem(ItemKind::Health)),
+        Goal::SeekAmmo => Box::new(SeekItem(ItemKind::Ammo)),
+        Goal::SeekCover => Box::new(SeekCover::default()),
+        Goal::Backup => Box::new(BackUp),
+        Goal::GoTo(place) => Box::new(GoTo::new(place)),
+        Goal::Patrol => Box::new(Patrol::new(knowledge)),
+        Goal::Hold => Box::new(Hold),
+    }
+}
+
+/// What an agent is doing, as far as its radio reports need to know.
+#[derive(Clone, Copy)]
+pub(crate) struct Activity<'a> {
+    pub target: Option<AgentId>,
+    pub destination: Option<Vec2>,
+    pub skill: Option<&'a dyn Skill>,
+}
+
+pub(crate) struct BehaviourRunner {
+    pub navigator: Navigator,
+    random: Random,
+    gunner: Gunner,
+    explorer: Explorer,
+    goal: Goal,
+    behaviour: Box<dyn Behaviour>,
+    skill: Option<Arc<dyn Skill>>,
+    /// The skill has changed since `behaviour` was made.
+    is_behaviour_stale: bool,
+    /// `None` for a body that takes the behaviours' intents as they are.
+    adapter: Option<Box<dyn BodyAdapter>>,
+    step: &'static str,
+}
+
+impl BehaviourRunner {
+    pub(crate) fn new(navigator: Navigator, adapter: Option<Box<dyn BodyAdapter>>, seed: u64) -> Self {
+        Self {
+            navigator,
+            random: Random::new(seed),
+            gunner: Gunner::default(),
+            explorer: Explorer::default(),
+            goal: Goal::Hold,
+            behaviour: Box::new(Hold),
+            skill: None,
+            is_behaviour_stale: false,
+            adapter,
+            step: "",
+        }
+    }
+
+    pub(crate) fn skill(&self) -> Option<&dyn Skill> {
+        self.skill.as_deref()
+    }
+
+    /// Takes effect at the next call of `pursue`.
+    pub(crate) fn set_skill(&mut self, skill: Option<Arc<dyn Skill>>) {
+        self.is_behaviour_stale |= self.skill.is_some() || skill.is_some();
+        self.skill = skill;
+    }
+
+    pub(crate) fn prefetch(&self, will_look: bool) {
+        prefetch(&*self.behaviour);
+        if will_look {
+            self.gunner.prefetch();
+            prefetch(self.navigator.crates());
+        }
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub(crate) fn step(&self) -> &'static str {
+        self.step
+    }
+
+    pub(crate) fn activity(&self) -> Activity<'_> {
+        Activity { target: self.gunner.target(), destination: self.navigator.destination(), skill: self.skill() }
+    }
+
+    /// This tick's command.
+    pub(crate) fn pursue(&mut self, goal: Goal, tactics: Tactics, knowledge: &mut Knowledge) -> Command {
+        let body_heading = knowledge.facing;
+        if let Some(adapter) = &self.adapter {
+            knowledge.facing = adapter.view_heading(knowledge);
+        }
+        let intent = self.run_behaviour(goal, tactics, knowledge);
+        knowledge.facing = body_heading;
+        self.step = intent.step;
+        match &mut self.adapter {
+            Some(adapter) => adapter.command(&intent, &self.navigator, knowledge),
+            None => self.navigator.assist(walking_command(intent, body_heading)),
+        }
+    }
+
+    fn run_behaviour(&mut self, goal: Goal, tactics: Tactics, knowledge: &mut Knowledge) -> Intent {
+        self.navigator.discover(knowledge);
+        let Self { navigator, random, gunner, explorer, .. } = self;
+        let mut context = Context { knowledge, navigator, random, gunner, explorer, tactics };
+        if std::mem::take(&mut self.is_behaviour_stale) || goal != self.goal {
+            // When only the destination changes, the navigator judges whether its route still serves.
+            if !matches!((goal, self.goal), (Goal::GoTo(_), Goal::GoTo(_))) {
+                self.behaviour.halt(&mut context);
+            }
+            let from_skill = self.skill.as_ref().and_then(|skill| skill.behaviour_for(goal));
+            self.behaviour = from_skill.unwrap_or_else(|| built_in_behaviour(goal, context.knowledge));
+            self.goal = goal;
+        }
+        if tactics.has(Tactic::Sweep) && context.knowledge.has_just_looked() {
+            context.explorer.mark_visited(context.knowledge);
+        }
+        let intent = self.behaviour.act(&mut context);
+        if intent.look.is_none() { keep_watch(intent, &mut context) } else { intent }
+    }
+}
+
+/// Turns an intent into the axes of a body with this `facing`.
+fn walking_command(intent: Intent, facing: f32) -> Command {
+    let Intent { movement, look, pitch, crouch, jump, shoot, strike, .. } = intent;
+    let forward = direction(facing);
+    Command {
+        forward: movement.dot(forward),
+        right: movement.dot(right_of(forward)),
+        look: look.or_else(|| (movement != Vec2::ZERO).then(|| heading(movement))),
+        pitch,
+        jump,
+        crouch,
+        shoot,
+        strike,
+    }
+}

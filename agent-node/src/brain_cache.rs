@@ -1,0 +1,66 @@
+//! Makes the minds of a match, and compiles each brain only once.
+
+use std::sync::Arc;
+
+use muss_files::Diagnostic;
+use muss_protocol::{Brain, Briefing, Member, Society};
+
+use crate::{
+    behaviour::BehaviourRunner, crew::Crew, error::BrainError, kinds, knowledge::Knowledge, maps::Maps, mind::Mind,
+    navigation::Navigator, reasoner::CompiledBrain, tank,
+};
+
+/// Beyond this many, the cache drops the compiled brains that the next crew does not need.
+const KEPT_BRAINS: usize = 32;
+
+/// Makes crews, and keeps their compiled brains for later crews.
+#[derive(Default)]
+pub struct BrainCache {
+    brains: Vec<(Arc<Brain>, Arc<dyn CompiledBrain>)>,
+}
+
+impl BrainCache {
+    /// Fresh minds for the seats of a briefing.
+    pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
+        let setting = &briefing.setting;
+        if self.brains.len() > KEPT_BRAINS {
+            self.brains.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
+        }
+        let leaders = leaders(&setting.society);
+        let mut maps = Maps::new(setting);
+        let mut minds = Vec::with_capacity(briefing.seats.len());
+        for seat in &briefing.seats {
+            let brain = self.compile(&seat.brain)?;
+            let knowledge = Knowledge::new(setting.clone(), seat, leaders[seat.agent.index()]);
+            let navigator = Navigator::new(maps.for_agent(&knowledge.body, brain.pursues_goals()));
+            let runner = BehaviourRunner::new(navigator, tank::adapter_for(&knowledge.body), seat.seed);
+            minds.push(Mind::new(seat, brain, knowledge, runner));
+        }
+        Ok(Crew::new(setting.clone(), minds, maps.into_shown()))
+    }
+
+    fn compile(&mut self, brain: &Arc<Brain>) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+        if let Some((_, compiled)) = self.brains.iter().find(|(known, _)| known == brain) {
+            return Ok(compiled.clone());
+        }
+        let compiled = kinds::load(brain)?;
+        self.brains.push((brain.clone(), compiled.clone()));
+        Ok(compiled)
+    }
+}
+
+/// For each agent, whether it is a leader: someone else hears its association's radio, and it outranks all who do.
+fn leaders(society: &Society) -> Vec<bool> {
+    let mut ranks = vec![Vec::new(); society.associations().len()];
+    for member in society.members() {
+        ranks[member.association.index()].push(member.rank);
+    }
+    for association_ranks in &mut ranks {
+        association_ranks.sort_unstable();
+    }
+    let leads = |member: &Member| match ranks[member.association.index()][..] {
+        [.., second_highest, _] => member.rank > second_highest,
+        _ => society.audience(member.association).len() > 1,
+    };
+    society.members().iter().map(leads).collect()
+}

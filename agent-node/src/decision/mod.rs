@@ -1,0 +1,41 @@
+//! What a reasoner may choose.
+
+mod goal;
+mod tactics;
+mod utterance;
+mod words;
+
+pub(crate) use goal::Goal;
+use muss_clips::Value;
+use muss_protocol::{AgentId, Command};
+pub(crate) use tactics::{Tactic, Tactics};
+pub(crate) use utterance::{Reach, Topic, Utterance};
+pub(crate) use words::unquoted;
+
+use crate::memory::{Memorable, Note};
+
+/// The most things of one sort that a decision may say, remember or forget.
+pub(crate) const MAX_PER_DECISION: usize = 64;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Decision {
+    pub goal: Option<Goal>,
+    /// Set when the brain gives the command itself, instead of a behaviour.
+    pub sticks: Option<Command>,
+    /// Shown in place of the goal while `sticks` is set.
+    pub label: Option<&'static str>,
+    pub tactics: Tactics,
+    pub says: Vec<Utterance>,
+    /// Each note with the seconds for which to keep it.
+    pub remembers: Vec<(Note, f32)>,
+    /// A note that starts with one of these lists is forgotten.
+    pub forgets: Vec<Vec<Value>>,
+    /// The agent whose offer of a skill to accept.
+    pub adopts: Option<AgentId>,
+}
+
+impl Decision {
+    pub(crate) fn remember(&mut self, fields: &[Value], seconds: Option<f32>) {
+        self.remembers.push((Note(fields.to_vec()), seconds.unwrap_or(Note::VALIDITY)));
+    }
+}

@@ -1,0 +1,76 @@
+//! The facilitator's outgoing messages.
+
+use std::collections::VecDeque;
+
+use muss_protocol::{
+    AssociationId, Speech,
+    kqml::{Element, Message, Value},
+    radio::MAX_MESSAGE_BYTES,
+};
+
+use super::service::enclose;
+use crate::knowledge::Knowledge;
+
+/// About as many messages as can be sent in a second. Any more are dropped.
+const MAX_QUEUED: usize = 256;
+
+/// The sender of a request to the facilitator, with what is needed to answer it.
+#[derive(Clone)]
+pub(super) struct Client {
+    pub name: String,
+    pub group: AssociationId,
+    /// Its `:reply-with`.
+    pub label: Option<Value>,
+}
+
+#[derive(Default)]
+pub(super) struct Outbox(VecDeque<Speech>);
+
+impl Outbox {
+    /// Gives `false` if the message is too long for the radio.
+    pub(super) fn send(&mut self, message: Message, to: &Client, knowledge: &Knowledge) -> bool {
+        let message = message
+            .with("sender", Value::name(&knowledge.member().name))
+            .with("receiver", Value::name(&to.name))
+            .with("association", Value::name(&knowledge.setting.society[to.group].name));
+        let text = message.to_string();
+        let fits = text.len() <= MAX_MESSAGE_BYTES;
+        if fits && self.0.len() < MAX_QUEUED {
+            self.0.push_back(Speech { agent: Some(knowledge.me), text, group: Some(to.group) });
+        }
+        fits
+    }
+
+    /// Passes a message on, in answer to what `to` asked.
+    pub(super) fn relay(&mut self, message: &Message, to: &Client, knowledge: &Knowledge) {
+        if !self.send(in_reply(forward(message, &to.name), to), to, knowledge) {
+            self.decline("error", "the answer is too long to pass on", to, knowledge);
+        }
+    }
+
+    pub(super) fn decline(&mut self, performative: &str, reason: &str, to: &Client, knowledge: &Knowledge) {
+        let reason = Element { text: reason.into(), ..Element::new("reason") };
+        self.send(in_reply(Message::new(performative, "", "", "", reason.to_string()), to), to, knowledge);
+    }
+
+    /// Takes as many messages as an agent may send in one tick.
+    pub(super) fn take(&mut self) -> impl Iterator<Item = Speech> {
+        self.0.drain(..self.0.len().min(Speech::MAX_PER_TICK))
+    }
+}
+
+/// Nobody may speak under another's name, so a message that is passed on travels inside a `forward`.
+pub(super) fn forward(message: &Message, to: &str) -> Message {
+    Message::new("forward", "", "", "", String::new())
+        .with("language", Value::name("KQML"))
+        .with("from", Value::name(message.sender().unwrap_or_default()))
+        .with("to", Value::name(to))
+        .with("content", enclose(message))
+}
+
+fn in_reply(message: Message, to: &Client) -> Message {
+    match &to.label {
+        Some(label) => message.with("in-reply-to", label.clone()),
+        None => message,
+    }
+}

@@ -1,0 +1,103 @@
+//! Chooses the map that each agent of a crew finds its way by.
+
+use std::sync::Arc;
+
+use muss_protocol::{Setting, body::BodySpec};
+
+use crate::{
+    navigation::Map,
+    tank::{self, MapKind},
+};
+
+/// The maps that a crew has needed so far. Which one an agent gets never depends on who else is in its crew.
+pub(crate) struct Maps<'a> {
+    setting: &'a Setting,
+    /// Whether any agent in the whole match walks, in this crew or another.
+    match_has_walkers: bool,
+    made: Vec<(MapKind, Arc<Map>)>,
+}
+
+impl<'a> Maps<'a> {
+    pub(crate) fn new(setting: &'a Setting) -> Self {
+        let society = &setting.society;
+        let match_has_walkers =
+            society.agent_ids().any(|agent| tank::map_kind(society.body(agent)) == MapKind::Walking);
+        Self { setting, match_has_walkers, made: Vec::new() }
+    }
+
+    /// `pursues_goals` is whether the agent's brain uses the behaviours, which are what reads a map.
+    pub(crate) fn for_agent(&mut self, body: &BodySpec, pursues_goals: bool) -> Arc<Map> {
+        match tank::map_kind(body) {
+            MapKind::Driving(_) | MapKind::Blank if !pursues_goals => self.get(MapKind::Blank),
+            // Released matches play this way: beside walkers, a body that needs no map pursues goals by theirs.
+            MapKind::Blank if self.match_has_walkers => self.get(MapKind::Walking),
+            kind => self.get(kind),
+        }
+    }
+
+    /// The map for the viewer: the walkers' map, unless the crew has agents and none of them uses it.
+    pub(crate) fn into_shown(mut self) -> Option<Arc<Map>> {
+        if self.made.is_empty() || self.made.iter().any(|(kind, _)| *kind == MapKind::Walking) {
+            return Some(self.get(MapKind::Walking));
+        }
+        self.made.into_iter().find(|(kind, _)| *kind != MapKind::Blank).map(|(_, map)| map)
+    }
+
+    fn get(&mut self, kind: MapKind) -> Arc<Map> {
+        if let Some((_, map)) = self.made.iter().find(|(known, _)| *known == kind) {
+            return map.clone();
+        }
+        let Setting { level, rules, .. } = self.setting;
+        let map = match kind {
+            MapKind::Walking => Map::of(level, rules),
+            MapKind::Driving(shape) => Map::of(&tank::level_for_driving(level, &shape), rules),
+            MapKind::Blank => Map::blank(level),
+        };
+        self.made.push((kind, map.clone()));
+        map
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use muss_protocol::{BodyKind, Vec2};
+
+    use super::*;
+    use crate::{navigation::Navigator, test_briefing::briefing};
+
+    /// Whether a map leads straight through the wall, which ends at x = 5, close past its end, and along the fence.
+    fn passes(map: Arc<Map>) -> [bool; 3] {
+        let navigator = Navigator::new(map);
+        [0.0, 6.5, 18.5].map(|x| navigator.is_straight_walk(Vec2::new(x, -10.0), Vec2::new(x, 10.0)))
+    }
+
+    #[test]
+    fn a_map_does_not_depend_on_the_rest_of_the_crew() {
+        let soldier = BodyKind::Soldier.spec();
+        let blind = BodyKind::Cannon.spec();
+        let mut seeing = blind.clone();
+        seeing.senses.sight = true;
+        let setting = briefing(&[soldier.clone(), blind.clone(), seeing.clone()], "a.clp", "").setting;
+        let mut mixed = Maps::new(&setting);
+        for (body, pursues_goals, expected) in [
+            (&soldier, true, [false, true, true]),
+            (&blind, false, [true, true, true]),
+            (&blind, true, [false, true, true]),
+            (&seeing, true, [false, false, false]),
+        ] {
+            let mut alone = Maps::new(&setting);
+            assert_eq!(passes(alone.for_agent(body, pursues_goals)), expected);
+            assert_eq!(passes(mixed.for_agent(body, pursues_goals)), expected);
+            assert_eq!(alone.into_shown().is_some(), pursues_goals);
+        }
+    }
+
+    #[test]
+    fn a_match_of_blind_tanks_bakes_no_map_whatever_their_brains() {
+        let blind = [BodyKind::Cannon.spec()];
+        let setting = briefing(&blind, "a.clp", "").setting;
+        let mut maps = Maps::new(&setting);
+        assert_eq!(passes(maps.for_agent(&blind[0], true)), [true; 3]);
+        assert!(maps.into_shown().is_none());
+    }
+}

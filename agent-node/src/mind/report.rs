@@ -1,0 +1,59 @@
+//! What a mind tells the world about its decisions and faults.
+
+use muss_files::printable;
+use muss_protocol::{Commands, wire};
+
+use super::Mind;
+
+/// The goal that is shown for an agent whose brain has failed.
+const STOPPED: &str = "stopped";
+/// The goal that is shown for an agent whose brain gives the commands itself.
+const STICKS: &str = "sticks";
+
+/// What the world was last told.
+#[derive(Default)]
+pub(super) struct Reported {
+    goal: &'static str,
+    /// From [`Reasoner::explain`](crate::reasoner::Reasoner::explain).
+    steps: Vec<String>,
+}
+
+impl Mind {
+    pub(super) fn goal_name(&self) -> &'static str {
+        if self.fault.is_some() {
+            STOPPED
+        } else if self.decision.sticks.is_some() {
+            self.decision.label.unwrap_or(STICKS)
+        } else {
+            self.runner.goal().name()
+        }
+    }
+
+    /// Reports the decision if it differs from the last report, or if `again` is set.
+    #[inline]
+    pub(super) fn report_decision(&mut self, has_decided: bool, again: bool, explain: bool, out: &mut Commands) {
+        let goal = self.goal_name();
+        let mut must_report = again || self.reported.goal != goal;
+        self.reported.goal = goal;
+        if explain && (has_decided || must_report) {
+            let steps = self.reasoner.explain();
+            must_report |= steps != self.reported.steps;
+            self.reported.steps = steps;
+        }
+        if must_report {
+            let mut decision = wire::Decision { agent: self.agent().0, goal: goal.into(), ..Default::default() };
+            if explain {
+                decision.facts = self.facts.describe(self.reasoner.interest());
+                decision.rules = self.reported.steps.clone();
+            }
+            out.decisions.push(decision);
+        }
+    }
+
+    #[inline]
+    pub(super) fn report_fault(&self, out: &mut Commands) {
+        if let Some(fault) = &self.fault {
+            out.faults.push(wire::Fault { agent: self.agent().0, reason: printable(&fault.to_string()).into() });
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The CLIPS reasoner. To decide, it resets the engine, asserts the facts, runs the rules and reads their conclusions.
+
+mod book;
+mod cache;
+mod think;
+mod warnings;
+
+use std::{cell::Cell, sync::Arc};
+
+use muss_clips::Engine;
+use muss_files::{Diagnostic, printable};
+use muss_protocol::Brain;
+pub use think::{Thought, think_once};
+
+use self::{
+    book::{RuleBook, diagnostic},
+    cache::CachedDecision,
+};
+use super::{CompiledBrain, Reasoner};
+use crate::{
+    decision::{Decision, MAX_PER_DECISION},
+    facts::{Facts, Interest},
+    knowledge::Knowledge,
+};
+
+pub(crate) const KIND: &str = "clips";
+/// Hundreds of times what the built-in brains need, and spent in a few milliseconds.
+const STEPS_PER_DECISION: u64 = 200_000;
+/// What an agent prints is logged for only this many of its decisions.
+const MAX_PRINTS: u32 = 1000;
+
+pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+    Ok(Arc::new(RuleBook::compile(brain)?))
+}
+
+impl CompiledBrain for RuleBook {
+    fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
+        Box::new(RuleReasoner { book: self, seed, engine: None, cache_key: Vec::new(), cached: None, prints: 0 })
+    }
+
+    fn warnings(&self, given: &[&str]) -> Vec<Diagnostic> {
+        warnings::warnings(self, given)
+    }
+}
+
+struct RuleReasoner {
+    book: Arc<RuleBook>,
+    seed: u64,
+    /// Made when it is needed, and dropped when a decision goes into the cache, which saves memory in large matches.
+    engine: Option<Box<Engine>>,
+    /// A buffer for the key of the current facts.
+    cache_key: Vec<u64>,
+    /// The cache's entry for the last decision, if it has one.
+    cached: Option<Arc<CachedDecision>>,
+    prints: u32,
+}
+
+impl Reasoner for RuleReasoner {
+    fn interest(&self) -> &Interest {
+        &self.book.interest
+    }
+
+    fn would_repeat_decision(&mut self, facts: &Facts) -> bool {
+        let Self { book, cache_key, cached: Some(last), .. } = self else { return false };
+        book.program.cache_key(book.inputs(facts), cache_key).is_some() && *cache_key == last.key
+    }
+
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+        let Self { book, cache_key, .. } = self;
+        let cache = book.cache.as_ref().filter(|_| book.program.cache_key(book.inputs(facts), cache_key).is_some());
+        self.cached = cache.and_then(|cache| cache.get(cache_key));
+        if let Some(cached) = &self.cached {
+            return Ok(cached.decision.clone());
+        }
+        let engine = self.engine.get_or_insert_with(|| Box::new(Engine::new(book.program.clone(), self.seed)));
+        run(engine, book, facts).map_err(diagnostic)?;
+        let printed = engine.take_printed();
+        if !printed.is_empty() && self.prints < MAX_PRINTS {
+            self.prints += 1;
+            tracing::info!("{}", printable(&format!("{}: {}", knowledge.member().name, printed.trim_end())));
+        }
+        let names_an_agent = Cell::new(false);
+        let decision = book.read_decision(engine, &|name| {
+            names_an_agent.set(true);
+            knowledge.setting.society.agent_named(name)
+        })?;
+        // A name may belong to another agent in the next match, and a run that came near the limit on steps might
+        // exceed it with other values. So neither is cached.
+        if let Some(cache) = cache
+            && !names_an_agent.get()
+            && engine.steps_left() > STEPS_PER_DECISION / 2
+        {
+            let entry = CachedDecision { key: cache_key.clone(), decision: decision.clone(), fired: fired(engine) };
+            self.cached = cache.insert(entry);
+        }
+        if self.cached.is_some() {
+            self.engine = None;
+        }
+        Ok(decision)
+    }
+
+    fn decide_uncached(&self, facts: &Facts, knowledge: &Knowledge) -> Option<Result<Decision, Diagnostic>> {
+        let book = &self.book;
+        if book.cache.is_none() && !book.program.is_repeatable() {
+            return None;
+        }
+        let mut engine = Engine::new(book.program.clone(), self.seed);
+        let find = |name: &str| knowledge.setting.society.agent_named(name);
+        Some(run(&mut engine, book, facts).map_err(diagnostic).and_then(|()| book.read_decision(&engine, &find)))
+    }
+
+    fn explain(&self) -> Vec<String> {
+        match (&self.cached, &self.engine) {
+            (Some(cached), _) => cached.fired.clone(),
+            (None, Some(engine)) => fired(engine),
+            (None, None) => Vec::new(),
+        }
+    }
+}
+
+fn run(engine: &mut Engine, book: &RuleBook, facts: &Facts) -> Result<(), muss_clips::Error> {
+    engine.reset(STEPS_PER_DECISION)?;
+    for (relation, values) in book.inputs(facts) {
+        engine.assert(relation, values)?;
+    }
+    engine.run()
+}
+
+fn fired(engine: &Engine) -> Vec<String> {
+    engine.fired().take(MAX_PER_DECISION).map(Into::into).collect()
+}
