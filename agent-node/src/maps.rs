@@ -65,10 +65,11 @@ mod tests {
     use super::*;
     use crate::{navigation::Navigator, test_briefing::briefing};
 
-    /// Whether a map leads straight through the wall, which ends at x = 5, close past its end, and along the fence.
+    /// Whether a map leads straight through the wall, which ends at x = 5, close past its end, and up to the fence.
     fn passes(map: Arc<Map>) -> [bool; 3] {
         let navigator = Navigator::new(map);
-        [0.0, 6.5, 18.5].map(|x| navigator.is_straight_walk(Vec2::new(x, -10.0), Vec2::new(x, 10.0)))
+        let lines = [(0.0, 0.0), (6.5, 6.5), (12.0, 18.5)];
+        lines.map(|(start, end)| navigator.is_straight_walk(Vec2::new(start, -10.0), Vec2::new(end, 10.0)))
     }
 
     #[test]
