@@ -20,14 +20,14 @@ impl Compiler {
             let named = slots(items, |form| self.expression(form, scope))?;
             arrange(&self.program.templates[relation.0], named).map_err(|fault| fault.at(form.line))?
         } else {
-            self.note_written_fact(form, relation, items, false);
+            self.note_written_fact(form, relation, items);
             Contents::Fields(fields(items, |form| self.expression(form, scope))?)
         };
         Ok(Expr::call(form.line, Operation::Assert(NewFact { relation, contents })))
     }
 
     /// Records an ordered fact or pattern for [`Program::written_facts`](crate::program::Program::written_facts).
-    pub(super) fn note_written_fact(&mut self, form: &Form, relation: Relation, items: &[Form], is_pattern: bool) {
+    pub(super) fn note_written_fact(&mut self, form: &Form, relation: Relation, items: &[Form]) {
         let template = &self.program.templates[relation.0];
         // A pattern is compiled once for each alternative of its rule.
         if template.slots.is_some() || !self.noted_forms.insert(std::ptr::from_ref(form).addr()) {
@@ -46,13 +46,7 @@ impl Compiler {
             }
             constants.push(value.clone());
         }
-        self.program.written_facts.push(WrittenFact {
-            relation: template.name.clone(),
-            line: form.line,
-            is_complete: constants.len() == items.len(),
-            constants,
-            is_pattern,
-        });
+        self.program.written_facts.push(WrittenFact { relation: template.name.clone(), line: form.line, constants });
     }
 
     /// Finds the relation of a fact or a pattern with these items. An unknown name declares an ordered relation.

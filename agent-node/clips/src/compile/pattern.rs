@@ -30,7 +30,7 @@ impl Compiler {
     pub(super) fn join(&mut self, branch: &mut Branch, form: &Form, address: Option<&Text>) -> Result<Join, Fault> {
         let (name, items) = form.expect_head("a pattern")?;
         let relation = self.relation(name, items).map_err(|fault| fault.at(form.line))?;
-        self.note_written_fact(form, relation, items, true);
+        self.note_written_fact(form, relation, items);
         let template = &mut self.program.templates[relation.0];
         template.first_pattern_line.get_or_insert(form.line);
         template.addressed |= address.is_some();

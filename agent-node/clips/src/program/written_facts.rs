@@ -12,10 +12,6 @@ pub struct WrittenFact {
     pub line: u32,
     /// Its fields, up to the first that is not a plain constant.
     pub constants: Vec<Value>,
-    /// Whether `constants` holds all of its fields.
-    pub is_complete: bool,
-    /// Whether it is a rule's condition. Otherwise it is asserted.
-    pub is_pattern: bool,
 }
 
 impl Program {

@@ -159,17 +159,14 @@ fn each_written_ordered_fact_is_listed_once_with_its_line_and_leading_constants(
     let program = with_prelude(
         "(deffacts s (calm 1))\n(defrule r (or (a x y|z) (enemy)) (b ?n)\n=> (assert (goal go =(+ ?n 1) far)))",
     );
-    let listed = program
-        .written_facts()
-        .iter()
-        .map(|fact| (&*fact.relation, fact.line, fact.constants.clone(), fact.is_complete, fact.is_pattern));
+    let listed = program.written_facts().iter().map(|fact| (&*fact.relation, fact.line, fact.constants.clone()));
     assert_eq!(
         listed.collect::<Vec<_>>(),
         [
-            ("calm", 1, vec![Value::Integer(1)], true, false),
-            ("a", 2, vec![Value::symbol("x")], false, true),
-            ("b", 2, vec![], false, true),
-            ("goal", 3, vec![Value::symbol("go")], false, false),
+            ("calm", 1, vec![Value::Integer(1)]),
+            ("a", 2, vec![Value::symbol("x")]),
+            ("b", 2, vec![]),
+            ("goal", 3, vec![Value::symbol("go")]),
         ]
     );
 }
