@@ -167,5 +167,5 @@ fn read_or_make_keys(path: &Path, society: &Society) -> Result<Keys, Error> {
     KEYS_FORMAT
         .check(version_in_comment(&text, "keys"))
         .map_err(|too_new| too_new.at(path.display(), Span::Line(1)))?;
-    Keys::parse(&text, society).map_err(|error| Error::bad_input(format!("{}:{error}", path.display())))
+    Keys::parse(&text, society).map_err(|error| error.in_file(path.display()).into())
 }

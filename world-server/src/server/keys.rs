@@ -1,8 +1,8 @@
 //! Who may do what on a keyed world.
 
-use std::io;
+use std::{fmt::Display, io};
 
-use muss_files::suggest;
+use muss_files::{Diagnostic, Span, suggest};
 use muss_protocol::{AssociationId, Society, link::Key};
 
 const OPERATOR: &str = "operator";
@@ -40,6 +40,13 @@ pub struct Keys(Vec<(Grant, Key)>);
 pub struct KeysError {
     line: usize,
     reason: String,
+}
+
+impl KeysError {
+    /// The same mistake, with the name of the file that the keys were read from.
+    pub fn in_file(self, file: impl Display) -> Diagnostic {
+        Diagnostic::new(file, Span::Line(self.line), self.reason)
+    }
 }
 
 impl Keys {
