@@ -1,4 +1,13 @@
-//! Released items that have moved or have a new name.
+//! Released items that have moved or been replaced.
+
+use crate::BodyKind;
+
+impl BodyKind {
+    #[deprecated(note = "ask `Society::body` for the body's locomotion, shape, weapons or senses")]
+    pub fn is_tank(self) -> bool {
+        self != Self::Soldier
+    }
+}
 
 /// These are now in the `muss-files` crate.
 pub mod text {

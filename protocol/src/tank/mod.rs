@@ -22,10 +22,6 @@ pub const TOP_SPEED: f32 = crate::body::TRACKS_SPEED;
 pub const BOX_HALF_WIDTH: f32 = RADIUS + BOX_MARGIN;
 
 impl BodyKind {
-    pub fn is_tank(self) -> bool {
-        self != Self::Soldier
-    }
-
     /// The standard body of this kind. [`Society::body`](crate::Society::body) gives the one that an agent has.
     pub fn spec(self) -> BodySpec {
         self.gun().map_or_else(BodySpec::soldier, tank_with)
