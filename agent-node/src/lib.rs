@@ -33,14 +33,11 @@ pub use deprecated::Workshop;
 pub use error::BrainError;
 pub use kinds::{
     Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
-    starters,
+    starters, tree_node_models,
 };
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
-pub use reasoner::{
-    rules::{Thought, think_once},
-    tree::tree_node_models,
-};
+pub use reasoner::rules::{Thought, think_once};
 
 /// The plain facts that `classic` decides by, in the order of its decision table.
 pub const CLASSIC_FACTS: [&str; 8] =

@@ -11,8 +11,13 @@ use modules::Crate;
 use serde_json::Value;
 
 /// Modules whose children are held to the same rule as a crate's top modules, each with its crate.
-const NESTED: &[(&str, &str)] =
-    &[("muss-agent", "reasoner"), ("muss-agent", "reasoner::lua"), ("muss-paths", "mesh"), ("muss-renderer", "scene")];
+const NESTED: &[(&str, &str)] = &[
+    ("muss-agent", "kinds"),
+    ("muss-agent", "reasoner"),
+    ("muss-agent", "reasoner::lua"),
+    ("muss-paths", "mesh"),
+    ("muss-renderer", "scene"),
+];
 
 fn packages() -> Vec<Value> {
     let mut cargo = Command::new(env!("CARGO"));

@@ -1,11 +1,16 @@
 //! The table of brain kinds. A new kind takes a module of its own and a row here.
 
+mod planner;
+mod script;
+mod tree;
+
 use std::{path::Path, sync::Arc};
 
 use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 use muss_sandbox::mlua::Value;
 
+pub use self::tree::tree_node_models;
 use crate::{
     behaviour::{ReadSkill, Skill},
     error::BrainError,
@@ -13,7 +18,7 @@ use crate::{
     reasoner::{
         CompiledBrain,
         lua::{self, LuaForm},
-        planner, rules, script, tree,
+        rules,
     },
     tank::matrix,
 };
@@ -66,7 +71,7 @@ macro_rules! starter {
             $name,
             $about,
             concat!("brain.", $extension),
-            include_str!(concat!("../../scripts/starters/", $name, ".", $extension)),
+            include_str!(concat!("../../../scripts/starters/", $name, ".", $extension)),
         )
     };
 }

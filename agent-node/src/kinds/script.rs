@@ -3,14 +3,14 @@
 use muss_files::Diagnostic;
 use muss_sandbox::{Error, Field, mlua::Function};
 
-use super::{
-    Reasoner,
-    lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
-};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    reasoner::{
+        Reasoner,
+        lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
+    },
 };
 
 pub(crate) const FORM: LuaForm = LuaForm {

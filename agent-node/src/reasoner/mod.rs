@@ -1,11 +1,10 @@
 //! Reasoners choose what to do. Every other part of a mind is the same for all kinds of brain.
+//!
+//! This module has the traits, and the two engines that several kinds build on: Lua and rules. The kinds are in `kinds`.
 
 pub(crate) mod lua;
-mod phrase;
-pub(crate) mod planner;
+pub(crate) mod phrase;
 pub(crate) mod rules;
-pub(crate) mod script;
-pub(crate) mod tree;
 
 use std::sync::Arc;
 

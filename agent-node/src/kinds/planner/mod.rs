@@ -12,14 +12,14 @@ use self::{
     domain::{Domain, Property, Source},
     search::{Outcome, PricedAction, Search, State},
 };
-use super::{
-    Reasoner,
-    lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
-};
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    reasoner::{
+        Reasoner,
+        lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
+    },
 };
 
 /// The most states that the search expands in one decision. It continues in the next.

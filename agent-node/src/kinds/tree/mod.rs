@@ -21,11 +21,11 @@ use self::{
     node::Status,
     tick::{Tick, TreeState},
 };
-use super::{CompiledBrain, Reasoner, with_typo_advice};
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    reasoner::{CompiledBrain, Reasoner, with_typo_advice},
 };
 
 struct TreeFile {

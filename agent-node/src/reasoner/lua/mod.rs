@@ -6,12 +6,12 @@ mod view;
 
 use std::sync::Arc;
 
-pub(super) use answer::Answer;
+pub(crate) use answer::Answer;
 pub(crate) use interpreter::Interpreter;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, mlua::Value};
-pub(super) use view::{INTEREST, lua_name};
+pub(crate) use view::{INTEREST, lua_name};
 
 use super::{CompiledBrain, Reasoner};
 use crate::{
