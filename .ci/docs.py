@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PATIENCE_SECONDS = 300
 
 NOT_RUN = {
-    r"cargo (run|test|build|install)\b": ".ci/run builds and tests; a release build takes too long",
+    r"cargo (run|test|quick|build|install)\b": ".ci/run builds and tests; a release build takes too long",
     r"cargo bench\b|(python3? )?benches/|fuzz/run.sh|python clients/python/examples/benchmark": "it measures, for minutes",
     r"(sudo )?(apt|apt-get|pip) ": "it installs what .ci/run has installed",
     r"(MUSS_\w+=(\"[^\"]*\"|\S+) )*docker\b": "tests/cluster/compose.rs and deploy/check.sh run these files",

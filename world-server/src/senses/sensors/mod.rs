@@ -1,6 +1,6 @@
 //! The table of sensors: senses that report a list of numbers, beside the percept.
 //!
-//! To add a sense, write its function and list it in [`SENSORS`]. A scenario can then give it to a body by name, and
+//! To add a sense, write its function in a file of this folder, and list it in [`SENSORS`]. A scenario can then give it to a body by name, and
 //! its readings reach the agent's mind in any process.
 
 use muss_protocol::{Reading, Turns, body::BodySpec};
