@@ -7,7 +7,7 @@ pub mod support;
 use std::sync::mpsc;
 
 use muss::{Arena, Command, Lineup, Turn};
-use support::{Folder, Walkie, agent};
+use support::{Folder, RadioSocket, agent};
 
 const SCENARIO: &str = r#"return {
   time_limit = 3600,
@@ -118,13 +118,13 @@ fn the_wounded_are_healed_only_where_there_is_a_facilitator() {
 fn a_guest_gets_a_brokered_answer_from_a_built_in_mind() {
     let folder = Folder::default().with("desk.lua", SCENARIO);
     let (_run, world) = folder.host("run desk.lua --headless --speed 2 --set brain=idle");
-    let walkie = Walkie::join(&folder.await_tick(&world, 1), "blue");
+    let socket = RadioSocket::join(&folder.await_tick(&world, 1), "blue");
     let offer = "(advertise :sender ada :content (ask-one :content \"<position/>\"))";
     folder.spawn(support::MUSS, &["say", offer, "--as", "ada", "--world", &world]).finish().ok();
     // Within one tick, guests are heard first.
     folder.await_tick(&world, folder.await_tick(&world, 1)["tick"].as_u64().unwrap() + 2);
-    walkie.send("(broker-one :sender guest :reply-with q1 :content (ask-one :content \"<position/>\"))");
-    let answer = walkie.await_message(":in-reply-to q1");
+    socket.send("(broker-one :sender guest :reply-with q1 :content (ask-one :content \"<position/>\"))");
+    let answer = socket.await_message(":in-reply-to q1");
     assert!(answer.starts_with("(forward") && answer.contains("<position pos_x='5.0' pos_z='0.0'/>"), "{answer}");
 }
 

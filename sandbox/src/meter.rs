@@ -106,10 +106,13 @@ mod tests {
     fn an_hour_asleep_is_forgiven_but_many_slow_steps_are_not_until_the_refill() {
         let meter = Meter::new(Limits { steps: 100, seconds: 1.0, memory_bytes: 0 });
         assert!(meter.step(0).is_ok());
-        let (start, hour) = (Instant::now(), Duration::from_secs(3600));
+        let start = Instant::now();
+        let hour = Duration::from_secs(3600);
         meter.read_clock(start + hour);
         assert!(meter.step(0).is_ok());
-        (2..6).for_each(|hours| meter.read_clock(start + hour * hours));
+        for hours in 2..6 {
+            meter.read_clock(start + hour * hours);
+        }
         assert!(meter.step(0).is_err());
         meter.refill();
         assert!(meter.step(0).is_ok());

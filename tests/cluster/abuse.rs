@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{
     fake_client::{FakeClient, node, viewer},
     keys::KEYS,
-    support::{Folder, Running, Walkie, agent, wait_for},
+    support::{Folder, RadioSocket, Running, agent, wait_for},
     usage::Usage,
 };
 
@@ -112,12 +112,12 @@ fn misbehave_on_the_link(mole: &mut FakeClient, answer: &mut wire::Commands) {
     mole.send(to_world::Kind::Say(wire::Speech { agent: Some(ADA), text: FORGERY.into(), group: None }));
 }
 
-fn flood(walkie: &Walkie, random: &mut Random) {
+fn flood(socket: &RadioSocket, random: &mut Random) {
     for _ in 0..FLOOD_DATAGRAMS {
-        walkie.send(random.below(1 << 30).to_le_bytes().repeat(125));
+        socket.send(random.below(1 << 30).to_le_bytes().repeat(125));
     }
-    walkie.send(FORGERY);
-    walkie.send(GUEST);
+    socket.send(FORGERY);
+    socket.send(GUEST);
 }
 
 #[test]
@@ -129,13 +129,13 @@ fn abuse_changes_nothing_in_a_keyed_match_and_memory_stays_flat() {
 
     let contest = Contest::open();
     let status = contest.folder.await_status(&format!("{} --key operator-secret", contest.address), |_| true);
-    let walkie = Walkie::join(&status, "blue");
+    let socket = RadioSocket::join(&status, "blue");
     let mut random = Random::new(1);
     let mut memory = Vec::new();
     let abused = contest.play(|contest, mole, tick, answer| {
         misbehave_on_the_link(mole, answer);
         if tick % FLOOD_EVERY == 0 {
-            flood(&walkie, &mut random);
+            flood(&socket, &mut random);
         }
         if tick % 200 == 100 {
             contest.try_wrong_keys();

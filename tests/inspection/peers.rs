@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     DRILL, Drill, column, recorded,
-    support::{Finished, Folder, Walkie, can_run, wait_for},
+    support::{Finished, Folder, RadioSocket, can_run, wait_for},
 };
 
 const DISSECTOR: &str = concat!("lua_script:", env!("CARGO_MANIFEST_DIR"), "/deploy/kqml.lua");
@@ -86,13 +86,13 @@ fn the_dissector_reads_every_form_of_value_and_marks_what_is_malformed() {
         return;
     }
     let drill = Drill::start("");
-    let walkie = Walkie::join(&drill.status, "red");
+    let socket = RadioSocket::join(&drill.status, "red");
     let group = drill.status["groups"]["red"].as_str().unwrap();
     let values = [r#""a \"b\" \\ é""#, "#3\"é)", "#2\"éé", "(a (b) ())", "'|a b|", "\"open", &"(".repeat(99)];
     let sniffer = drill.folder.start(&format!("sniff --group {group} --json --count {} --pcap odd.pcap", values.len()));
     sniffer.await_error("listening to");
     for value in values {
-        walkie.send(format!("(TELL :Content {value})"));
+        socket.send(format!("(TELL :Content {value})"));
     }
     let ours = sniffer.finish().json_lines();
     let theirs = dissect(&drill.folder, "odd.pcap", &["kqml.content", "_ws.expert.message"]);
@@ -115,9 +115,9 @@ fn pykqml_parses_what_we_send_and_we_parse_what_it_writes() {
 
     let written = run_script(&drill.folder, "kqml_peer.py", &["write", AWKWARD]).json_lines();
     let sniffer = drill.sniff("--json --count 2 --association red");
-    let walkie = Walkie::join(&drill.status, "red");
+    let socket = RadioSocket::join(&drill.status, "red");
     for message in column(&written, "raw") {
-        walkie.send(message);
+        socket.send(message);
     }
     assert_eq!(column(&sniffer.finish().json_lines(), "content"), column(&written, "content"));
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::{
     Drill, column, recorded,
-    support::{Folder, MUSS, Walkie, agent},
+    support::{Folder, MUSS, RadioSocket, agent},
 };
 
 #[test]
@@ -43,9 +43,9 @@ fn a_player_and_a_guest_are_played_again() {
         player.send(to_world::Kind::Play(wild)).await.unwrap();
         player
     });
-    let walkie = Walkie::join(&drill.status, "blue");
-    walkie.send("(ask-all :sender visitor :content \"<position/>\")");
-    walkie.await_message(":sender bob");
+    let socket = RadioSocket::join(&drill.status, "blue");
+    socket.send("(ask-all :sender visitor :content \"<position/>\")");
+    socket.await_message(":sender bob");
     let (folder, played) = drill.stop_after(20);
     assert!(agent(&played, "ada")["shots"].as_u64() > Some(0) && played["radio"]["sent"].as_u64() >= Some(2));
     assert_eq!(folder.run("replay match.mcap --verify --json").json(), played);

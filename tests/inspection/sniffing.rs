@@ -4,18 +4,18 @@ use std::fs;
 
 use crate::{
     Drill, column, recorded,
-    support::{Folder, MUSS, Walkie},
+    support::{Folder, MUSS, RadioSocket},
 };
 
 #[test]
 fn a_malformed_datagram_shows_with_its_reason_and_senders_are_counted() {
     let drill = Drill::start("");
     let sniffer = drill.sniff("--json --count 4 --pcap radio.pcap");
-    let walkie = Walkie::join(&drill.status, "blue");
-    walkie.send("(tell :sender visitor :content \"unclosed)");
-    walkie.send(b"(tell \xff)");
-    walkie.send("(tell :sender visitor :content one)");
-    walkie.send("(tell :sender visitor :content two)");
+    let socket = RadioSocket::join(&drill.status, "blue");
+    socket.send("(tell :sender visitor :content \"unclosed)");
+    socket.send(b"(tell \xff)");
+    socket.send("(tell :sender visitor :content one)");
+    socket.send("(tell :sender visitor :content two)");
     let heard = sniffer.finish();
     assert!(
         heard.err.contains("4 messages") && heard.err.contains("2  visitor") && heard.err.contains("2  (malformed)")
@@ -30,7 +30,7 @@ fn a_malformed_datagram_shows_with_its_reason_and_senders_are_counted() {
 #[test]
 fn a_group_needs_no_world() {
     let drill = Drill::start("");
-    let walkie = Walkie::join(&drill.status, "red");
+    let socket = RadioSocket::join(&drill.status, "red");
     let group = drill.status["groups"]["red"].as_str().unwrap();
     drill.world.interrupt().ok();
     let sniffer = drill.folder.start(&format!("sniff --group {group} --raw --count 500"));
@@ -39,7 +39,7 @@ fn a_group_needs_no_world() {
     // Bursts stay within the smallest receive buffer that a system grants.
     for burst in sent.chunks(100) {
         for message in burst {
-            walkie.send(message);
+            socket.send(message);
         }
         crate::support::wait_for("a burst", || sniffer.output().contains(&burst[99]).then_some(()));
     }

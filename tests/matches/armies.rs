@@ -90,7 +90,7 @@ fn allies_are_the_widest_association_that_is_not_an_army() {
     }
 }
 
-/// A global makes a rule file more than qualitative, so every agent has to run it for itself.
+/// A rule file with a global is not cacheable, so every agent has to run it for itself.
 #[test]
 fn following_precedents_decides_and_explains_as_running_the_rules_does() {
     for name in ["veteran", "classic"] {
@@ -111,7 +111,8 @@ fn following_precedents_decides_and_explains_as_running_the_rules_does() {
 fn packed_percepts_come_back_whole_and_damaged_ones_never_panic() {
     for scenario in ["melee", "tanks"] {
         let mut play = Play::new(&Lineup::new(scenario).unwrap(), 1);
-        let (mut random, mut refused) = (Random::new(1), 0);
+        let mut random = Random::new(1);
+        let mut refused = 0;
         for _ in 0..300 {
             play.percepts.clear();
             play.tick();

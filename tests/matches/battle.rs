@@ -61,7 +61,8 @@ fn play_checked(lineup: &Lineup, seed: u64, goals: &mut BTreeSet<String>) -> End
             return ending;
         }
         goals.extend(arena.step_with(false, |_, _| {}).decisions.into_iter().map(|decision| decision.goal));
-        let (mut bodies, tick) = (arena.world().snapshot().bodies, arena.world().tick());
+        let mut bodies = arena.world().snapshot().bodies;
+        let tick = arena.world().tick();
         bodies.retain(|body| body.health > 0.0);
         for (index, body) in bodies.iter().enumerate() {
             assert_in_the_clear(body, &bodies[..index], &setting.level);
@@ -107,7 +108,8 @@ fn battle_is_won_and_every_goal_is_chosen_with_nobody_stuck_or_inside_anything()
 #[test]
 fn the_standard_level_is_as_large_as_the_thesis_and_fair_to_each_corner() {
     let plan = Lineup::new("battle").unwrap().plan(1).unwrap();
-    let (level, agents) = (&plan.setting().level, plan.setting().society.members().len());
+    let level = &plan.setting().level;
+    let agents = plan.setting().society.members().len();
     let crates = level.solids.iter().filter(|solid| solid.kind == SolidKind::Crate).count();
     assert!(agents == 22 && crates >= 20 && level.solids.len() - crates >= 170);
     assert_eq!(level.cells().element_product(), 40_000.0);

@@ -9,9 +9,9 @@ use crate::{
 
 #[test]
 fn classic_decides_as_the_thesis_in_all_256_rows() {
-    let thesis = include_str!("../fixtures/decisions.csv").replace("\r\n", "\n");
-    assert_eq!(thesis.lines().count(), 257);
-    assert_eq!(Folder::default().run("think classic --all").ok().out, thesis.replace(",,", ",seek-ammo,"));
+    let expected = include_str!("../fixtures/decisions.csv").replace("\r\n", "\n");
+    assert_eq!(expected.lines().count(), 257);
+    assert_eq!(Folder::default().run("think classic --all").ok().out, expected.replace(",,", ",seek-ammo,"));
 }
 
 #[test]

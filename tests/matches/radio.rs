@@ -4,19 +4,21 @@ use muss_protocol::kqml::Message;
 
 use crate::{
     scene::Scene,
-    support::{Folder, Walkie, agent, can_run},
+    support::{Folder, RadioSocket, agent, can_run},
 };
 
 #[test]
 fn a_plain_socket_hears_its_associations_kqml_and_nothing_of_anothers() {
     let folder = Folder::default();
     let (world, address) = folder.host("world squads --speed max --ticks 600 --json");
-    let blue = Walkie::join(&folder.await_status(&address, |_| true), "blue");
+    let blue = RadioSocket::join(&folder.await_status(&address, |_| true), "blue");
     let nodes = ["blue", "red"].map(|side| folder.start(&format!("agent --world {address} --association {side}")));
     let heard = std::thread::scope(|scope| {
         let heard = scope
             .spawn(|| std::iter::repeat_with(|| blue.receive()).take_while(|text| text != "over").collect::<Vec<_>>());
-        nodes.into_iter().for_each(|node| drop(node.finish()));
+        for node in nodes {
+            node.finish();
+        }
         blue.send("over");
         heard.join().unwrap()
     });
@@ -54,7 +56,7 @@ fn a_guests_help_call_brings_a_soldier_and_junk_is_counted_and_dropped() {
         );
         let folder = scene.red("grunt", [31.0, -21.0], "health = 1e6").and("time_limit = 86400").save();
         let (launcher, address) = folder.host("run scene.lua --speed 10 --deadline none --json");
-        let blue = Walkie::join(&folder.await_tick(&address, 1), "blue");
+        let blue = RadioSocket::join(&folder.await_tick(&address, 1), "blue");
         for junk in [&b"(tell :content"[..], b"\xff\xfe", b"", &[b'('; 1400]] {
             blue.send(junk);
         }

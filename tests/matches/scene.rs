@@ -39,7 +39,7 @@ impl Scene {
         Self { level: level.into(), ..self }
     }
 
-    /// More of the scenario's table.
+    /// Adds keys to the scenario's table.
     pub(crate) fn and(self, rest: &str) -> Self {
         Self { rest: rest.into(), ..self }
     }
@@ -92,7 +92,7 @@ impl Play {
         self
     }
 
-    /// As a guest, if the sender is not on the roster.
+    /// Sends a message. A sender that is not on the roster speaks as a guest.
     pub(crate) fn say(&mut self, performative: &str, sender: &str, envelope: &str, content: &str) -> &mut Self {
         let agent = self.arena.world().plan().setting().society.agent_named(sender);
         let text = format!("({performative} :sender {sender} {envelope} :content \"{content}\")");

@@ -1,4 +1,4 @@
-//! The thesis's trials of whole soldiers.
+//! Trials of whole soldiers: each gives a built-in brain one task.
 
 use muss::{Ending, Lineup};
 
@@ -66,7 +66,8 @@ fn a_wanderer_finds_a_hidden_enemy_and_its_report_draws_its_whole_association() 
 fn duellists_dodge_as_they_shoot() {
     for brain in ["classic", "veteran"] {
         let lineup = Lineup::new("duel").unwrap().brain("blue", brain).brain("red", brain);
-        let (mut side_steps, mut shots, mut hits) = (Vec::new(), 0, 0);
+        let mut side_steps = Vec::new();
+        let (mut shots, mut hits) = (0, 0);
         for seed in 1..=5 {
             let mut play = Play::new(&lineup, seed);
             let commands = (0..150).flat_map(|_| play.tick().commands);

@@ -216,12 +216,12 @@ pub fn agent<'a>(summary: &'a Value, name: &str) -> &'a Value {
 }
 
 /// A plain UDP socket on one radio group, as any other program would open it.
-pub struct Walkie {
+pub struct RadioSocket {
     socket: UdpSocket,
     group: SocketAddrV4,
 }
 
-impl Walkie {
+impl RadioSocket {
     pub fn join(status: &Value, association: &str) -> Self {
         let group: SocketAddrV4 = status["groups"][association].as_str().unwrap().parse().unwrap();
         let socket = Socket::new(Domain::IPV4, Type::DGRAM, None).unwrap();

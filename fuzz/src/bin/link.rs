@@ -29,14 +29,16 @@ fn at_once<T>(work: impl Future<Output = T>) -> T {
 }
 
 fn read_as_node(bytes: &[u8]) {
-    let (mut reader, mut setting) = (FrameReader::new(bytes), SETTING.clone());
+    let mut reader = FrameReader::new(bytes);
+    let mut setting = SETTING.clone();
     while let Ok(FromWorld { kind }) = at_once(reader.next(MAX_FRAME_BYTES)) {
         match kind {
             Some(from_world::Kind::Briefing(sent)) => {
                 setting = Briefing::try_from(sent).map_or(setting, |it| it.setting)
             }
             Some(from_world::Kind::Percepts(batch)) => {
-                let (society, mut percepts) = (&setting.society, Vec::new());
+                let society = &setting.society;
+                let mut percepts = Vec::new();
                 let packed = Packed::from_bytes(batch.packed, society).unwrap_or_default();
                 percepts.extend((0..packed.count()).flat_map(|place| packed.unpack(place, society)));
                 percepts.extend(batch.percepts.into_iter().flat_map(|percept| Percept::from_wire(percept, society)));
@@ -50,7 +52,8 @@ fn read_as_node(bytes: &[u8]) {
 }
 
 fn read_as_world(bytes: &[u8]) {
-    let (mut reader, mut commands) = (FrameReader::new(bytes), Commands::default());
+    let mut reader = FrameReader::new(bytes);
+    let mut commands = Commands::default();
     while let Ok(ToWorld { kind }) = at_once(reader.next(MAX_FRAME_BYTES)) {
         if let Some(to_world::Kind::Commands(sent)) = kind {
             commands.absorb(sent, |agent| agent.0 < 2);
