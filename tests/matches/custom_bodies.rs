@@ -95,7 +95,7 @@ fn custom_bodies_play_the_same_in_several_processes_and_in_a_recording() {
 #[test]
 fn a_wrong_body_is_refused_by_its_field() {
     for (body, message, help) in [
-        ("{ senses = { 'site' } }", "body.senses[1]: there is no sense \"site\"", Some("did you mean \"sight\"?")),
+        ("{ senses = { 'sigt' } }", "body.senses[1]: there is no sense \"sigt\"", Some("did you mean \"sight\"?")),
         ("{ like = 'tnak' }", "body.like: there is no body \"tnak\"", Some("did you mean \"tank\"?")),
         ("{ radius = 2 }", "body.radius: 2 is not from 0.25 to 0.4", None),
         ("{ height = 0.5 }", "body.height: 0.5 is not from 0.8 to 1.8", None),
