@@ -80,7 +80,9 @@ fn play_checked(lineup: &Lineup, seed: u64, goals: &mut BTreeSet<String>) -> End
                 ]
                 .contains(&&*mind.behaviour)
             };
-            if anchor.distance(place(body)) > 1.0 || (tick - *since >= 30 && tick % 30 == 0 && has_nowhere_to_go()) {
+            if anchor.distance(place(body)) > 1.0
+                || (tick - *since >= 30 && tick.is_multiple_of(30) && has_nowhere_to_go())
+            {
                 (*anchor, *since) = (place(body), tick);
             }
             assert!(
