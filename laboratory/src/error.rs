@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use muss_agent::{BrainError, node};
-use muss_files::Diagnostic;
+use muss_files::{Diagnostic, WriteError};
 use muss_protocol::{Invalid, link};
 use muss_world::ScenarioError;
 
@@ -51,6 +51,13 @@ impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         let error = Self::bad_input(&diagnostic);
         Self { help: diagnostic.help, ..error }
+    }
+}
+
+impl From<WriteError> for Error {
+    fn from(error: WriteError) -> Self {
+        let failure = if error.is_disk_full { Failure::Failed } else { Failure::BadInput };
+        Self { failure, ..error.diagnostic.into() }
     }
 }
 
