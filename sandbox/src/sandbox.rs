@@ -9,27 +9,40 @@ use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
 use muss_files::{printable, typography_advice};
 use muss_protocol::Random;
 
-use crate::{Error, Limits, maths::use_portable_maths, meter::Meter};
+use crate::{
+    Error, Limits, Usage,
+    collector::{Collector, out_of_memory},
+    library::charge_calls,
+    maths::use_portable_maths,
+    meter::Meter,
+    objects::hide_addresses,
+};
+
+/// The target under which `tracing` logs what users' scripts print.
+pub const PRINT_TARGET: &str = "muss::print";
 
 /// Each of these reads the host's state, or compiles code that no file holds.
 const WITHHELD: [&str; 6] = ["loadstring", "require", "getfenv", "setfenv", "collectgarbage", "gcinfo"];
 const MAX_REQUIRE_DEPTH: usize = 16;
 const MAX_PRINTS: u64 = 1000;
 const MAX_SHOWN_CHARS: usize = 1000;
+const COMPILING_WORK_PER_BYTE: u64 = 50;
 
 pub struct Sandbox {
     lua: Lua,
     file: String,
     meter: Arc<Meter>,
+    collector: Arc<Collector>,
 }
 
 impl Sandbox {
     /// `file` names the script in errors. `math.random` draws from `seed`.
     pub fn new(file: &str, seed: u64, limits: Limits) -> Result<Self, Error> {
         let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT | StdLib::COROUTINE;
-        let lua =
-            Lua::new_with(libraries, LuaOptions::new()).map_err(|error| Error::new(format!("{file}: {error}")))?;
-        let sandbox = Self { lua, file: file.into(), meter: Arc::new(Meter::new(limits)) };
+        let failed = |error| Error::new(format!("{file}: {error}"));
+        let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(failed)?;
+        let collector = Arc::new(Collector::start(&lua, limits.memory_bytes).map_err(failed)?);
+        let sandbox = Self { lua, file: file.into(), meter: Arc::new(Meter::new(limits)), collector };
         sandbox.confine(seed).map_err(|error| sandbox.explain(&error))?;
         Ok(sandbox)
     }
@@ -40,10 +53,11 @@ impl Sandbox {
         self.seed_random(seed)?;
         use_portable_maths(&self.lua)?;
         self.log_prints()?;
-        self.lua.set_memory_limit(self.meter.limits().memory_bytes)?;
+        hide_addresses(&self.lua, self.meter.clone())?;
+        charge_calls(&self.lua, self.meter.clone())?;
         let meter = self.meter.clone();
-        meter.note_memory(self.lua.used_memory());
-        self.lua.set_interrupt(move |lua| match meter.step(lua.used_memory()) {
+        let collector = self.collector.clone();
+        self.lua.set_interrupt(move |lua| match meter.step(collector.check(lua, &meter)?) {
             Ok(()) => Ok(VmState::Continue),
             Err(reason) => Err(failure_here(lua, &reason)),
         });
@@ -79,9 +93,14 @@ impl Sandbox {
         let prints = AtomicU64::new(0);
         let print = move |_: &Lua, values: Variadic<Value>| {
             if prints.fetch_add(1, Relaxed) < MAX_PRINTS {
-                let words = values.iter().map(|value| value.to_string().map(|word| shorten(&word)));
-                let line = words.collect::<mlua::Result<Vec<_>>>()?.join(" ");
-                tracing::info!("{}", printable(&format!("{file}: {}", shorten(&line))));
+                let mut line = String::new();
+                for value in values {
+                    if line.chars().count() <= MAX_SHOWN_CHARS {
+                        line = format!("{line} {}", shorten(&value.to_string()?));
+                    }
+                }
+                let line = shorten(line.get(1..).unwrap_or_default());
+                tracing::info!(target: PRINT_TARGET, "{}", printable(&format!("{file}: {line}")));
             }
             Ok(())
         };
@@ -125,13 +144,26 @@ impl Sandbox {
         &self.lua
     }
 
-    /// Starts a new budget of steps and time.
+    /// Starts a new count of steps and work.
     pub fn refill(&self) {
-        self.meter.refill();
+        self.refill_up_to(Usage::UNLIMITED);
+    }
+
+    /// [`Sandbox::refill`], with less work or time than the limits allow.
+    pub fn refill_up_to(&self, cap: Usage) {
+        self.meter.refill(cap);
+        // This leaves out the memory that the host made. If a collection fails here, it fails again in the script.
+        self.collector.check(&self.lua, &self.meter).ok();
+    }
+
+    /// What the script has used since the last refill.
+    pub fn usage(&self) -> Usage {
+        self.meter.usage()
     }
 
     /// Runs the script, and gives the value that it returns.
     pub fn run(&self, source: &str) -> Result<Value, Error> {
+        self.meter.charge(source.len() as u64 * COMPILING_WORK_PER_BYTE);
         evaluate(&self.lua, &self.file, source).map_err(|error| self.explain(&error))
     }
 
@@ -140,9 +172,7 @@ impl Sandbox {
         let (message, traceback) = match error {
             mlua::Error::CallbackError { cause, .. } => return self.explain(cause),
             mlua::Error::WithContext { context, cause } => return self.explain(cause).help(context),
-            mlua::Error::MemoryError(_) => {
-                (format!("the script needs more than {} MiB of memory", self.meter.limits().memory_bytes >> 20), "")
-            }
+            mlua::Error::MemoryError(_) => (out_of_memory(self.meter.limits().memory_bytes), ""),
             mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
                 let (message, traceback) = message.split_once("\nstack traceback:").unwrap_or((message, ""));
                 (without_addresses(&shorten(message)), traceback)

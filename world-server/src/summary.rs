@@ -41,6 +41,9 @@ pub struct Summary {
     pub digest: String,
     /// Ticks at which a living agent's command did not come in time.
     pub missed_ticks: u32,
+    /// Whether the clock stopped a brain, so that another run of this match may differ.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped_by_clock: bool,
     pub radio: RadioCounts,
     pub agents: Vec<AgentSummary>,
 }

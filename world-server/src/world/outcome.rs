@@ -1,6 +1,7 @@
 //! When a match ends, who wins, and its summary.
 
 use muss_protocol::{AgentId, AssociationId};
+use muss_sandbox::is_clock_stop;
 
 use super::World;
 use crate::{AgentSummary, Ending, RadioCounts, Summary, body::Body};
@@ -45,6 +46,7 @@ impl World {
             winner: winner.map(|side| society[side].name.clone()),
             digest: self.digest(),
             missed_ticks: 0,
+            stopped_by_clock: self.bodies.iter().filter_map(|body| body.record.fault.as_deref()).any(is_clock_stop),
             radio: RadioCounts { sent: self.sequencer.sent, malformed: self.sequencer.malformed, ..<_>::default() },
             agents: self.bodies.iter().map(summarise).collect(),
         }
