@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use muss_files::Diagnostic;
-use muss_protocol::{Brain, Briefing, Member, Society};
+use muss_protocol::{AgentId, Brain, Briefing, Member, Society};
 
 use crate::{
-    behaviour::BehaviourRunner, crew::Crew, error::BrainError, kinds, knowledge::Knowledge, maps::Maps, mind::Mind,
+    behaviour::BehaviourRunner, budget::Budget, crew::Crew, error::BrainError, kinds, knowledge::Knowledge, maps::Maps, mind::Mind,
     navigation::Navigator, reasoner::CompiledBrain, tank,
 };
 
@@ -22,6 +22,15 @@ pub struct BrainCache {
 impl BrainCache {
     /// Fresh minds for the seats of a briefing.
     pub fn crew(&mut self, briefing: &Briefing) -> Result<Crew, BrainError> {
+        self.crew_on_budget(briefing, &|_| None)
+    }
+
+    /// [`BrainCache::crew`], whose minds stop deciding once their budget is spent.
+    pub fn crew_on_budget(
+        &mut self,
+        briefing: &Briefing,
+        budget_of: &dyn Fn(AgentId) -> Option<Arc<Budget>>,
+    ) -> Result<Crew, BrainError> {
         let setting = &briefing.setting;
         if self.brains.len() > KEPT_BRAINS {
             self.brains.retain(|(brain, _)| briefing.seats.iter().any(|seat| seat.brain == *brain));
@@ -34,7 +43,7 @@ impl BrainCache {
             let knowledge = Knowledge::new(setting.clone(), seat, leaders[seat.agent.index()]);
             let navigator = Navigator::new(maps.for_agent(&knowledge.body, brain.pursues_goals()));
             let runner = BehaviourRunner::new(navigator, tank::adapter_for(&knowledge.body), seat.seed);
-            minds.push(Mind::new(seat, brain, knowledge, runner));
+            minds.push(Mind::new(seat, brain, knowledge, runner, budget_of(seat.agent)));
         }
         Ok(Crew::new(setting.clone(), minds, maps.into_shown()))
     }

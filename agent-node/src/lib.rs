@@ -5,6 +5,7 @@
 
 mod behaviour;
 mod brain_cache;
+mod budget;
 mod crew;
 mod decision;
 mod deprecated;
@@ -27,6 +28,7 @@ mod tank;
 mod test_briefing;
 
 pub use brain_cache::BrainCache;
+pub use budget::Budget;
 pub use crew::Crew;
 #[allow(deprecated)]
 pub use deprecated::Workshop;
@@ -35,6 +37,7 @@ pub use kinds::{
     Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
     starters, tree_node_models,
 };
+pub use muss_sandbox::PRINT_TARGET;
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
 pub use reasoner::rules::{Thought, think_once};

@@ -1,8 +1,8 @@
 //! A whole match in one process: the world's core and the minds' core in a loop.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use muss_agent::{BrainCache, Crew};
+use muss_agent::{BrainCache, Budget, Crew};
 use muss_protocol::{AgentId, Commands, Percepts, wire::Snapshot};
 use muss_world::{PhaseTimer, Plan, Summary, World};
 
@@ -24,8 +24,16 @@ impl Arena {
 
     /// Reuses the brains that the cache has compiled, which saves time over many short matches.
     pub fn from_workshop(plan: Plan, cache: &mut BrainCache) -> Result<Self, Error> {
+        Self::on_budget(plan, cache, &|_| None)
+    }
+
+    pub(crate) fn on_budget(
+        plan: Plan,
+        cache: &mut BrainCache,
+        budget_of: &dyn Fn(AgentId) -> Option<Arc<Budget>>,
+    ) -> Result<Self, Error> {
         let seats = plan.setting().society.agent_ids().filter(|&agent| !plan.brain(agent).is_external());
-        let crew = cache.crew(&plan.briefing(1, seats))?;
+        let crew = cache.crew_on_budget(&plan.briefing(1, seats), budget_of)?;
         let (world, percepts) = World::new(plan);
         Ok(Self { world, crew, percepts, reasoners: BTreeMap::new() })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use muss_agent::{brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua};
 use muss_files::{read_script, suggest};
 use muss_protocol::Brain;
-use muss_world::{Scenario, Script};
+use muss_world::Script;
 
 use crate::Error;
 
@@ -89,8 +89,10 @@ pub fn kind_in_file(path: &Path) -> Option<&'static str> {
 
 /// Whether a file in a folder of brains is meant to be a brain. It may be broken, but it is not a scenario.
 pub fn is_meant_for_a_brain(path: &Path) -> bool {
-    let is_scenario = || Script::from_file(path, LIBRARY).is_ok_and(|script| Scenario::load(&script, &[], 1).is_ok());
-    kind_in_file(path).is_some() || kind_of_file(path).is_some() && !is_scenario()
+    // It is not run as a scenario, because a scenario may require the files beside it, which are other people's.
+    let has_keys_of_scenario = |source: &str| ["society", "agents"].iter().all(|key| source.contains(key));
+    let is_scenario = || read_script(path).is_ok_and(|source| has_keys_of_scenario(&source) && kind_of_lua(&source).is_none());
+    kind_of_file(path).is_some_and(|kind| kind != "lua" || !is_scenario())
 }
 
 /// Finds a brain by its built-in name or else at `path`, checks that it loads, and logs its warnings. The brain is
@@ -126,7 +128,7 @@ pub(crate) fn is_built_in_brain(name: &str) -> bool {
     BRAINS.iter().any(|brain| brain.name == name)
 }
 
-fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) -> Result<Brain, Error> {
+pub(crate) fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) -> Result<Brain, Error> {
     match find("brain", name, BRAINS, path)? {
         Found::BuiltIn(built_in) => {
             let kind = kind_of_built_in(built_in.file).unwrap_or(built_in.name);

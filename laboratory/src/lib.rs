@@ -4,6 +4,7 @@
 //! progress and warnings and can stop the work.
 
 mod arena;
+pub mod bad_seeds;
 pub mod batch;
 pub mod catalogue;
 pub mod check;

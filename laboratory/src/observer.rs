@@ -16,7 +16,7 @@ pub trait Observer: Sync {
     fn notice(&self, _notice: Notice) {}
 
     /// Asked between steps. Once it returns `true`, the work ends with an error. A batch's file and a run of
-    /// evolution can then be resumed.
+    /// evolution can then be resumed. A tournament that has started gives its results so far instead.
     fn should_stop(&self) -> bool {
         false
     }

@@ -57,6 +57,10 @@ impl<'a> Pool<'a> {
 
 /// An arena that reuses this thread's map and compiled brains.
 pub(crate) fn cached_arena(plan: Plan) -> Result<Arena, Error> {
+    with_brain_cache(|cache| Arena::from_workshop(plan, cache))
+}
+
+pub(crate) fn with_brain_cache<T>(use_cache: impl FnOnce(&mut BrainCache) -> T) -> T {
     thread_local!(static BRAIN_CACHE: RefCell<BrainCache> = RefCell::default());
-    BRAIN_CACHE.with_borrow_mut(|cache| Arena::from_workshop(plan, cache))
+    BRAIN_CACHE.with_borrow_mut(use_cache)
 }

@@ -2,16 +2,17 @@
 
 use clap::Args;
 use muss::{
-    Error,
-    tournament::{self, MAX_MATCHES, Results, Standing},
+    Error, Notice, Observer, Progress,
+    tournament::{self, MAX_BUDGET, MAX_MATCHES, Results, Standing},
 };
 use muss_files::printable;
 use muss_laboratory::statistics::format_share;
 use serde_json::json;
 
 use crate::{
+    hosting::Interruption,
     options::{Workers, key_and_value},
-    terminal::{Table, TerminalObserver, print, print_json},
+    terminal::{Table, TerminalObserver, limit_prints, print, print_json},
 };
 
 /// Play a round robin between brains, with sides swapped on the same seeds
@@ -38,6 +39,10 @@ pub(crate) struct Tournament {
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
 
+    /// Give each side this many times the usual budget of work for a match; a brain that spends it forfeits
+    #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BUDGET)))]
+    budget: u32,
+
     #[command(flatten)]
     workers: Workers,
 
@@ -54,8 +59,36 @@ impl Tournament {
         options.seed = self.seed;
         options.params = self.set;
         options.jobs = self.workers.jobs();
-        let results = tournament::run(&options, &TerminalObserver::default())?;
-        print_results(&results, self.json)
+        options.budget = self.budget;
+        limit_prints();
+        let observer = UntilInterrupted { terminal: TerminalObserver::default(), interruption: Interruption::listen()? };
+        let results = tournament::run(&options, &observer)?;
+        drop(observer.terminal);
+        print_results(&results, self.json)?;
+        if results.is_interrupted {
+            return Err(Error::failed(format!("interrupted; these are the standings after {} matches", results.played)));
+        }
+        Ok(())
+    }
+}
+
+/// Shows the work on the terminal, and stops it at the first Ctrl-C.
+struct UntilInterrupted {
+    terminal: TerminalObserver,
+    interruption: Interruption,
+}
+
+impl Observer for UntilInterrupted {
+    fn progress(&self, progress: Progress) {
+        self.terminal.progress(progress);
+    }
+
+    fn notice(&self, notice: Notice) {
+        self.terminal.notice(notice);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.interruption.has_come()
     }
 }
 
@@ -66,6 +99,9 @@ fn print_results(results: &Results, json: bool) -> Result<(), Error> {
             "standings": results.standings,
             "head_to_head": results.head_to_head,
             "side_wins": { first_side: first_wins, second_side: second_wins },
+            "played": results.played,
+            "left_out_seeds": results.left_out_seeds,
+            "interrupted": results.is_interrupted,
         }));
     }
     standings_table(&results.standings).print()?;
@@ -73,9 +109,14 @@ fn print_results(results: &Results, json: bool) -> Result<(), Error> {
     head_to_head_table(results).print()?;
     print("")?;
     print(&printable(&format!("wins by side: {first_side} {first_wins}, {second_side} {second_wins}")))?;
+    if !results.left_out_seeds.is_empty() {
+        let seeds: Vec<_> = results.left_out_seeds.iter().map(u64::to_string).collect();
+        print(&format!("seeds left out: {}", seeds.join(", ")))?;
+    }
     for standing in &results.standings {
         if let Some(error) = &standing.error {
-            print(&printable(&format!("{} forfeited: {error}", standing.brain)))?;
+            let count = format!("{} of {} matches", standing.forfeits, standing.matches());
+            print(&printable(&format!("{} forfeited: {error} ({count})", standing.brain)))?;
         }
     }
     Ok(())

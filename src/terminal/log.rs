@@ -3,11 +3,15 @@
 use std::{
     fmt,
     io::{self, Write},
-    sync::LazyLock,
+    sync::{
+        LazyLock, OnceLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use indicatif::MultiProgress;
 use muss::Error;
+use muss_agent::PRINT_TARGET;
 use muss_files::printable;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::{
@@ -18,6 +22,20 @@ use tracing_subscriber::{
 
 /// Lines are written above the progress bars, never through them.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Of all the lines that a tournament's scripts print.
+const MAX_PRINTS_SHOWN: usize = 50;
+const MAX_PRINT_CHARS: usize = 300;
+
+/// How many lines scripts have printed, once that is limited.
+static PRINTS: OnceLock<AtomicUsize> = OnceLock::new();
+
+/// From now on, only the first lines that scripts print are shown, unless the user asked for a verbose log.
+pub(crate) fn limit_prints() {
+    if !tracing::enabled!(Level::DEBUG) {
+        PRINTS.get_or_init(AtomicUsize::default);
+    }
+}
 
 /// A process that `muss run` started logs only warnings and errors, because its launcher reports the rest.
 pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
@@ -74,6 +92,13 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
         };
         let mut text = String::new();
         context.format_fields(Writer::new(&mut text), event)?;
+        if let Some(prints) = PRINTS.get().filter(|_| event.metadata().target() == PRINT_TARGET) {
+            text = match prints.fetch_add(1, Relaxed) {
+                ..MAX_PRINTS_SHOWN => text.chars().take(MAX_PRINT_CHARS).collect(),
+                MAX_PRINTS_SHOWN => "the brains print more than this; -v shows it".into(),
+                _ => return Ok(()),
+            };
+        }
         writeln!(writer, "{label}{}", printable(&text))
     }
 }

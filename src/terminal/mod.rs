@@ -10,7 +10,7 @@ mod table;
 mod transcript;
 mod usage;
 
-pub(crate) use log::{show_error, start_logging, tell};
+pub(crate) use log::{limit_prints, show_error, start_logging, tell};
 pub(crate) use observer::TerminalObserver;
 pub(crate) use output::{output_error, print, print_json};
 pub(crate) use progress::ProgressDisplay;

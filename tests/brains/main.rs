@@ -4,6 +4,7 @@
 pub mod support;
 
 mod boosts;
+mod budget;
 mod conformance;
 mod goap;
 mod limits;

@@ -1,7 +1,7 @@
 //! The Lua reasoner: one function from what the agent knows to what it does.
 
 use muss_files::Diagnostic;
-use muss_sandbox::{Error, Field, mlua::Function};
+use muss_sandbox::{Error, Field, Usage, mlua::Function};
 
 use crate::{
     decision::Decision,
@@ -53,6 +53,14 @@ impl Reasoner for Script {
             self.why.clone_from(&answer.why);
             self.interpreter.decide(&answer, &knowledge.setting.society)
         })
+    }
+
+    fn usage(&self) -> Usage {
+        self.interpreter.usage()
+    }
+
+    fn cap_usage(&mut self, cap: Usage) {
+        self.interpreter.cap = cap;
     }
 
     fn explain(&self) -> Vec<String> {

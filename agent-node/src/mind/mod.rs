@@ -1,5 +1,6 @@
 //! One agent's mind: a percept and messages in, a command and messages out.
 
+mod budgeted;
 mod cache_check;
 mod inspection;
 mod report;
@@ -12,6 +13,7 @@ use muss_protocol::{AgentId, Command, Commands, Percept, Reading, Seat, Society,
 use self::report::Reported;
 use crate::{
     behaviour::{BehaviourRunner, ReadSkill},
+    budget::Budget,
     decision::{Decision, Goal, Utterance},
     facts::{FactKind, Facts, Names},
     knowledge::Knowledge,
@@ -49,6 +51,8 @@ pub(crate) struct Mind {
     reasoner: Box<dyn Reasoner>,
     /// The reasoner's answer to `handles_messages`, kept here to save a dynamic call at every tick.
     reasoner_handles_messages: bool,
+    /// Only a tournament's minds have one.
+    budget: Option<Arc<Budget>>,
     /// The facts behind `decision`.
     facts: Facts,
     /// When the facts were last derived.
@@ -69,9 +73,10 @@ impl Mind {
         brain: Arc<dyn CompiledBrain>,
         knowledge: Knowledge,
         mut runner: BehaviourRunner,
+        budget: Option<Arc<Budget>>,
     ) -> Self {
         runner.set_skill(brain.skill());
-        let reasoner = brain.reasoner(seat.seed);
+        let reasoner = budgeted::start(brain, seat.seed, budget.as_deref());
         Self {
             brain_name: seat.brain.name.clone(),
             seed: seat.seed,
@@ -79,6 +84,7 @@ impl Mind {
             knowledge,
             reasoner_handles_messages: reasoner.handles_messages(),
             reasoner,
+            budget,
             facts: Facts::default(),
             considered_at: None,
             last_tick: None,
@@ -180,7 +186,7 @@ impl Mind {
                 self.adopt_skill(friend, read_skill);
             }
         }
-        if cfg!(debug_assertions) {
+        if cfg!(debug_assertions) && self.budget.as_ref().is_none_or(|budget| budget.left().is_some()) {
             self.assert_decision_is_current();
         }
         // Reports are repeated until the decision changes. A custom message is sent only with a new decision.
@@ -190,7 +196,11 @@ impl Mind {
     }
 
     fn decide(&mut self) {
-        match self.reasoner.decide(&self.facts, &self.knowledge) {
+        let decided = match &self.budget {
+            Some(budget) => budgeted::decide(self.reasoner.as_mut(), &self.facts, &self.knowledge, budget),
+            None => self.reasoner.decide(&self.facts, &self.knowledge),
+        };
+        match decided {
             Ok(decision) => self.decision = decision,
             Err(fault) => {
                 self.decision = Decision::default();

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use muss_files::{Diagnostic, decimal_comma_advice, typography_advice};
 use muss_protocol::{Delivery, Speech};
+use muss_sandbox::Usage;
 
 use crate::{
     behaviour::Skill,
@@ -59,6 +60,15 @@ pub(crate) trait Reasoner: Send {
     fn decide_uncached(&self, _facts: &Facts, _knowledge: &Knowledge) -> Option<Result<Decision, Diagnostic>> {
         None
     }
+
+    /// What its last decision used, or before the first, what starting used. A reasoner whose work is always small need
+    /// not count it.
+    fn usage(&self) -> Usage {
+        Usage::default()
+    }
+
+    /// Lets its next decision fail as soon as it has used more than this.
+    fn cap_usage(&mut self, _cap: Usage) {}
 
     /// The steps that led to the last decision, such as the rules that fired.
     fn explain(&self) -> Vec<String> {

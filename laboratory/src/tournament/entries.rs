@@ -11,6 +11,7 @@ const MAX_ENTRANTS: usize = 500;
 const MAX_FOLDER_DEPTH: usize = 3;
 /// What `muss new` makes for editors, and what macOS adds to a zip.
 const NEVER_ENTERED: [&str; 2] = ["editor", "__MACOSX"];
+const ARCHIVES: [&str; 8] = ["zip", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 /// Replaces each folder with the brains in it, sorted by name.
 pub(super) fn expand_folders(arguments: &[String], observer: &dyn Observer) -> Result<Vec<String>, Error> {
@@ -58,7 +59,10 @@ fn brains_in(folder: &Path, depth: usize, observer: &dyn Observer) -> Result<Vec
 
 fn contents(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = folder.read_dir().map_err(|error| Error::bad_input(format!("{}: {error}", folder.display())))?;
-    let is_shown = |name: &str| !name.starts_with('.') && !NEVER_ENTERED.contains(&name);
+    let is_shown = |name: &str| {
+        let is_hidden_brain = !name.starts_with("._") && kind_of_file(Path::new(name)).is_some();
+        !NEVER_ENTERED.contains(&name) && (!name.starts_with('.') || is_hidden_brain)
+    };
     let shown = entries.flatten().filter(|entry| is_shown(&entry.file_name().to_string_lossy()));
     let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
     paths.sort();
@@ -68,19 +72,23 @@ fn contents(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// The name under which a file enters, if it does.
 fn entry(file: &Path, observer: &dyn Observer) -> Option<String> {
     let has_extension = |extension| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    let objection = if file.is_file() && catalogue::is_meant_for_a_brain(file) {
+    let objection = if !file.is_file() {
+        "it is not a plain file"
+    } else if file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+        "it is hidden"
+    } else if catalogue::is_meant_for_a_brain(file) {
         match file.to_str() {
             Some(name) => return Some(name.into()),
             None => "its name is not UTF-8, so rename it",
         }
-    } else if kind_of_file(&file.with_extension("")).is_some() {
-        &brain_extensions_help()
-    } else if has_extension("zip") {
+    } else if kind_of_file(file).is_some() {
+        "it looks like a scenario"
+    } else if ARCHIVES.into_iter().any(has_extension) {
         "unpack it first"
     } else if has_extension("py") {
         "a program in Python plays only from outside, as with `muss world`"
     } else {
-        return None;
+        &brain_extensions_help()
     };
     observer.notice(Notice::warning(format!("{} is left out: {objection}", file.display())));
     None

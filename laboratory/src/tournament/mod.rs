@@ -2,16 +2,22 @@
 
 mod entrant;
 mod entries;
+mod pairing;
+mod schedule;
 mod standings;
 
 use std::num::NonZeroUsize;
 
+use muss_agent::Budget;
+
 pub use self::standings::{Results, Standing};
-use self::{entrant::Entrant, standings::Tally};
-use crate::{Error, LineupOptions, Observer, Progress, workers::Pool};
+use self::{entrant::Entrant, pairing::{Pairing, SideResult}, schedule::Schedule, standings::Tally};
+use crate::{Error, LineupOptions, Observer, Progress, bad_seeds::first_good_plan, fail_if_stopped, workers::Pool};
 
 /// The most matches that a pair of brains may play.
 pub const MAX_MATCHES: u64 = 1_000_000;
+/// The most that [`Options::budget`] may be.
+pub const MAX_BUDGET: u32 = 1_000_000;
 
 /// Who enters a tournament, and what they play.
 #[derive(Clone, Debug)]
@@ -27,6 +33,8 @@ pub struct Options {
     pub seed: u64,
     /// Keys and values for the scenario's `params`.
     pub params: Vec<(String, String)>,
+    /// How many times the usual budget of work each side has for a match, which by default is 1.
+    pub budget: u32,
     /// How many matches to play at once. By default, one for each core.
     pub jobs: Option<NonZeroUsize>,
 }
@@ -39,70 +47,83 @@ impl Options {
             matches: 100,
             seed: 1,
             params: Vec::new(),
+            budget: 1,
             jobs: None,
         }
     }
 }
 
-/// Plays a tournament. A brain's file that does not load, or that fails in play, loses those matches.
+/// Plays a tournament. A brain's file that does not load, fails in play or spends its budget loses those matches. A seed
+/// for which the scenario fails is left out. If the observer stops the work, the results are those so far.
 pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error> {
-    let Options { scenario, matches, seed, .. } = options;
-    if !(1..=MAX_MATCHES).contains(matches) {
-        return Err(Error::bad_input(format!("a pair of brains plays from 1 to {MAX_MATCHES} matches, not {matches}")));
-    }
+    check(options)?;
+    let scenario = &options.scenario;
     let choices = LineupOptions { params: options.params.clone(), ..LineupOptions::default() };
     let lineup = choices.lineup(scenario, observer)?;
-    let sides = <[String; 2]>::try_from(lineup.plan(*seed)?.sides()).map_err(|sides| {
+    let first_plan = first_good_plan(&lineup, options.seed)?;
+    let sides = <[String; 2]>::try_from(first_plan.sides()).map_err(|sides| {
         Error::bad_input(format!("{scenario}: a tournament needs two sides, and this has {}", sides.len()))
     })?;
     let names = entries::expand_folders(&options.brains, observer)?;
-    let entrants: Vec<_> =
-        names.iter().map(|name| Entrant::new(name, &lineup, &sides[0], *seed)).collect::<Result<_, _>>()?;
+    let enter = |name: &String| {
+        fail_if_stopped(observer)?;
+        Entrant::new(name, &lineup, &sides[0], first_plan.seed(), Budget::new(options.budget))
+    };
+    let entrants: Vec<_> = names.iter().map(enter).collect::<Result<_, _>>()?;
 
-    let schedule = Schedule::new(names.len(), options);
+    let schedule = Schedule::new(names.len(), options.matches, options.seed);
     let total = schedule.total();
-    let mut tally = Tally::new(names);
-    Pool::start(options.jobs, observer)?.stream(
+    let pairing = |number| Pairing { sides: &sides, entrants: schedule.entrants(number).map(|index| &entrants[index]) };
+    let mut tally = Tally::new(names, total);
+    let played = Pool::start(options.jobs, observer)?.stream(
         0..total,
         |number| {
-            let playing = schedule.entrants(number).map(|index| &entrants[index]);
-            entrant::play(&lineup, &sides, playing, schedule.seed(number))
+            let pairing = pairing(number);
+            Ok(match (pairing.plan(&lineup, schedule.seed(number)), pairing.walkover()) {
+                (Err(error), _) => Outcome::BadSeed(error),
+                (Ok(_), Some(results)) => Outcome::Played(results),
+                (Ok(plan), None) => Outcome::Played(pairing.play(plan, options.budget, observer)?),
+            })
         },
-        |number, results| {
-            tally.count(schedule.entrants(number), &results);
+        |number, outcome| {
+            let seed = schedule.seed(number);
+            match outcome {
+                Outcome::BadSeed(error) => tally.leave_out(seed, &error, observer),
+                Outcome::Played(results) => {
+                    // The match may have started before its entrant was out, and the number of jobs must not show.
+                    let pairing = pairing(number);
+                    let results = pairing.walkover().unwrap_or(results);
+                    for (entrant, result) in pairing.entrants.iter().zip(&results) {
+                        entrant.count_match(result.forfeit.as_ref());
+                    }
+                    tally.count(schedule.entrants(number), &results, seed, observer);
+                }
+            }
             let done = number + 1;
             observer.progress(Progress::new(done, total, format_args!("{done} of {total} matches")));
             Ok(())
         },
-    )?;
-    Ok(tally.rank(sides))
+    );
+    match (played, tally.rank(sides)) {
+        (Err(error), _) if !observer.should_stop() => Err(error),
+        (Ok(()), results) if results.played == 0 => {
+            Err(Error::bad_input(format!("{scenario}: none of these seeds can be played")))
+        }
+        (_, results) => Ok(results),
+    }
 }
 
-/// Numbers the matches from 0: all those of the first pair, then those of the next. A pair plays each seed twice,
-/// and swaps sides for the second match.
-struct Schedule {
-    pairs: Vec<[usize; 2]>,
-    matches_per_pair: u64,
-    first_seed: u64,
+enum Outcome {
+    Played([SideResult; 2]),
+    BadSeed(Error),
 }
 
-impl Schedule {
-    fn new(entrants: usize, options: &Options) -> Self {
-        let pairs = (0..entrants).flat_map(|one| (one + 1..entrants).map(move |other| [one, other])).collect();
-        Self { pairs, matches_per_pair: options.matches, first_seed: options.seed }
+fn check(&Options { matches, budget, .. }: &Options) -> Result<(), Error> {
+    if !(1..=MAX_MATCHES).contains(&matches) {
+        return Err(Error::bad_input(format!("a pair of brains plays from 1 to {MAX_MATCHES} matches, not {matches}")));
     }
-
-    fn total(&self) -> u64 {
-        self.pairs.len() as u64 * self.matches_per_pair
+    if !(1..=MAX_BUDGET).contains(&budget) {
+        return Err(Error::bad_input(format!("a budget is from 1 to {MAX_BUDGET} times the usual one, not {budget}")));
     }
-
-    /// The entrant on each side.
-    fn entrants(&self, number: u64) -> [usize; 2] {
-        let [one, other] = self.pairs[(number / self.matches_per_pair) as usize];
-        if (number % self.matches_per_pair).is_multiple_of(2) { [one, other] } else { [other, one] }
-    }
-
-    fn seed(&self, number: u64) -> u64 {
-        self.first_seed.wrapping_add(number % self.matches_per_pair / 2)
-    }
+    Ok(())
 }

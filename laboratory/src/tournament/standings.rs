@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::entrant::SideResult;
-use crate::statistics::wilson_interval;
+use super::pairing::SideResult;
+use crate::{Error, Notice, Observer, bad_seeds, statistics::wilson_interval};
 
 /// How a tournament ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,12 @@ pub struct Results {
     pub head_to_head: Vec<Vec<u64>>,
     /// Each side's name and wins, which show whether the scenario favours one.
     pub side_wins: [(String, u64); 2],
+    /// How many matches the standings count.
+    pub played: u64,
+    /// The seeds for which the scenario failed.
+    pub left_out_seeds: Vec<u64>,
+    /// Whether the observer stopped it before its last match.
+    pub is_interrupted: bool,
 }
 
 /// How one brain did in all its matches. It serialises as in `muss tournament --json`.
@@ -32,7 +38,9 @@ pub struct Standing {
     pub interval: [f64; 2],
     pub hits: u64,
     pub friendly_hits: u64,
-    /// Why it did not load, or first failed in play.
+    /// How many of its losses were forfeits.
+    pub forfeits: u64,
+    /// Why it first forfeited: it did not load, failed in play or spent its budget.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
@@ -49,33 +57,56 @@ pub(super) struct Tally {
     standings: Vec<Standing>,
     head_to_head: Vec<Vec<u64>>,
     side_wins: [u64; 2],
+    played: u64,
+    /// The matches that are neither played nor left out.
+    remaining: u64,
+    left_out_seeds: Vec<u64>,
 }
 
 impl Tally {
-    pub(super) fn new(brains: Vec<String>) -> Self {
+    pub(super) fn new(brains: Vec<String>, matches: u64) -> Self {
         Self {
             head_to_head: vec![vec![0; brains.len()]; brains.len()],
             standings: brains.into_iter().map(|brain| Standing { brain, ..Standing::default() }).collect(),
             side_wins: [0; 2],
+            played: 0,
+            remaining: matches,
+            left_out_seeds: Vec::new(),
         }
     }
 
-    /// Counts one match. A brain that fails loses, whatever became of its soldiers.
-    pub(super) fn count(&mut self, entrants: [usize; 2], results: &[SideResult; 2]) {
+    /// Skips one match. Those of a seed follow one another, and it is named once.
+    pub(super) fn leave_out(&mut self, seed: u64, error: &Error, observer: &dyn Observer) {
+        self.remaining -= 1;
+        if self.left_out_seeds.last() != Some(&seed) {
+            self.left_out_seeds.push(seed);
+            observer.notice(bad_seeds::left_out(format_args!("seed {seed}"), error));
+        }
+    }
+
+    /// Counts one match, and tells the observer of each brain's first forfeit.
+    pub(super) fn count(&mut self, entrants: [usize; 2], results: &[SideResult; 2], seed: u64, observer: &dyn Observer) {
+        self.played += 1;
+        self.remaining -= 1;
         for (side, other_side) in [(0, 1), (1, 0)] {
             let own = &results[side];
             let other = &results[other_side];
             let standing = &mut self.standings[entrants[side]];
             standing.hits += own.hits;
             standing.friendly_hits += own.friendly_hits;
-            if standing.error.is_none() {
-                standing.error.clone_from(&own.error);
+            if let Some(forfeit) = &own.forfeit {
+                standing.forfeits += 1;
+                if standing.error.is_none() {
+                    let Standing { brain, .. } = standing;
+                    observer.notice(Notice::warning(format!("{brain} forfeits with seed {seed}: {}", forfeit.reason)));
+                    standing.error = Some(forfeit.reason.clone());
+                }
             }
-            if own.error.is_none() && (own.has_won || other.error.is_some()) {
+            if own.forfeit.is_none() && (own.has_won || other.forfeit.is_some()) {
                 standing.wins += 1;
                 self.head_to_head[entrants[side]][entrants[other_side]] += 1;
                 self.side_wins[side] += 1;
-            } else if own.error.is_some() || other.has_won {
+            } else if own.forfeit.is_some() || other.has_won {
                 standing.losses += 1;
             } else {
                 standing.draws += 1;
@@ -94,6 +125,9 @@ impl Tally {
             standings: order.iter().map(|&entrant| self.standings[entrant].clone()).collect(),
             head_to_head: order.iter().map(wins_of).collect(),
             side_wins: [(first_side, self.side_wins[0]), (second_side, self.side_wins[1])],
+            played: self.played,
+            left_out_seeds: self.left_out_seeds,
+            is_interrupted: self.remaining > 0,
         }
     }
 }

@@ -6,7 +6,7 @@ mod search;
 use std::cmp::Reverse;
 
 use muss_files::Diagnostic;
-use muss_sandbox::{Error, Field, mlua::Table};
+use muss_sandbox::{Error, Field, Usage, mlua::Table};
 
 use self::{
     domain::{Domain, Property, Source},
@@ -24,6 +24,8 @@ use crate::{
 
 /// The most states that the search expands in one decision. It continues in the next.
 const STATES_PER_DECISION: u32 = 64;
+/// Trying one action in one state.
+const WORK_PER_ACTION: u64 = 50;
 
 pub(crate) const FORM: LuaForm = LuaForm {
     matches: |returned| has_key(returned, "goals") || has_key(returned, "actions"),
@@ -52,6 +54,8 @@ struct Planner {
     search: Option<GoalSearch>,
     /// For each goal, the state from which it was last found to have no plan.
     unreachable_from: Vec<Option<State>>,
+    /// In the last decision.
+    states_expanded: u32,
 }
 
 impl Planner {
@@ -64,6 +68,7 @@ impl Planner {
             state: 0,
             plan: None,
             search: None,
+            states_expanded: 0,
         })
     }
 
@@ -140,6 +145,7 @@ impl Planner {
             }
             break;
         }
+        self.states_expanded = STATES_PER_DECISION - budget;
         Ok(())
     }
 
@@ -191,6 +197,16 @@ impl Reasoner for Planner {
             decision.says.extend(action.says);
         }
         Ok(decision)
+    }
+
+    fn usage(&self) -> Usage {
+        let usage = self.interpreter.usage();
+        let actions_tried = u64::from(self.states_expanded) * self.domain.actions.len() as u64;
+        Usage { work: usage.work.saturating_add(actions_tried * WORK_PER_ACTION), ..usage }
+    }
+
+    fn cap_usage(&mut self, cap: Usage) {
+        self.interpreter.cap = cap;
     }
 
     fn explain(&self) -> Vec<String> {

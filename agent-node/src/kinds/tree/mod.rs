@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use models::tree_node_models;
 use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
+use muss_sandbox::Usage;
 
 use self::{
     load::LoadedTree,
@@ -27,6 +28,8 @@ use crate::{
     knowledge::Knowledge,
     reasoner::{CompiledBrain, Reasoner, with_typo_advice},
 };
+
+const WORK_PER_NODE: u64 = 200;
 
 struct TreeFile {
     name: String,
@@ -50,13 +53,15 @@ impl CompiledBrain for TreeFile {
             tactics: Default::default(),
             requests: Default::default(),
         };
-        Box::new(TreeReasoner { file: self, state })
+        Box::new(TreeReasoner { file: self, state, nodes_ticked: 0 })
     }
 }
 
 struct TreeReasoner {
     file: Arc<TreeFile>,
     state: TreeState,
+    /// In the last decision.
+    nodes_ticked: u64,
 }
 
 impl Reasoner for TreeReasoner {
@@ -75,15 +80,20 @@ impl Reasoner for TreeReasoner {
         for message in facts.messages(knowledge) {
             state.requests.receive(message, &knowledge.member().name, knowledge.now);
         }
-        let mut tick = Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None };
+        let mut tick = Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None, nodes_ticked: 0 };
         tick.tick(nodes.len() - 1);
-        let Tick { mut decision, fault, .. } = tick;
+        let Tick { mut decision, fault, nodes_ticked, .. } = tick;
+        self.nodes_ticked = nodes_ticked;
         if let Some((line, reason)) = fault {
             return Err(Diagnostic::new(&self.file.name, Span::Line(line), reason));
         }
         // Requests go first, because the radio drops what is over its limit.
         decision.says.splice(..0, self.state.requests.outbox.drain(..).take(MAX_PER_DECISION));
         Ok(Decision { tactics: self.state.tactics, ..decision })
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { work: self.nodes_ticked * WORK_PER_NODE, ..Usage::default() }
     }
 
     /// The running nodes, from the root down.

@@ -41,10 +41,12 @@ pub(super) struct Tick<'a> {
     pub decision: Decision,
     /// The first line whose words made no sense, and why.
     pub fault: Option<(usize, String)>,
+    pub nodes_ticked: u64,
 }
 
 impl Tick<'_> {
     pub(super) fn tick(&mut self, index: usize) -> Status {
+        self.nodes_ticked += 1;
         let node = &self.nodes[index];
         let progress = &mut self.state.progress[index];
         let is_starting = progress.status != Running;

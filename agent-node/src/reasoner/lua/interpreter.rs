@@ -5,7 +5,7 @@ use std::sync::Arc;
 use muss_files::{Diagnostic, Span};
 use muss_protocol::{Brain, Society};
 use muss_sandbox::{
-    Error, Field, Limits, Sandbox,
+    Error, Field, Limits, Sandbox, Usage,
     mlua::{self, Function, Lua, StdLib, Table, Thread, Value},
 };
 
@@ -13,7 +13,7 @@ use super::{answer::Answer, view::view};
 use crate::{decision::Decision, facts::Facts, knowledge::Knowledge};
 
 /// The limit on steps is for one decision, and is hundreds of times what the starter brains need.
-const LIMITS: Limits = Limits { steps: 100_000, seconds: 3.0, memory_bytes: 8 << 20 };
+pub(super) const LIMITS: Limits = Limits { steps: 100_000, seconds: 5.0, memory_bytes: 8 << 20 };
 /// How far up the stack to look for a line of the brain's own.
 const MAX_STACK_LEVELS: u32 = 8;
 
@@ -25,6 +25,8 @@ pub(crate) struct Interpreter {
     thread: Thread,
     /// Luau's `debug.info`, which the brain does not get.
     debug_info: Function,
+    /// The most that the next decision may use, if that is less than its limits.
+    pub cap: Usage,
 }
 
 impl Interpreter {
@@ -35,16 +37,20 @@ impl Interpreter {
             sandbox.allow_require(|_| Err("a brain is one file, and cannot require another".into()))?;
             let (thread, debug_info) = thread_and_debug_info(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let returned = sandbox.run(&brain.source)?;
-            Ok((Self { brain: brain.clone(), sandbox, thread, debug_info }, returned))
+            Ok((Self { brain: brain.clone(), sandbox, thread, debug_info, cap: Usage::UNLIMITED }, returned))
         };
         start().map_err(|error: Error| error.into_diagnostic(&brain.name))
     }
 
-    /// Starts a decision's budget, and gives the table of what the agent knows.
+    /// Gives the table of what the agent knows, and starts counting a decision's steps.
     pub(crate) fn begin(&self, facts: &Facts, knowledge: &Knowledge) -> Result<Table, Diagnostic> {
-        self.sandbox.refill();
-        view(self.sandbox.lua(), facts, knowledge)
-            .map_err(|error| locate(&self.brain, self.sandbox.explain(&error), Some(1)))
+        let know = view(self.sandbox.lua(), facts, knowledge);
+        self.sandbox.refill_up_to(self.cap);
+        know.map_err(|error| locate(&self.brain, self.sandbox.explain(&error), Some(1)))
+    }
+
+    pub(crate) fn usage(&self) -> Usage {
+        self.sandbox.usage()
     }
 
     /// Calls a function of the brain's, and reads its result.

@@ -10,7 +10,7 @@ pub(crate) use answer::Answer;
 pub(crate) use interpreter::Interpreter;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
-use muss_sandbox::{Error, Field, Limits, Sandbox, mlua::Value};
+use muss_sandbox::{Error, Field, Limits, Sandbox, Usage, mlua::Value};
 pub(crate) use view::{INTEREST, lua_name};
 
 use super::{CompiledBrain, Reasoner};
@@ -53,11 +53,24 @@ pub(crate) fn has_key(returned: &Value, key: &str) -> bool {
 
 /// Runs a file that may be a brain or a scenario, without printing, and passes what it returns to `classify`.
 pub(crate) fn try_out<T>(source: &str, classify: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-    let sandbox = Sandbox::new("", 0, TRIAL_LIMITS).ok()?;
+    let sandbox = quiet_sandbox(TRIAL_LIMITS)?;
     sandbox.allow_require(|name| Ok((name.into(), "return {}".into()))).ok()?;
+    classify(&sandbox.run(source).ok()?)
+}
+
+/// What running a brain's file uses, up to its end, its first error or `cap`.
+pub(crate) fn starting_usage(brain: &Brain, cap: Usage) -> Usage {
+    let Some(sandbox) = quiet_sandbox(interpreter::LIMITS) else { return Usage::default() };
+    sandbox.refill_up_to(cap);
+    sandbox.run(&brain.source).ok();
+    sandbox.usage()
+}
+
+fn quiet_sandbox(limits: Limits) -> Option<Sandbox> {
+    let sandbox = Sandbox::new("", 0, limits).ok()?;
     let quiet = sandbox.lua().create_function(|_, ()| Ok(())).ok()?;
     sandbox.lua().globals().set("print", quiet).ok()?;
-    classify(&sandbox.run(source).ok()?)
+    Some(sandbox)
 }
 
 pub(crate) fn editor_files() -> Vec<(&'static str, String)> {

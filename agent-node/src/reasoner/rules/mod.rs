@@ -10,6 +10,7 @@ use std::{cell::Cell, sync::Arc};
 use muss_clips::Engine;
 use muss_files::{Diagnostic, printable};
 use muss_protocol::Brain;
+use muss_sandbox::{PRINT_TARGET, Usage};
 pub use think::{Thought, think_once};
 
 use self::{
@@ -26,6 +27,7 @@ use crate::{
 pub(crate) const KIND: &str = "clips";
 /// Hundreds of times what the built-in brains need, and spent in a few milliseconds.
 const STEPS_PER_DECISION: u64 = 200_000;
+const WORK_PER_STEP: u64 = 20;
 /// What an agent prints is logged for only this many of its decisions.
 const MAX_PRINTS: u32 = 1000;
 
@@ -35,7 +37,7 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> 
 
 impl CompiledBrain for RuleBook {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
-        Box::new(RuleReasoner { book: self, seed, engine: None, cache_key: Vec::new(), cached: None, prints: 0 })
+        Box::new(RuleReasoner { book: self, seed, engine: None, cache_key: Vec::new(), cached: None, steps: 0, prints: 0 })
     }
 
     fn warnings(&self, given: &[&str]) -> Vec<Diagnostic> {
@@ -52,6 +54,8 @@ struct RuleReasoner {
     cache_key: Vec<u64>,
     /// The cache's entry for the last decision, if it has one.
     cached: Option<Arc<CachedDecision>>,
+    /// Of the last decision. One that may be in the cache counts none, because the cache depends on earlier matches.
+    steps: u64,
     prints: u32,
 }
 
@@ -69,15 +73,20 @@ impl Reasoner for RuleReasoner {
         let Self { book, cache_key, .. } = self;
         let cache = book.cache.as_ref().filter(|_| book.program.cache_key(book.inputs(facts), cache_key).is_some());
         self.cached = cache.and_then(|cache| cache.get(cache_key));
+        self.steps = 0;
         if let Some(cached) = &self.cached {
             return Ok(cached.decision.clone());
         }
         let engine = self.engine.get_or_insert_with(|| Box::new(Engine::new(book.program.clone(), self.seed)));
         run(engine, book, facts).map_err(diagnostic)?;
+        if cache.is_none() {
+            self.steps = STEPS_PER_DECISION - engine.steps_left();
+        }
         let printed = engine.take_printed();
         if !printed.is_empty() && self.prints < MAX_PRINTS {
             self.prints += 1;
-            tracing::info!("{}", printable(&format!("{}: {}", knowledge.member().name, printed.trim_end())));
+            let line = format!("{}: {}", knowledge.member().name, printed.trim_end());
+            tracing::info!(target: PRINT_TARGET, "{}", printable(&line));
         }
         let names_an_agent = Cell::new(false);
         let decision = book.read_decision(engine, &|name| {
@@ -107,6 +116,10 @@ impl Reasoner for RuleReasoner {
         let mut engine = Engine::new(book.program.clone(), self.seed);
         let find = |name: &str| knowledge.setting.society.agent_named(name);
         Some(run(&mut engine, book, facts).map_err(diagnostic).and_then(|()| book.read_decision(&engine, &find)))
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { work: self.steps * WORK_PER_STEP, ..Usage::default() }
     }
 
     fn explain(&self) -> Vec<String> {
