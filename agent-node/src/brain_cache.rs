@@ -6,8 +6,8 @@ use muss_files::Diagnostic;
 use muss_protocol::{AgentId, Brain, Briefing, Member, Society};
 
 use crate::{
-    behaviour::BehaviourRunner, budget::Budget, crew::Crew, error::BrainError, kinds, knowledge::Knowledge, maps::Maps, mind::Mind,
-    navigation::Navigator, reasoner::CompiledBrain, tank,
+    behaviour::BehaviourRunner, budget::Budget, crew::Crew, error::BrainError, kinds, knowledge::Knowledge, maps::Maps,
+    mind::Mind, navigation::Navigator, reasoner::CompiledBrain, tank,
 };
 
 /// Beyond this many, the cache drops the compiled brains that the next crew does not need.

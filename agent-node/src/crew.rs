@@ -193,9 +193,9 @@ mod tests {
 
     #[test]
     fn the_latest_reading_reaches_every_kind_of_brain_of_the_agent_that_has_the_sense() {
-        let rules = "(defrule east (reading compass ? ?degrees&:(> ?degrees 45)) => (assert (goal flee)))";
-        let script =
-            "return function(know) return know.readings and know.readings.compass[2] > 45 and 'flee' or nil end";
+        let rules = "; muss rules, version 2
+            (defrule east (reading compass ? ?degrees&:(> ?degrees 45)) => (assert (goal flee)))";
+        let script = "return function(know) return know.readings.compass and know.readings.compass[2] > 45 and 'flee' or nil end";
         let tree = r#"<root><BehaviorTree><ReactiveSequence>
             <Read fact="reading" where="sense=compass" slot="2" output="{degrees}"/>
             <Compare left="{degrees}" is="above" right="45"/>

@@ -24,6 +24,7 @@ mod program;
 mod radio;
 mod reasoner;
 mod tank;
+mod terms;
 #[cfg(test)]
 mod test_briefing;
 

@@ -116,7 +116,7 @@ impl Tables {
         for said in &moment.transmissions {
             self.add_message(&RadioMessage::sequenced(said, recording.setting()), tick, &time)?;
         }
-        for wire::Decision { agent, goal, facts, rules } in &moment.decisions {
+        for wire::Decision { agent, goal, facts, rules, .. } in &moment.decisions {
             self.decisions.row(&[
                 &tick,
                 &time,

@@ -91,7 +91,8 @@ pub fn kind_in_file(path: &Path) -> Option<&'static str> {
 pub fn is_meant_for_a_brain(path: &Path) -> bool {
     // It is not run as a scenario, because a scenario may require the files beside it, which are other people's.
     let has_keys_of_scenario = |source: &str| ["society", "agents"].iter().all(|key| source.contains(key));
-    let is_scenario = || read_script(path).is_ok_and(|source| has_keys_of_scenario(&source) && kind_of_lua(&source).is_none());
+    let is_scenario =
+        || read_script(path).is_ok_and(|source| has_keys_of_scenario(&source) && kind_of_lua(&source).is_none());
     kind_of_file(path).is_some_and(|kind| kind != "lua" || !is_scenario())
 }
 

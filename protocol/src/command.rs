@@ -90,6 +90,8 @@ pub struct Commands {
     pub decisions: Vec<wire::Decision>,
     pub minds: Vec<wire::MindDetail>,
     pub faults: Vec<wire::Fault>,
+    /// How many messages these agents could not send or keep, or sent to nobody.
+    pub dropped: u32,
 }
 
 impl Commands {
@@ -100,6 +102,7 @@ impl Commands {
         self.decisions.extend(others.decisions);
         self.minds.extend(others.minds);
         self.faults.extend(others.faults);
+        self.dropped = self.dropped.saturating_add(others.dropped);
         self
     }
 
@@ -112,6 +115,7 @@ impl Commands {
             decisions: self.decisions,
             minds: self.minds,
             faults: self.faults,
+            dropped: self.dropped,
             ..Default::default()
         }
     }
@@ -126,6 +130,7 @@ impl Commands {
         self.decisions.extend(sent.decisions.into_iter().filter(|decision| holds(decision.agent)));
         self.minds.extend(sent.minds.into_iter().filter(|mind| holds(mind.agent)));
         self.faults.extend(sent.faults.into_iter().filter(|fault| holds(fault.agent)));
+        self.dropped = self.dropped.saturating_add(sent.dropped);
     }
 }
 

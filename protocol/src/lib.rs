@@ -13,6 +13,7 @@ mod invalid;
 pub mod kqml;
 mod level;
 pub mod link;
+mod marks;
 pub mod moving_ai;
 pub mod packed;
 mod parts;

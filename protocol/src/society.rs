@@ -44,6 +44,8 @@ pub struct Member {
     pub association: AssociationId,
     pub rank: i32,
     pub rank_name: String,
+    /// What the scenario calls its job, or empty.
+    pub role: String,
     /// The health and the ammunition that it starts with.
     pub health: f32,
     pub ammo: u32,
@@ -257,6 +259,7 @@ impl From<&Member> for wire::Member {
             association: member.association.0,
             rank: member.rank,
             rank_name: member.rank_name.clone(),
+            role: member.role.clone(),
             health: member.health,
             ammo: member.ammo,
             sight_range: member.sight_range,
@@ -276,6 +279,7 @@ impl From<wire::Member> for Member {
             association: AssociationId(member.association),
             rank: member.rank,
             rank_name: member.rank_name,
+            role: member.role,
             health: member.health,
             ammo: member.ammo,
             sight_range: member.sight_range,

@@ -4,68 +4,9 @@
 
 ---@alias muss.Think fun(know: muss.Know): muss.Answer|muss.Goal|nil
 
----@class muss.Know
----@field danger boolean Under attack, or saw an enemy in the last 4 s
----@field health_ok boolean Health is over 30
----@field ammo_ok boolean There are at least 10 rounds
----@field team_near boolean A friend is known within 15 m
----@field enemy_on_sight boolean
----@field enemy_near boolean One is on sight within 5 m
----@field cover boolean It can get behind a crate within 6 m
----@field help_call boolean
----@field under_attack boolean Hit, or saw a shot coming, in the last 2 s
----@field leader boolean Everyone else on its radio would obey it
----@field time number
----@field self muss.Self
----@field odds { enemies: integer, friends: integer } Those known within 25 m
----@field enemies muss.Contact[] Nearest first
----@field friends muss.Contact[] Nearest first
----@field items muss.Trace[] The nearest known of each kind
----@field sounds muss.Trace[]
----@field scents muss.Trace[]
----@field calls muss.Call[] Calls for help
----@field order? { kind: "go-to"|"attack"|"hold", from: string, name: string?, x: number, z: number }
----@field task? { kind: "go-to"|"patrol"|"hold" }
----@field messages muss.Message[] Since the last decision, oldest first
-
----@class muss.Self
----@field name string
----@field association string
----@field rank? string
----@field health number
----@field ammo integer
----@field x number
----@field z number
----@field facing number
----@field crouching boolean
-
----@class muss.Located
----@field distance number
----@field x number
----@field z number
----@field age number
-
----@class muss.Contact: muss.Located
----@field name? string
----@field seen boolean On sight now
----@field heading number The facing that looks at it
----@field velocity_x number
----@field velocity_z number
-
----@class muss.Trace: muss.Located
----@field kind string
-
----@class muss.Call: muss.Located
----@field name? string
+---@alias muss.Term (string|number|boolean|muss.Term)[] Such as { "job", "t1", 3, 4 }
 
 ---@class muss.Message
----@field performative string
----@field sender? string
----@field content? string
----@field element? muss.Element The content, if it is XML
----@field reply_with? string
----@field in_reply_to? string
----@field text string The whole message
 ---@field get fun(keyword: string): string? Any parameter, named without its colon
 
 ---@class muss.Element
@@ -84,6 +25,11 @@
 ---@field say? muss.Words[] News, such as "enemy" or "help side"
 ---@field send? muss.Letter[]
 ---@field why? string Shown in the viewer and kept in recordings
+---@field draw? muss.Words[] { "circle", x, z, radius }, { "line", x1, z1, x2, z2 } or { "text", x, z, "…" }
+---@field manners? boolean False gives the brain every order and question, until it says true
+---@field remember? muss.Term[] Notes, which come back in know.remembered for 30 s
+---@field forget? muss.Term[] The starts of the notes to drop
+---@field adopt? string The friend whose combat program to take
 
 ---@class muss.Sticks
 ---@field forward? number From -1 to 1
@@ -99,7 +45,9 @@
 ---@field performative? string "tell" by default
 ---@field receiver? string "all" by default
 ---@field content? string
----@field [string] string|number Any other parameter, such as reply_with
+---@field term? muss.Term Instead of content
+---@field conversation_id? string|number
+---@field [string] string|number|muss.Term Any other parameter, such as reply_with
 
 ---@alias muss.Symbols table<string, boolean>
 ---@alias muss.Amount number|fun(know: muss.Know): number

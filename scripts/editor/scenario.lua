@@ -53,6 +53,7 @@ params = {}
 ---@field association string
 ---@field count? integer Makes name-1, name-2, …
 ---@field rank? string
+---@field role? string Any name for its job
 ---@field at? muss.Place
 ---@field facing? number
 ---@field elevation? number

@@ -61,12 +61,16 @@ impl Tournament {
         options.jobs = self.workers.jobs();
         options.budget = self.budget;
         limit_prints();
-        let observer = UntilInterrupted { terminal: TerminalObserver::default(), interruption: Interruption::listen()? };
+        let observer =
+            UntilInterrupted { terminal: TerminalObserver::default(), interruption: Interruption::listen()? };
         let results = tournament::run(&options, &observer)?;
         drop(observer.terminal);
         print_results(&results, self.json)?;
         if results.is_interrupted {
-            return Err(Error::failed(format!("interrupted; these are the standings after {} matches", results.played)));
+            return Err(Error::failed(format!(
+                "interrupted; these are the standings after {} matches",
+                results.played
+            )));
         }
         Ok(())
     }

@@ -34,9 +34,14 @@ pub(crate) fn print_summary(summary: &Summary, json: bool) -> Result<(), Error> 
     if radio.malformed > 0 {
         line += &format!(", {} malformed and dropped", radio.malformed);
     }
+    if radio.dropped > 0 {
+        line += &format!(", {} dropped", radio.dropped);
+    }
     print(&line)?;
     match missed_ticks {
-        0 if summary.stopped_by_clock => print(&format!("digest: {digest} (not reproducible: the clock stopped a brain)")),
+        0 if summary.stopped_by_clock => {
+            print(&format!("digest: {digest} (not reproducible: the clock stopped a brain)"))
+        }
         0 => print(&format!("digest: {digest}")),
         _ => print(&format!("digest: {digest} (not reproducible: {missed_ticks} ticks were missed)")),
     }

@@ -54,8 +54,10 @@ fn the_annotations_name_all_that_a_script_knows_and_all_that_a_scenario_sets() {
     assert!(names.len() > 30, "{names:?}");
     let is_annotated =
         |file: &str, name: &str| [" ", "?"].iter().any(|end| file.contains(&format!("@field {name}{end}")));
+    let folder = Folder::default();
+    folder.run("new team --brain-kind lua").ok();
     for name in names {
-        assert!(is_annotated(include_str!("../../scripts/editor/brain.lua"), name), "{name}");
+        assert!(is_annotated(&folder.read("team/editor/brain.lua"), name), "{name}");
     }
     for rule in muss_protocol::Rule::ALL {
         assert!(is_annotated(include_str!("../../scripts/editor/scenario.lua"), rule.name), "{}", rule.name);

@@ -9,12 +9,14 @@ mod conformance;
 mod goap;
 mod limits;
 mod lua;
+mod messages;
 mod requests;
 #[path = "../matches/scene.rs"]
 pub mod scene;
 mod smell;
 mod trees;
 mod tutorial;
+mod versions;
 mod watch;
 
 use scene::{Play, Scene};

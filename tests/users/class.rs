@@ -29,8 +29,10 @@ fn each_student_may_have_a_folder() {
 
 #[test]
 fn each_file_that_is_left_out_gets_a_warning() {
-    let left_out = [".x.lua", "README.md", "bob.txt", "c.clp.txt", "carol.clips", "d.zip", "dave.luau", "e.py", "erin.rar"];
-    let (entrants, warnings) = tournament_of(&[&["a.clp", "b.clp", "f/b.clp", ".DS_Store", "._a.clp"], &left_out[..]].concat());
+    let left_out =
+        [".x.lua", "README.md", "bob.txt", "c.clp.txt", "carol.clips", "d.zip", "dave.luau", "e.py", "erin.rar"];
+    let (entrants, warnings) =
+        tournament_of(&[&["a.clp", "b.clp", "f/b.clp", ".DS_Store", "._a.clp"], &left_out[..]].concat());
     assert_eq!(entrants, ["in/a.clp", "in/b.clp"]);
     let named: Vec<_> = warnings.lines().map(|line| line.split(' ').nth(1).unwrap().replace("in/", "")).collect();
     assert_eq!(named, [&left_out[..], &["f"]].concat());
@@ -79,7 +81,8 @@ fn a_bad_seed_is_named_and_left_out_even_if_it_is_the_first() {
 
 #[test]
 fn an_interrupted_tournament_prints_the_standings_so_far_with_the_pairs_level() {
-    let folder = Folder::default().with("late.lua", "return function(know) if know.time > 1 then error('late') end end");
+    let folder =
+        Folder::default().with("late.lua", "return function(know) if know.time > 1 then error('late') end end");
     let running = folder.start("tournament veteran classic late.lua --scenario duel --matches 1000000 --json");
     running.await_error("late.lua forfeits");
     let finished = running.interrupt();
@@ -87,7 +90,8 @@ fn an_interrupted_tournament_prints_the_standings_so_far_with_the_pairs_level() 
     let results: serde_json::Value = serde_json::from_str(&finished.out).unwrap();
     assert_eq!(results["interrupted"], true);
     let matches = |brain: &serde_json::Value| ["wins", "losses", "draws"].map(|key| brain[key].as_u64().unwrap());
-    let counts: Vec<u64> = results["standings"].as_array().unwrap().iter().map(|brain| matches(brain).iter().sum()).collect();
+    let counts: Vec<u64> =
+        results["standings"].as_array().unwrap().iter().map(|brain| matches(brain).iter().sum()).collect();
     assert_eq!(counts.iter().sum::<u64>(), 2 * results["played"].as_u64().unwrap());
     assert!(counts.iter().all(|&count| count > 0 && count.abs_diff(counts[0]) <= 1), "{counts:?}");
 }

@@ -9,7 +9,8 @@ fn each_fixture_opens_and_the_same_file_with_a_newer_version_is_refused() {
     let check = "check FILE";
     for (file, command, old, new) in [
         ("scenario-v1.lua", check, "version = 1", "version = 2"),
-        ("rules-v1.clp", check, "version 1", "version 2"),
+        ("rules-v1.clp", check, "version 1", "version 3"),
+        ("rules-v2.clp", check, "version 2", "version 3"),
         ("brain-v1.lua", check, "version = 1", "version = 2"),
         ("goap-v1.lua", check, "version = 1", "version = 2"),
         ("matrix-v1.lua", check, "version = 1", "version = 2"),

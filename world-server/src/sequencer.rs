@@ -25,6 +25,7 @@ pub(crate) struct Sequencer {
     pub transmissions: Vec<wire::Transmission>,
     pub sent: u64,
     pub malformed: u64,
+    pub dropped: u64,
 }
 
 impl Sequencer {
@@ -37,6 +38,7 @@ impl Sequencer {
             transmissions: Vec::new(),
             sent: 0,
             malformed: 0,
+            dropped: 0,
         }
     }
 
@@ -54,6 +56,9 @@ impl Sequencer {
                 }
                 Some(_) => 0,
             };
+            if limit > 0 {
+                self.dropped += speeches.len().saturating_sub(limit) as u64;
+            }
             allowed.extend(speeches.iter().take(limit));
         }
         for (sender, vetted) in cores::map(allowed, |speech: &Speech| (speech.agent, vet(speech, society))) {
@@ -111,7 +116,8 @@ impl Sequencer {
 
 impl State for Sequencer {
     fn add_to(&self, hash: &mut StateHash) {
-        let Self { random, in_the_air, radio_faults: _, muted: _, transmissions: _, sent: _, malformed: _ } = self;
+        let Self { random, in_the_air, radio_faults: _, muted: _, transmissions: _, sent: _, malformed: _, dropped: _ } =
+            self;
         hash.add(random).add(&(in_the_air.len() as u32));
         for (due, Delivery { association, datagram, deaf }) in in_the_air {
             hash.add(due).add(&association.0).add(&datagram.hash()[..]).add(deaf);

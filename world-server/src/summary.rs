@@ -63,6 +63,9 @@ pub struct RadioCounts {
     pub repaired: u64,
     /// Datagrams that were dropped because they are not messages.
     pub malformed: u64,
+    /// Messages that were too long, misaddressed, or beyond a queue's limit.
+    #[serde(default)]
+    pub dropped: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,20 +1,27 @@
 //! What a reasoner may choose.
 
+mod conclusion;
 mod goal;
+mod mark;
+mod message;
+mod sticks;
 mod tactics;
 mod utterance;
 mod words;
 
+pub(crate) use conclusion::Conclusion;
 pub(crate) use goal::Goal;
+pub(crate) use message::{Content, MAX_QUEUED, OwnMessage, Repeat};
 use muss_clips::Value;
-use muss_protocol::{AgentId, Command};
+use muss_protocol::{AgentId, Command, wire::Mark};
+pub(crate) use sticks::{STICKS, read_sticks};
 pub(crate) use tactics::{Tactic, Tactics};
 pub(crate) use utterance::{Reach, Topic, Utterance};
 pub(crate) use words::unquoted;
 
 use crate::memory::{Memorable, Note};
 
-/// The most things of one sort that a decision may say, remember or forget.
+/// The most things of one sort that a decision may draw, remember or forget.
 pub(crate) const MAX_PER_DECISION: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,9 +39,21 @@ pub(crate) struct Decision {
     pub forgets: Vec<Vec<Value>>,
     /// The agent whose offer of a skill to accept.
     pub adopts: Option<AgentId>,
+    pub marks: Vec<Mark>,
+    /// Turns the mind's own obeying, refusing and answering on or off, until another decision says otherwise.
+    pub manners: Option<bool>,
 }
 
 impl Decision {
+    /// Adds something to say, or counts it if the decision already says all that can wait to be sent.
+    pub(crate) fn say(&mut self, utterance: Utterance) {
+        let is_full = self.says.len() >= MAX_QUEUED;
+        match self.says.last_mut() {
+            Some(Utterance::TooMany(count)) => *count += 1,
+            _ => self.says.push(if is_full { Utterance::TooMany(1) } else { utterance }),
+        }
+    }
+
     pub(crate) fn remember(&mut self, fields: &[Value], seconds: Option<f32>) {
         self.remembers.push((Note(fields.to_vec()), seconds.unwrap_or(Note::VALIDITY)));
     }

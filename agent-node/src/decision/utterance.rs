@@ -3,8 +3,11 @@
 use muss_clips::Value;
 use muss_protocol::{AgentId, Society};
 
-use super::words::{choose, place, unquoted};
-use crate::memory::Order;
+use super::{
+    message::{Content, OwnMessage, Repeat},
+    words::{choose, place, unquoted},
+};
+use crate::{memory::Order, terms};
 
 /// What a report is about. The mind writes the message, and repeats it at intervals until the decision changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,28 +39,31 @@ pub(crate) enum Utterance {
         topic: Topic,
         reach: Reach,
     },
-    /// A message that the brain wrote, which is sent once. Each parameter is a keyword, without its colon, and a value.
-    Custom {
-        performative: String,
-        receiver: String,
-        content: String,
-        parameters: Vec<(String, String)>,
-    },
+    Own(OwnMessage),
+    /// Stands for a message that is too long to read.
+    TooLong,
+    /// Stands for this many messages beyond what one decision can send.
+    TooMany(usize),
 }
 
 impl Utterance {
     /// Reads `TOPIC [REACH]`, `order ORDER… [REACH]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
-        Self::read(words, |name| society.agent_named(name))
+        Self::read(words, false, |name| society.agent_named(name))
     }
 
     /// Checks the words before a match, assuming that the agents they name will be in it.
     pub(crate) fn check(words: &[Value]) -> Result<(), String> {
-        Self::read(words, |_| Some(AgentId(0))).map(drop)
+        Self::read(words, false, |_| Some(AgentId(0))).map(drop)
     }
 
-    /// Like `parse`, with `find` to look up the name of an agent.
-    pub(crate) fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
+    /// Like `parse`, with `find` to look up the name of an agent. Content of several words is a term. Content of one is
+    /// plain text in the formats that are older than terms.
+    pub(crate) fn read(
+        words: &[Value],
+        one_word_is_term: bool,
+        find: impl Fn(&str) -> Option<AgentId>,
+    ) -> Result<Self, String> {
         const TOPICS: [(&str, Topic); 7] = [
             ("enemy", Topic::Enemy),
             ("help", Topic::Help),
@@ -74,29 +80,26 @@ impl Utterance {
         };
         let topic = match words {
             [first, order @ ..] if first.as_text() == Some("order") => Topic::Order(parse_order(order, find)?),
-            [performative, receiver, content, parameters @ ..] => {
-                return Self::custom([performative, receiver, content], parameters);
+            [performative, receiver, _, ..] => {
+                let (content, parameters) = split_content(&words[2..], one_word_is_term)?;
+                return OwnMessage::new(performative, receiver, content, parameters).map(Self::Own);
             }
             _ => choose("thing to say", words, &TOPICS)?.0,
         };
         Ok(Self::Report { topic, reach })
     }
+}
 
-    /// The envelope is the performative, the receiver and the content.
-    pub(crate) fn custom(envelope: [&Value; 3], parameters: &[Value]) -> Result<Self, String> {
-        let is_word =
-            |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        let parameter = |pair: &[Value]| match (unquoted(&pair[0]).strip_prefix(':'), pair.get(1)) {
-            (Some(keyword), Some(value)) if is_word(keyword) => Ok((keyword.to_ascii_lowercase(), unquoted(value))),
-            _ => Err("after a message's content come pairs, such as :reply-with q1"),
-        };
-        let [performative, receiver, content] = envelope.map(unquoted);
-        if !is_word(&performative) {
-            return Err(format!("\"{performative}\" cannot be a performative, which is a word such as tell"));
-        }
-        let parameters = parameters.chunks(2).map(parameter).collect::<Result<_, _>>()?;
-        Ok(Self::Custom { performative, receiver, content, parameters })
+/// Splits the words after the receiver into the content and the parameters.
+fn split_content(words: &[Value], one_word_is_term: bool) -> Result<(Content, &[Value]), String> {
+    let is_keyword = |word: &Value| word.as_text().is_some_and(|text| text.starts_with(':'));
+    let length = 1 + words[1..].iter().take_while(|word| !is_keyword(word) || matches!(word, Value::String(_))).count();
+    let is_text = matches!(words[0], Value::String(_)) || unquoted(&words[0]).starts_with('<');
+    let is_one_word = words.get(1).is_none_or(is_keyword);
+    if is_text || is_one_word && !one_word_is_term {
+        return Ok((Content::Text(unquoted(&words[0])), &words[1..]));
     }
+    Ok((Content::Term(terms::from_words(&words[..length])?, Repeat::AfterHearing), &words[length..]))
 }
 
 fn parse_order(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Order, String> {

@@ -29,3 +29,12 @@ pub(super) fn choose<'a, T: Copy>(
     let name = unquoted(name);
     Err(format!("there is no {what} \"{name}\"; {}", suggest(&name, choices.iter().map(|&(known, _)| known))))
 }
+
+/// Reads `TRUE`, `true` or `on`, or one of their opposites.
+pub(super) fn truth(word: &Value) -> Option<bool> {
+    match word.as_text()? {
+        "TRUE" | "true" | "on" => Some(true),
+        "FALSE" | "false" | "off" => Some(false),
+        _ => None,
+    }
+}

@@ -1,17 +1,27 @@
 //! Facts: what an agent knows, in the terms that brains decide by.
 
 mod cover;
-mod kind;
+mod flags;
+mod interest;
+mod manual;
+mod own;
+mod radio;
+mod spec;
+mod surroundings;
+mod table;
 mod writer;
 
-use std::{fmt::Write, sync::Arc};
+use std::fmt::Write;
 
 pub(crate) use cover::cover_from;
-pub(crate) use kind::{ALL_SLOTS, EXISTENCE_ONLY, FactKind, Interest, NO_INTEREST};
+pub(crate) use interest::{ALL_SLOTS, EXISTENCE_ONLY, Interest, NO_INTEREST};
+pub(crate) use manual::lua_annotations;
 use muss_clips::Value;
-use muss_protocol::{AgentId, Society, radio::Datagram};
+use muss_protocol::Society;
+pub(crate) use spec::{Datum, FactSpec, NEWEST_VERSION, Shape, Slot, key_for};
+pub(crate) use table::FactKind;
 
-use crate::{knowledge::Knowledge, prefetch::prefetch};
+use crate::prefetch::prefetch;
 
 pub(crate) const LOW_HEALTH: f32 = 30.0;
 pub(crate) const LOW_AMMO: u32 = 10;
@@ -24,10 +34,6 @@ pub(crate) struct Names(Vec<Value>);
 impl Names {
     pub(crate) fn new(society: &Society) -> Self {
         Self(society.members().iter().map(|member| Value::symbol(&member.name)).collect())
-    }
-
-    fn of(&self, agent: Option<AgentId>) -> Value {
-        agent.map_or_else(|| Value::symbol("nil"), |agent| self.0[agent.index()].clone())
     }
 }
 
@@ -58,27 +64,33 @@ impl Facts {
         prefetch(&self.values[..]);
     }
 
-    /// The messages that the `message` facts were made from, oldest first.
-    pub(crate) fn messages<'a>(&self, knowledge: &'a Knowledge) -> Vec<&'a Arc<Datagram>> {
-        let count = self.of_kind(FactKind::Message).count();
-        let mut messages: Vec<_> = knowledge.memory.messages.iter().take(count).map(|known| &known.value).collect();
-        messages.reverse();
-        messages
-    }
-
     /// The facts as CLIPS writes them, with only the slots that the brain reads.
     pub(crate) fn describe(&self, interest: &Interest) -> Vec<String> {
-        self.iter().map(|(kind, values)| describe(kind, values, interest[kind as usize].unwrap_or(0))).collect()
+        // A brain that reads everything would fill the inspector and recordings with what never changes.
+        let is_shown = |kind| !interest.is_exact || !matches!(kind, FactKind::Roster | FactKind::Level);
+        let shown = self.iter().filter(|&(kind, _)| is_shown(kind));
+        shown.map(|(kind, values)| describe(kind, values, interest)).collect()
     }
 }
 
-fn describe(kind: FactKind, values: &[Value], slots_read: u32) -> String {
+fn describe(kind: FactKind, values: &[Value], interest: &Interest) -> String {
+    let slots_read = interest[kind].unwrap_or(0);
     let mut text = format!("({}", kind.name());
     for (index, value) in values.iter().enumerate() {
-        match kind.slots().get(index) {
-            None => _ = write!(text, " {value}"),
-            Some(slot) if slots_read & 1 << index != 0 => _ = write!(text, " ({slot} {value})"),
-            Some(_) => {}
+        let Some(slot) = kind.slots().get(index) else {
+            _ = write!(text, " {value}");
+            continue;
+        };
+        let name = slot.name;
+        match value {
+            _ if slots_read & 1 << index == 0 || name == "text" => {}
+            Value::Void => {}
+            Value::Float(exact) if interest.is_exact => _ = write!(text, " ({name} {})", exact.round() + 0.0),
+            Value::Multifield(fields) => {
+                let fields: String = fields.iter().map(|field| format!(" {field}")).collect();
+                _ = write!(text, " ({name}{fields})");
+            }
+            _ => _ = write!(text, " ({name} {value})"),
         }
     }
     text + ")"

@@ -9,7 +9,7 @@ use crate::{
     knowledge::Knowledge,
     reasoner::{
         Reasoner,
-        lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
+        lua::{Answer, Interpreter, LuaForm, Reader, has_key},
     },
 };
 
@@ -39,7 +39,7 @@ impl Script {
 
 impl Reasoner for Script {
     fn interest(&self) -> &Interest {
-        &INTEREST
+        &self.interpreter.interest
     }
 
     fn always_ticks(&self) -> bool {

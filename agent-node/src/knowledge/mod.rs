@@ -1,9 +1,11 @@
 //! All that one agent knows.
 
+mod inbox;
 mod perceive;
 
 use std::sync::Arc;
 
+pub(crate) use inbox::{Inbox, MAX_UNREAD};
 use muss_protocol::{
     AgentId, ItemKind, Member, Reading, Seat, Setting, Sighting, Sound, Task, Touch, Turns, Vec2, Vec3,
     body::{BodySpec, Gun},
@@ -47,6 +49,7 @@ pub(crate) struct Knowledge {
     /// The latest from each of its body's sensors.
     pub readings: Vec<Reading>,
     pub memory: Memory,
+    pub inbox: Inbox,
     /// The first tick at which pulling the trigger will do anything.
     pub ready_tick: u32,
     ignores_steps_until: f32,
@@ -79,6 +82,7 @@ impl Knowledge {
             instruments: None,
             readings: Vec::new(),
             memory,
+            inbox: Inbox::default(),
             ready_tick: 0,
             ignores_steps_until: 0.0,
         }

@@ -126,7 +126,7 @@ pub(crate) struct Memory {
     pub scents: Store<Scent>,
     pub attacks: Store<Attack>,
     pub orders: Store<ReceivedOrder>,
-    /// The messages that the mind does not handle itself, for the brain to read.
+    /// The latest messages that the mind did not handle itself, for the inspector.
     pub messages: Store<Arc<Datagram>>,
     pub fragments: Store<Fragments>,
     pub offers: Store<Offer>,

@@ -74,7 +74,7 @@ mod tests {
     fn mind(brain: Arc<dyn CompiledBrain>) -> Mind {
         let Briefing { setting, seats, .. } = briefing(&[BodyKind::Soldier.spec()], "unused.clp", "");
         let runner = BehaviourRunner::new(Navigator::new(Map::blank(&setting.level)), None, 1);
-        Mind::new(&seats[0], brain, Knowledge::new(setting, &seats[0], false), runner)
+        Mind::new(&seats[0], brain, Knowledge::new(setting, &seats[0], false), runner, None)
     }
 
     /// Lets an agent decide at full health, and again when it is nearly dead.
@@ -89,7 +89,11 @@ mod tests {
     #[test]
     #[should_panic(expected = "differs from the reasoner's, at tick 0 with the facts [\"(self")]
     fn a_cache_that_keeps_an_outdated_decision_is_caught() {
-        hurt(&mut mind(Arc::new(WrongCache([Some(0); _]))));
+        let mut interest = NO_INTEREST;
+        for &kind in FactKind::ALL {
+            interest[kind] = Some(0);
+        }
+        hurt(&mut mind(Arc::new(WrongCache(interest))));
     }
 
     #[test]

@@ -14,6 +14,8 @@ use crate::{
 
 impl Mind {
     pub(crate) fn detail(&self) -> wire::MindDetail {
+        let mut memory = recollections(&self.knowledge);
+        memory.extend(self.decision.marks.iter().map(Recollection::from));
         wire::MindDetail {
             agent: self.knowledge.me.0,
             brain: self.brain_name.clone(),
@@ -21,7 +23,7 @@ impl Mind {
             behaviour: self.fault.as_ref().map_or_else(|| self.runner.step().into(), ToString::to_string),
             sees: sightings(&self.knowledge),
             hears: self.knowledge.sounds.iter().map(Into::into).collect(),
-            memory: recollections(&self.knowledge),
+            memory,
             facts: self.facts.describe(self.reasoner.interest()),
             rules: self.reasoner.explain(),
             echoes: self.knowledge.instruments.iter().flat_map(|read| &read.echoes).map(Into::into).collect(),

@@ -15,7 +15,7 @@ use crate::{
     behaviour::{BehaviourRunner, ReadSkill},
     budget::Budget,
     decision::{Decision, Goal, Utterance},
-    facts::{FactKind, Facts, Names},
+    facts::{Facts, Names},
     knowledge::Knowledge,
     memory::Order,
     prefetch::prefetch,
@@ -103,6 +103,7 @@ impl Mind {
         self.reasoner = brain.reasoner(self.seed);
         self.reasoner_handles_messages = self.reasoner.handles_messages();
         self.fault = None;
+        self.voice.has_manners = true;
         self.considered_at = None;
     }
 
@@ -161,7 +162,7 @@ impl Mind {
     }
 
     fn hear(&mut self, heard: &Heard, read_skill: ReadSkill) {
-        listen(heard, &mut self.knowledge, &mut self.voice, read_skill);
+        listen(heard, &mut self.knowledge, &mut self.voice, self.reasoner.interest(), read_skill);
         if self.reasoner_handles_messages {
             self.reasoner.hear(heard.delivery, &self.knowledge);
         }
@@ -172,16 +173,19 @@ impl Mind {
         let knowledge = &mut self.knowledge;
         knowledge.memory.expire(knowledge.now);
         let last_time = self.considered_at.replace(knowledge.now);
-        let since = last_time.unwrap_or(f32::NEG_INFINITY);
-        scratch.derive(knowledge, &self.runner.navigator, names, self.reasoner.interest(), since);
+        knowledge.inbox.open();
+        scratch.derive(knowledge, &self.runner.navigator, names, self.reasoner.interest());
         let must_decide = last_time.is_none() || self.reasoner.always_ticks();
-        let is_new = must_decide || *scratch != self.facts || scratch.has(FactKind::Message);
+        let is_new = must_decide || *scratch != self.facts || !knowledge.inbox.current().is_empty();
         if is_new {
             std::mem::swap(&mut self.facts, scratch);
             if !self.reasoner.would_repeat_decision(&self.facts) {
                 self.decide();
             }
             self.update_notes();
+            if let Some(has_manners) = self.decision.manners {
+                self.voice.has_manners = has_manners;
+            }
             if let Some(friend) = self.decision.adopts {
                 self.adopt_skill(friend, read_skill);
             }
@@ -189,7 +193,7 @@ impl Mind {
         if cfg!(debug_assertions) && self.budget.as_ref().is_none_or(|budget| budget.left().is_some()) {
             self.assert_decision_is_current();
         }
-        // Reports are repeated until the decision changes. A custom message is sent only with a new decision.
+        // Reports are repeated until the decision changes. The brain's own message is sent only with a new decision.
         let says = self.decision.says.iter().filter(|said| is_new || matches!(said, Utterance::Report { .. }));
         self.voice.speak(says, self.runner.activity(), &self.knowledge);
         is_new
@@ -232,7 +236,7 @@ impl Mind {
         if self.reasoner_handles_messages {
             self.reasoner.speak(&self.knowledge, &mut out.speeches);
         }
-        out.speeches.extend(self.voice.take_speeches());
+        self.voice.flush(&self.brain_name, out);
         self.decision.sticks.unwrap_or(command)
     }
 

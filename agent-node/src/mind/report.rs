@@ -16,6 +16,7 @@ pub(super) struct Reported {
     goal: &'static str,
     /// From [`Reasoner::explain`](crate::reasoner::Reasoner::explain).
     steps: Vec<String>,
+    marks: Vec<wire::Mark>,
 }
 
 impl Mind {
@@ -37,7 +38,8 @@ impl Mind {
         self.reported.goal = goal;
         if explain && (has_decided || must_report) {
             let steps = self.reasoner.explain();
-            must_report |= steps != self.reported.steps;
+            must_report |= steps != self.reported.steps || self.decision.marks != self.reported.marks;
+            self.reported.marks.clone_from(&self.decision.marks);
             self.reported.steps = steps;
         }
         if must_report {
@@ -45,6 +47,7 @@ impl Mind {
             if explain {
                 decision.facts = self.facts.describe(self.reasoner.interest());
                 decision.rules = self.reported.steps.clone();
+                decision.marks = self.reported.marks.clone();
             }
             out.decisions.push(decision);
         }

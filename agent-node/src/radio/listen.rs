@@ -9,10 +9,12 @@ use muss_protocol::{
 use super::{
     fragments,
     heard::{Heard, Report, clamp_to_level},
+    outbox::Loss,
     speak::Voice,
 };
 use crate::{
     behaviour::ReadSkill,
+    facts::Interest,
     knowledge::Knowledge,
     memory::{Contact, Engagement, HelpCall, KnownItem, Memorable, Order, ReceivedOrder, Store},
 };
@@ -20,15 +22,30 @@ use crate::{
 /// A report is ignored if the listener has itself seen that agent within this time.
 const OWN_SIGHTING_SECONDS: f32 = 0.5;
 
-/// Handles a message in the built-in vocabulary, and keeps any other for the brain.
-pub(crate) fn listen(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice, read_skill: ReadSkill) {
+/// Handles a message in the built-in vocabulary, and keeps any other for a brain with this interest.
+pub(crate) fn listen(
+    heard: &Heard,
+    knowledge: &mut Knowledge,
+    voice: &mut Voice,
+    interest: &Interest,
+    read_skill: ReadSkill,
+) {
+    let Delivery { datagram, association, .. } = heard.delivery;
+    if heard.sender.is_none()
+        && let Some(guest) = datagram.sender()
+    {
+        voice.guests.note(guest, *association);
+    }
     if let Some((report, place)) = heard.report
         && learn(report, place, heard, knowledge)
     {
         return;
     }
     if !respond(heard, knowledge, voice, read_skill) {
-        knowledge.memory.messages.remember(heard.delivery.datagram.clone(), knowledge.now);
+        knowledge.memory.messages.remember(datagram.clone(), knowledge.now);
+        if interest.reads_messages() && !knowledge.inbox.add(datagram) {
+            voice.outbox.lose(Loss::InboxFull, 1);
+        }
     }
 }
 
@@ -70,6 +87,7 @@ fn respond(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice, read_ski
         ("tell", Some(content)) if content.name == fragments::ELEMENT => {
             heard.sender.is_some_and(|from| fragments::receive(content, from, knowledge, read_skill).is_some())
         }
+        _ if !voice.has_manners => false,
         ("ask-one" | "ask-all", Some(content)) if content.name == "position" => {
             reply(heard.delivery, "tell", &Element::new("position").at(knowledge.place()), knowledge, voice);
             true
@@ -79,7 +97,7 @@ fn respond(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice, read_ski
     }
 }
 
-/// Obeys an `achieve`, or refuses it. It gives `false` for a superior's order that is not in the built-in vocabulary.
+/// Obeys an `achieve`, or refuses it. It gives `false` for a superior's order that it does not understand.
 fn take_order(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice) -> bool {
     let reason = |text: &str| Element { text: text.into(), ..Element::new("reason") };
     let Some(from) = heard.sender.filter(|&sender| knowledge.setting.society.is_superior(sender, knowledge.me)) else {
@@ -93,7 +111,10 @@ fn take_order(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice) -> bo
             let validity = content.number("seconds").unwrap_or(ReceivedOrder::VALIDITY);
             knowledge.memory.orders.remember_for(ReceivedOrder { from, order }, knowledge.now, validity);
         }
-        Err(mistake) => reply(heard.delivery, "error", &reason(mistake), knowledge, voice),
+        Err(mistake) => {
+            reply(heard.delivery, "error", &reason(mistake), knowledge, voice);
+            return false;
+        }
     }
     true
 }

@@ -1,8 +1,10 @@
 //! The built-in use of the radio: what messages mean to a listener, and how a mind writes its reports.
 
+mod address;
 mod fragments;
 mod heard;
 mod listen;
+mod outbox;
 mod speak;
 
 pub(crate) use heard::{Heard, TickMessages};

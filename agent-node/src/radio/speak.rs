@@ -3,16 +3,20 @@
 use std::fmt::Display;
 
 use muss_protocol::{
-    AgentId, AssociationId, ItemKind, Speech, Thing, Vec2,
+    AgentId, AssociationId, Commands, ItemKind, Speech, Thing, Vec2,
     geometry::flat,
     kqml::{ALL, Element, Message, Value},
-    radio::{Located, MAX_MESSAGE_BYTES},
+    radio::Located,
 };
 
-use super::fragments;
+use super::{
+    address::{Address, Guests, address},
+    fragments,
+    outbox::{Loss, Outbox},
+};
 use crate::{
     behaviour::Activity,
-    decision::{Reach, Topic, Utterance},
+    decision::{MAX_QUEUED, OwnMessage, Reach, Repeat, Topic, Utterance},
     knowledge::Knowledge,
     memory::{Memorable, Order, Store},
 };
@@ -50,7 +54,6 @@ enum Said {
     /// The destination is rounded to a few metres, so that a small change is no new order.
     Rally(Vec2),
     Topic(Topic, Reach),
-    Custom(Box<Utterance>),
 }
 
 impl Memorable for Said {
@@ -62,22 +65,45 @@ impl Memorable for Said {
     }
 }
 
+impl Memorable for OwnMessage {
+    const VALIDITY: f32 = 1.0;
+    const CAPACITY: usize = MAX_QUEUED;
+
+    fn is_same_thing(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
 /// One agent's outgoing messages.
 pub(crate) struct Voice {
     is_muted: bool,
     said: Store<Said>,
-    outbox: Vec<Speech>,
+    sent: Store<OwnMessage>,
+    pub(super) guests: Guests,
+    pub(super) outbox: Outbox,
+    /// Whether the mind obeys, refuses and answers by itself.
+    pub has_manners: bool,
     /// The fragments of its skill that are still to be sent, last first.
     unsent_fragments: Vec<Element>,
 }
 
 impl Voice {
     pub(crate) fn new(is_muted: bool) -> Self {
-        Self { is_muted, said: Store::default(), outbox: Vec::new(), unsent_fragments: Vec::new() }
+        Self {
+            is_muted,
+            said: Store::default(),
+            sent: Store::default(),
+            guests: Guests::default(),
+            outbox: Outbox::default(),
+            has_manners: true,
+            unsent_fragments: Vec::new(),
+        }
     }
 
-    pub(crate) fn take_speeches(&mut self) -> Vec<Speech> {
-        std::mem::take(&mut self.outbox)
+    /// Adds this tick's messages to `out`. `brain` is the file that warnings name.
+    #[inline]
+    pub(crate) fn flush(&mut self, brain: &str, out: &mut Commands) {
+        self.outbox.flush(brain, out);
     }
 
     pub(crate) fn prefetch(&self) {
@@ -99,9 +125,8 @@ impl Voice {
         self.enqueue(message.to_string(), group, knowledge);
     }
 
-    /// A message that is too long, or beyond the limit for one tick, is dropped.
     fn enqueue(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
-        if !self.is_muted && text.len() <= MAX_MESSAGE_BYTES && self.outbox.len() < Speech::MAX_PER_TICK {
+        if !self.is_muted {
             self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
         }
     }
@@ -113,6 +138,7 @@ impl Voice {
         knowledge: &Knowledge,
     ) {
         self.said.expire(knowledge.now);
+        self.sent.expire(knowledge.now);
         for utterance in utterances {
             match utterance {
                 &Utterance::Report { topic, reach } => {
@@ -120,11 +146,9 @@ impl Voice {
                         self.announce(announcement, group_for(reach, knowledge), knowledge);
                     }
                 }
-                Utterance::Custom { performative, receiver, content, parameters } => {
-                    if self.is_due(Said::Custom(Box::new(utterance.clone())), Said::VALIDITY, knowledge) {
-                        self.send_custom(performative, receiver, content, parameters, knowledge);
-                    }
-                }
+                Utterance::Own(message) => self.send_own(message, knowledge),
+                Utterance::TooLong => self.outbox.lose(Loss::TooLong, 1),
+                &Utterance::TooMany(count) => self.outbox.lose(Loss::QueueFull, count),
             }
         }
     }
@@ -219,22 +243,27 @@ impl Voice {
     }
 
     /// A brain may send to any group that its agent belongs to, but it cannot set `:sender`.
-    fn send_custom(
-        &mut self,
-        performative: &str,
-        receiver: &str,
-        content: &str,
-        parameters: &[(String, String)],
-        knowledge: &Knowledge,
-    ) {
-        let society = &knowledge.setting.society;
-        let group = match parameters.iter().find(|(keyword, _)| keyword == "association") {
-            None => Some(knowledge.member().association),
-            Some((_, name)) => society.association_named(name).filter(|&group| society.belongs(knowledge.me, group)),
+    fn send_own(&mut self, own: &OwnMessage, knowledge: &Knowledge) {
+        let may_repeat = match own.repeat {
+            Repeat::Never => false,
+            Repeat::AfterHearing => !knowledge.inbox.current().is_empty(),
+            Repeat::Always => true,
         };
-        let Some(group) = group else { return };
-        let mut message = Self::compose(performative, receiver, group, &content, knowledge);
-        for (keyword, value) in parameters.iter().filter(|(keyword, _)| keyword != "sender") {
+        if self.is_muted || !may_repeat && self.sent.iter().any(|earlier| earlier.value == *own) {
+            return;
+        }
+        if own.repeat != Repeat::Always {
+            self.sent.remember(own.clone(), knowledge.now);
+        }
+        let Address { group, receiver, mistake } = match address(own, &self.guests, knowledge) {
+            Ok(address) => address,
+            Err(reason) => return self.outbox.lose(Loss::Misaddressed(reason), 1),
+        };
+        if let Some(reason) = mistake {
+            self.outbox.lose(Loss::Misaddressed(reason), 1);
+        }
+        let mut message = Self::compose(&own.performative, receiver, group, &own.content, knowledge);
+        for (keyword, value) in own.parameters.iter().filter(|(keyword, _)| keyword != "sender") {
             message = message.with(keyword, Value::name(value));
         }
         self.send(&message, group, knowledge);

@@ -11,7 +11,12 @@ use std::num::NonZeroUsize;
 use muss_agent::Budget;
 
 pub use self::standings::{Results, Standing};
-use self::{entrant::Entrant, pairing::{Pairing, SideResult}, schedule::Schedule, standings::Tally};
+use self::{
+    entrant::Entrant,
+    pairing::{Pairing, SideResult},
+    schedule::Schedule,
+    standings::Tally,
+};
 use crate::{Error, LineupOptions, Observer, Progress, bad_seeds::first_good_plan, fail_if_stopped, workers::Pool};
 
 /// The most matches that a pair of brains may play.

@@ -85,7 +85,13 @@ impl Tally {
     }
 
     /// Counts one match, and tells the observer of each brain's first forfeit.
-    pub(super) fn count(&mut self, entrants: [usize; 2], results: &[SideResult; 2], seed: u64, observer: &dyn Observer) {
+    pub(super) fn count(
+        &mut self,
+        entrants: [usize; 2],
+        results: &[SideResult; 2],
+        seed: u64,
+        observer: &dyn Observer,
+    ) {
         self.played += 1;
         self.remaining -= 1;
         for (side, other_side) in [(0, 1), (1, 0)] {

@@ -3,12 +3,14 @@
 mod content;
 mod msg_element;
 mod read;
+mod term;
 mod write;
 
 use std::borrow::Cow;
 
 pub use content::Element;
 pub(crate) use content::Escaped;
+pub use term::Term;
 pub(crate) use write::is_plain;
 
 /// How deep lists, quotations and XML elements may nest.
@@ -103,6 +105,11 @@ impl Message {
 
     pub fn get(&self, keyword: &str) -> Option<&Value> {
         self.parameters.iter().find(|(known, _)| known == keyword).map(|(_, value)| value)
+    }
+
+    /// Those of all its parameters, in order.
+    pub fn keywords(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|(keyword, _)| &**keyword)
     }
 
     /// A parameter that is a word or a string.

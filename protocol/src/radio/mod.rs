@@ -13,7 +13,7 @@ pub use probe::Probe;
 use sha2::{Digest, Sha256};
 pub use socket::{Mailbox, PORTS, Receiver, Transmitter, draw_groups, interface_towards};
 
-use crate::kqml::{ALL, Element, Message, SyntaxError};
+use crate::kqml::{ALL, Element, Message, SyntaxError, Term};
 
 /// Keeps a message inside one Ethernet frame, even through a tunnel.
 pub const MAX_MESSAGE_BYTES: usize = 1200;
@@ -100,6 +100,11 @@ impl Datagram {
     /// The content, if it is one XML element.
     pub fn content(&self) -> Option<&Element> {
         self.content.get_or_init(|| Element::parse(self.message().text("content")?).ok().map(Box::new)).as_deref()
+    }
+
+    /// The content, if it is a term.
+    pub fn term(&self) -> Option<Term> {
+        Term::from_element(self.content()?)
     }
 
     /// For a `tell` whose content has a place, returns the element's name, the value of one attribute, and the place.

@@ -146,7 +146,8 @@ mod tests {
     #[test]
     fn a_table_with_keys_of_every_type_is_walked_whole() {
         let mixed = format!("{KEYS} t[1], t[2], t[-0.5], t.b, t.a, t[true], t[math.abs] = 1, 2, 3, 4, 5, 6, 7");
-        let order = result_of(&format!("{mixed} for _, i in pairs(t) do table.insert(seen, i) end return table.concat(seen)"));
+        let order =
+            result_of(&format!("{mixed} for _, i in pairs(t) do table.insert(seen, i) end return table.concat(seen)"));
         assert!(order.starts_with("3125467123"), "{order}");
         assert_eq!(result_of(&format!("{mixed} local sum = 0 for _, i in next, t do sum += i end return sum")), "848");
     }

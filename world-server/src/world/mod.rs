@@ -150,6 +150,7 @@ impl World {
                 body.record.goal = decision.goal.chars().take(MAX_GOAL_CHARS).collect();
             }
         }
+        self.sequencer.dropped += u64::from(commands.dropped);
         for fault in &commands.faults {
             if let Some(body) = self.bodies.get_mut(fault.agent as usize) {
                 body.record.fault = Some(fault.reason.chars().take(MAX_FAULT_CHARS).collect());

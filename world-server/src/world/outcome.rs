@@ -47,7 +47,12 @@ impl World {
             digest: self.digest(),
             missed_ticks: 0,
             stopped_by_clock: self.bodies.iter().filter_map(|body| body.record.fault.as_deref()).any(is_clock_stop),
-            radio: RadioCounts { sent: self.sequencer.sent, malformed: self.sequencer.malformed, ..<_>::default() },
+            radio: RadioCounts {
+                sent: self.sequencer.sent,
+                malformed: self.sequencer.malformed,
+                dropped: self.sequencer.dropped,
+                ..<_>::default()
+            },
             agents: self.bodies.iter().map(summarise).collect(),
         }
     }

@@ -9,7 +9,7 @@ use muss_sandbox::{
 use super::search::{PartialState, State};
 use crate::{
     facts::FactKind,
-    reasoner::lua::{Answer, Interpreter, lua_name},
+    reasoner::lua::{Answer, Interpreter},
 };
 
 const MAX_SYMBOLS: usize = State::BITS as usize;
@@ -103,13 +103,13 @@ impl Domain {
                 needs: partial(action.get("needs"))?,
                 gives: partial(action.get("gives"))?,
                 cost: Property::read(action.get("cost"), THOUSANDTHS as u64, read_amount)?,
-                does: Property::read(Some(action.require("does")?), Answer::default(), Answer::read)?,
+                does: read_answer(Some(action.require("does")?))?,
             })
         };
         Ok(Self {
             goals: goals.iter().map(goal).collect::<Result<_, Error>>()?,
             actions: actions.iter().map(action).collect::<Result<_, Error>>()?,
-            always: Property::read(table.get("always"), Answer::default(), Answer::read)?,
+            always: read_answer(table.get("always"))?,
             symbols,
         })
     }
@@ -117,7 +117,8 @@ impl Domain {
 
 /// The mind's plain facts, the file's senses, and whatever else its actions give. A sense replaces a fact of its name.
 fn read_symbols(table: &Table, actions: &[Table]) -> Result<Vec<(String, Source)>, Error> {
-    let mut symbols: Vec<_> = FactKind::flags().map(|kind| (lua_name(kind.name()), Source::Fact(kind))).collect();
+    let mut symbols: Vec<(String, _)> =
+        FactKind::flags().map(|kind| (kind.spec().key.into(), Source::Fact(kind))).collect();
     let senses = table.get("senses").map_or(Ok(Vec::new()), Field::entries)?;
     for (name, field) in senses.into_iter().take(MAX_SYMBOLS + 1) {
         symbols.retain(|(known, _)| *known != name);
@@ -142,6 +143,13 @@ fn read_partial_state(field: &Field, symbols: &[(String, Source)]) -> Result<Par
         partial.values |= State::from(value.boolean()?) << bit;
     }
     Ok(partial)
+}
+
+fn read_answer(field: Option<&Field>) -> Result<Property<Answer>, Error> {
+    Ok(match Property::read(field, Answer::default(), Answer::read)? {
+        Property::Fixed(answer) => Property::Fixed(answer.standing()),
+        computed => computed,
+    })
 }
 
 fn read_amount(field: &Field) -> Result<u64, Error> {

@@ -18,7 +18,7 @@ use crate::{
     knowledge::Knowledge,
     reasoner::{
         Reasoner,
-        lua::{Answer, INTEREST, Interpreter, LuaForm, Reader, has_key},
+        lua::{Answer, Interpreter, LuaForm, Reader, has_key},
     },
 };
 
@@ -176,7 +176,7 @@ impl Planner {
 
 impl Reasoner for Planner {
     fn interest(&self) -> &Interest {
-        &INTEREST
+        &self.interpreter.interest
     }
 
     fn always_ticks(&self) -> bool {
@@ -195,6 +195,12 @@ impl Reasoner for Planner {
             decision.sticks = action.sticks;
             decision.tactics = decision.tactics.with(action.tactics);
             decision.says.extend(action.says);
+            decision.marks.extend(action.marks);
+            decision.marks.truncate(MAX_PER_DECISION);
+            decision.remembers.extend(action.remembers);
+            decision.forgets.extend(action.forgets);
+            decision.adopts = action.adopts.or(decision.adopts);
+            decision.manners = action.manners.or(decision.manners);
         }
         Ok(decision)
     }

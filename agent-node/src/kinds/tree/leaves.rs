@@ -1,8 +1,5 @@
 //! Conditions and actions.
 
-use std::cmp::Ordering;
-
-use muss_clips::Value;
 use muss_protocol::{
     Vec2,
     geometry::{direction, heading},
@@ -10,13 +7,14 @@ use muss_protocol::{
 
 use super::{
     blackboard::Input,
-    node::{Leaf, Status, compare},
+    node::{Leaf, Status},
+    query::compare,
     tick::Tick,
 };
 use crate::{
-    decision::{Goal, MAX_PER_DECISION, Utterance},
-    facts::FactKind,
+    decision::{Content, Goal, OwnMessage, Repeat, Utterance, read_sticks},
     reasoner::phrase,
+    terms,
 };
 
 impl Tick<'_> {
@@ -31,14 +29,23 @@ impl Tick<'_> {
                 return Some(orderings.contains(&compare(blackboard.get(left)?, blackboard.get(right)?)?).into());
             }
             Leaf::Pursue(words) => {
-                self.decision.goal = Some(self.or_fault(Goal::parse(&blackboard.words(words)?, society), line)?);
+                let goal = self.or_fault(Goal::parse(&blackboard.words(words)?, society), line)?;
+                return Some(self.pursue(goal));
+            }
+            Leaf::Sticks(inputs) => {
+                let mut values = [None; 8];
+                for (value, input) in values.iter_mut().zip(inputs.iter()) {
+                    if let Some(input) = input {
+                        *value = Some(blackboard.get(input)?);
+                    }
+                }
+                self.decision.sticks = Some(self.or_fault(read_sticks(values), line)?);
                 return Some(Status::Running);
             }
             Leaf::GoTo { place, within } => {
                 let place = self.place(place)?;
                 if self.knowledge.distance(place) > blackboard.number(within)? {
-                    self.decision.goal = Some(Goal::GoTo(place));
-                    return Some(Status::Running);
+                    return Some(self.pursue(Goal::GoTo(place)));
                 }
             }
             Leaf::Set(key, None) => self.state.blackboard.set(*key, None),
@@ -46,10 +53,10 @@ impl Tick<'_> {
                 let value = blackboard.get(input)?.clone();
                 self.state.blackboard.set(*key, Some(value));
             }
-            Leaf::Read { kind, filter, output } => {
-                let values = self.nearest(*kind, filter.as_ref())?;
-                if let Some((slot, key)) = *output {
-                    let value = values.get(slot)?.clone();
+            Leaf::Read { query, output } => {
+                let values = query.nearest(self.facts, blackboard)?;
+                if let Some((place, key)) = *output {
+                    let value = place.in_fact(values)?.clone();
                     self.state.blackboard.set(key, Some(value));
                 }
             }
@@ -61,8 +68,22 @@ impl Tick<'_> {
             }
             Leaf::Say(words) => {
                 let utterance = self.or_fault(Utterance::parse(&blackboard.words(words)?, society), line)?;
-                self.decision.says.push(utterance);
-                self.decision.says.truncate(MAX_PER_DECISION);
+                self.decision.say(utterance);
+            }
+            Leaf::Send { performative, receiver, term, parameters } => {
+                let performative = blackboard.get(performative)?;
+                let receiver = blackboard.get(receiver)?;
+                let parameters = blackboard.words(parameters)?;
+                let message = terms::from_words(&blackboard.words(term)?).and_then(|term| {
+                    OwnMessage::new(performative, receiver, Content::Term(term, Repeat::AfterHearing), &parameters)
+                });
+                let message = self.or_fault(message, line)?;
+                self.decision.say(Utterance::Own(message));
+            }
+            Leaf::Conclude(conclusion, words) => {
+                let added =
+                    conclusion.add_to(&mut self.decision, &blackboard.words(words)?, |name| society.agent_named(name));
+                self.or_fault(added, line)?;
             }
             Leaf::Use(tactics) => self.state.tactics = *tactics,
             Leaf::SoftRequest(request) => self.state.requests.ask(request, None, blackboard)?,
@@ -85,16 +106,11 @@ impl Tick<'_> {
         Some(Vec2::new(self.state.blackboard.number(x)?, self.state.blackboard.number(z)?))
     }
 
-    /// The slots of the nearest fact of a kind that passes the filter, or of the first if it has no distance.
-    fn nearest(&self, kind: FactKind, filter: Option<&(usize, Input)>) -> Option<&[Value]> {
-        let passes = |values: &[Value]| {
-            let Some((slot, wanted)) = filter else { return true };
-            let both = values.get(*slot).zip(self.state.blackboard.get(wanted));
-            both.is_some_and(|(value, wanted)| compare(value, wanted) == Some(Ordering::Equal))
-        };
-        let distance = kind.slots().iter().position(|&slot| slot == "distance");
-        let facts = self.facts.of_kind(kind).filter(|values| passes(values));
-        facts.min_by_key(|values| Some(values[distance?].as_number()? as i64))
+    /// The last goal or sticks of a tick win.
+    fn pursue(&mut self, goal: Goal) -> Status {
+        self.decision.goal = Some(goal);
+        self.decision.sticks = None;
+        Status::Running
     }
 
     /// A spot at a distance from a place, turned by an angle from the side that the agent is on.

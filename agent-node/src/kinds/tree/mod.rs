@@ -7,6 +7,7 @@ mod load;
 mod models;
 mod node;
 mod ports;
+mod query;
 mod requests;
 mod tick;
 
@@ -77,18 +78,19 @@ impl Reasoner for TreeReasoner {
         let nodes = &self.file.tree.nodes;
         let state = &mut self.state;
         state.requests.expire(knowledge.now);
-        for message in facts.messages(knowledge) {
+        for message in knowledge.inbox.current() {
             state.requests.receive(message, &knowledge.member().name, knowledge.now);
         }
-        let mut tick = Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None, nodes_ticked: 0 };
+        let mut tick =
+            Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None, nodes_ticked: 0 };
         tick.tick(nodes.len() - 1);
         let Tick { mut decision, fault, nodes_ticked, .. } = tick;
         self.nodes_ticked = nodes_ticked;
         if let Some((line, reason)) = fault {
             return Err(Diagnostic::new(&self.file.name, Span::Line(line), reason));
         }
-        // Requests go first, because the radio drops what is over its limit.
-        decision.says.splice(..0, self.state.requests.outbox.drain(..).take(MAX_PER_DECISION));
+        // Requests go first, because they have deadlines.
+        decision.says.splice(..0, self.state.requests.outbox.drain(..));
         Ok(Decision { tactics: self.state.tactics, ..decision })
     }
 

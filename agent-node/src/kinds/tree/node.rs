@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use muss_clips::Value;
-
-use super::blackboard::{Input, Key};
+use super::{
+    blackboard::{Input, Key},
+    query::{Place, Query},
+};
 use crate::{
-    decision::Tactics,
+    decision::{Conclusion, Tactics},
     facts::{FactKind, Facts},
 };
 
@@ -84,11 +85,32 @@ pub(super) enum Leaf {
     Set(Key, Option<Input>),
     Is(Condition),
     Compare(Input, &'static [Ordering], Input),
-    Read { kind: FactKind, filter: Option<(usize, Input)>, output: Option<(usize, Key)> },
+    Read {
+        query: Query,
+        output: Option<(Place, Key)>,
+    },
     Pursue(Vec<Input>),
-    GoTo { place: [Input; 2], within: Input },
-    Flank { place: [Input; 2], angle: Input, distance: Input, outputs: [Key; 2] },
+    GoTo {
+        place: [Input; 2],
+        within: Input,
+    },
+    Flank {
+        place: [Input; 2],
+        angle: Input,
+        distance: Input,
+        outputs: [Key; 2],
+    },
     Say(Vec<Input>),
+    /// The parameters are pairs of a keyword and a value.
+    Send {
+        performative: Input,
+        receiver: Input,
+        term: Vec<Input>,
+        parameters: Vec<Input>,
+    },
+    /// An input for each of `STICKS`.
+    Sticks(Box<[Option<Input>; 8]>),
+    Conclude(Conclusion, Vec<Input>),
     Use(Tactics),
     SoftRequest(Request),
 }
@@ -128,13 +150,5 @@ impl Condition {
 
     pub(super) fn holds(&self, facts: &Facts) -> bool {
         self.0.iter().all(|&(kind, should_hold)| facts.has(kind) == should_hold)
-    }
-}
-
-/// Compares numbers by value, and anything else by its text.
-pub(super) fn compare(left: &Value, right: &Value) -> Option<Ordering> {
-    match (left.as_number(), right.as_number()) {
-        (Some(left), Some(right)) => left.partial_cmp(&right),
-        _ => Some(left.as_text().cmp(&right.as_text())),
     }
 }

@@ -11,12 +11,14 @@ use super::{
         Condition, Handler, Leaf, NodeKind, PAYLOAD_PORTS, Request, Resume,
         Status::{Failure, Running, Success},
     },
+    query::{Place, Query},
     requests::MAX_QUORUM,
 };
 use crate::{
-    decision::{Goal, Tactics, Utterance},
-    facts::{ALL_SLOTS, FactKind, Interest},
+    decision::{Conclusion, Decision, Goal, STICKS, Tactics, Utterance, read_sticks},
+    facts::{ALL_SLOTS, FactKind, Interest, Shape},
     reasoner::phrase,
+    terms,
 };
 
 /// These are words and not signs, because XML would need `<` escaped.
@@ -28,6 +30,8 @@ const COMPARISONS: [(&str, &[Ordering]); 6] = [
     ("at-least", &[Equal, Greater]),
     ("above", &[Greater]),
 ];
+
+const SEND_PARAMETERS: [&str; 4] = ["conversation-id", "reply-with", "in-reply-to", "association"];
 
 pub(super) struct Ports<'a> {
     pub tag: &'a Tag,
@@ -79,6 +83,13 @@ impl<'a> Ports<'a> {
             "Read" => self.read()?,
             "Pursue" => Leaf::Pursue(self.phrase("goal", Goal::check)?),
             "Say" => Leaf::Say(self.phrase("words", Utterance::check)?),
+            "Send" => self.send()?,
+            "Sticks" => self.sticks()?,
+            "Draw" => self.conclusion(Conclusion::Draw, "mark")?,
+            "Manners" => self.conclusion(Conclusion::Manners, "are")?,
+            "Remember" => self.conclusion(Conclusion::Remember, "note")?,
+            "Forget" => self.conclusion(Conclusion::Forget, "note")?,
+            "Adopt" => self.conclusion(Conclusion::Adopt, "from")?,
             "GoTo" => Leaf::GoTo { place: self.place()?, within: self.number("within", Some("1"))? },
             "Flank" => Leaf::Flank {
                 place: self.place()?,
@@ -143,7 +154,7 @@ impl<'a> Ports<'a> {
     fn phrase(
         &mut self,
         port: &str,
-        check: fn(&[muss_clips::Value]) -> Result<(), String>,
+        check: impl Fn(&[muss_clips::Value]) -> Result<(), String>,
     ) -> Result<Vec<Input>, Diagnostic> {
         let text = self.text(port, None)?;
         if !text.starts_with('{') {
@@ -163,7 +174,7 @@ impl<'a> Ports<'a> {
         let names = FactKind::flags().map(FactKind::name);
         let condition = Condition::parse(text).map_err(|name| self.tag.unknown("plain fact", name, names))?;
         for &(kind, _) in &condition.0 {
-            self.interest[kind as usize] = Some(0);
+            self.interest[kind] = Some(0);
         }
         Ok(condition)
     }
@@ -171,25 +182,56 @@ impl<'a> Ports<'a> {
     fn read(&mut self) -> Result<Leaf, Diagnostic> {
         let tag = self.tag;
         let name = self.text("fact", None)?;
-        let Some(kind) = FactKind::templates().chain([FactKind::Reading]).find(|kind| kind.name() == name) else {
-            return Err(tag.unknown("template", name, FactKind::templates().map(FactKind::name)));
+        let readable = || FactKind::ALL.iter().copied().filter(|kind| kind.spec().shape != Shape::Flag);
+        let Some(kind) = readable().find(|kind| kind.name() == name) else {
+            return Err(tag.unknown("template", name, readable().map(FactKind::name)));
         };
-        let slot = |name: &str| slot_index(kind, name, tag);
-        let filter = match tag.attribute("where").map(|text| text.split_once('=')) {
-            Some(Some((name, value))) => Some((slot(name)?, self.word(value.trim()))),
-            Some(None) => return Err(tag.error("where is SLOT=VALUE, as in kind=health")),
-            None => None,
-        };
-        let has_output = tag.attribute("slot").or(tag.attribute("output")).is_some();
-        let output = if has_output { Some((slot(self.text("slot", None)?)?, self.output("output")?)) } else { None };
-        self.interest[kind as usize] = Some(ALL_SLOTS);
-        Ok(Leaf::Read { kind, filter, output })
+        let mut conditions = Vec::new();
+        for condition in tag.attribute("where").map(split_conditions).unwrap_or_default() {
+            let (place, value) =
+                condition.split_once('=').ok_or_else(|| tag.error("where is SLOT=VALUE, as in kind=health"))?;
+            conditions.push((Place::parse(kind, place, tag)?, self.word(value.trim())));
+        }
+        let mut output = None;
+        if tag.attribute("slot").or(tag.attribute("output")).is_some() {
+            output = Some((Place::parse(kind, self.text("slot", None)?, tag)?, self.output("output")?));
+        }
+        self.interest[kind] = Some(ALL_SLOTS);
+        Ok(Leaf::Read { query: Query { kind, conditions }, output })
+    }
+
+    fn send(&mut self) -> Result<Leaf, Diagnostic> {
+        let mut parameters = Vec::new();
+        for keyword in SEND_PARAMETERS {
+            if let Ok(value) = self.input(keyword, None) {
+                parameters.extend([Input::Literal(phrase::word(&format!(":{keyword}"))), value]);
+            }
+        }
+        Ok(Leaf::Send {
+            performative: self.input("performative", Some("tell"))?,
+            receiver: self.input("receiver", Some("all"))?,
+            term: self.phrase("term", |words| terms::from_words(words).map(drop))?,
+            parameters,
+        })
+    }
+
+    fn sticks(&mut self) -> Result<Leaf, Diagnostic> {
+        let inputs = STICKS.map(|port| self.input(port, None).ok());
+        let literals =
+            inputs.each_ref().map(|input| if let Some(Input::Literal(value)) = input { Some(value) } else { None });
+        read_sticks(literals).map_err(|reason| self.tag.error(reason))?;
+        Ok(Leaf::Sticks(Box::new(inputs)))
+    }
+
+    fn conclusion(&mut self, conclusion: Conclusion, port: &str) -> Result<Leaf, Diagnostic> {
+        let check = |words: &[muss_clips::Value]| conclusion.add_to(&mut Decision::default(), words, |_| None);
+        Ok(Leaf::Conclude(conclusion, self.phrase(port, check)?))
     }
 
     fn request(&mut self) -> Result<Request, Diagnostic> {
         let condition = self.text("condition", Some(""))?;
         self.condition(condition)?;
-        self.interest[FactKind::Message as usize] = Some(ALL_SLOTS);
+        self.interest[FactKind::Message] = Some(ALL_SLOTS);
         Ok(Request {
             name: self.text("request", None)?.into(),
             receiver: self.input("receiver", Some("all"))?,
@@ -202,24 +244,17 @@ impl<'a> Ports<'a> {
     fn handler(&mut self) -> Result<Handler, Diagnostic> {
         // A request may come with any condition.
         for kind in FactKind::flags() {
-            self.interest[kind as usize] = Some(0);
+            self.interest[kind] = Some(0);
         }
-        self.interest[FactKind::Message as usize] = Some(ALL_SLOTS);
+        self.interest[FactKind::Message] = Some(ALL_SLOTS);
         let outputs = [PAYLOAD_PORTS[0], PAYLOAD_PORTS[1], PAYLOAD_PORTS[2], "sender", "number"]
             .map(|port| self.output(port).ok());
         Ok(Handler { name: self.text("request", None)?.into(), outputs })
     }
 }
 
-fn slot_index(kind: FactKind, name: &str, tag: &Tag) -> Result<usize, Diagnostic> {
-    if kind != FactKind::Reading {
-        let index = kind.slots().iter().position(|&known| known == name.trim());
-        return index.ok_or_else(|| tag.unknown("slot", name, kind.slots().iter().copied()));
-    }
-    // A reading has its sense and then any number of values, which are numbered from 1.
-    match (name.trim(), name.trim().parse()) {
-        ("sense", _) => Ok(0),
-        (_, Ok(number @ 1..)) => Ok(number),
-        _ => Err(tag.error("a reading's slot is sense, or the number of a value, from 1")),
-    }
+/// Splits `a=1 and b=2`. A value may have an "and" in it, as long as no "=" follows that.
+fn split_conditions(text: &str) -> Vec<&str> {
+    let parts: Vec<_> = text.split(" and ").collect();
+    if parts.iter().all(|part| part.contains('=')) { parts } else { vec![text] }
 }

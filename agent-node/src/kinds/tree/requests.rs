@@ -14,7 +14,7 @@ use super::{
     node::{Condition, PAYLOAD_PORTS, Request},
 };
 use crate::{
-    decision::{Utterance, unquoted},
+    decision::{OwnMessage, Repeat, Utterance, unquoted},
     facts::Facts,
     reasoner::phrase,
 };
@@ -181,12 +181,13 @@ impl Requests {
     }
 
     fn send(&mut self, performative: &str, receiver: &str, content: &Element) {
-        self.outbox.push(Utterance::Custom {
+        self.outbox.push(Utterance::Own(OwnMessage {
             performative: performative.into(),
             receiver: receiver.into(),
             content: content.to_string(),
             parameters: Vec::new(),
-        });
+            repeat: Repeat::Never,
+        }));
     }
 }
 

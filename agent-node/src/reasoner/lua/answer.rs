@@ -1,26 +1,30 @@
-//! What a Lua brain answers: a goal, or a table with a goal or sticks, tactics, reports and messages.
+//! What a Lua brain answers: a goal, or a table with a goal or sticks, tactics, messages and more.
 
 use muss_clips::Value;
 use muss_protocol::{Command, Society};
-use muss_sandbox::{Error, Field};
+use muss_sandbox::{Error, Field, Table};
 
+use super::{
+    message::{read_message, read_term},
+    words::{ANY_NUMBER, read_phrase},
+};
 use crate::{
-    decision::{Decision, Goal, MAX_PER_DECISION, Tactics, Utterance},
-    reasoner::phrase,
+    decision::{Conclusion, Decision, Goal, MAX_PER_DECISION, MAX_QUEUED, Repeat, STICKS, Utterance},
+    terms,
 };
 
-const MAX_WORDS: usize = 64;
+const KEYS: &[&str] =
+    &["goal", "sticks", "tactics", "say", "send", "why", "draw", "manners", "remember", "forget", "adopt"];
 const MAX_WHY_CHARS: usize = 200;
-const ANY_NUMBER: std::ops::RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
 /// Its words have been checked, except for agents' names, which differ from match to match.
 #[derive(Clone, Default)]
 pub(crate) struct Answer {
     goal: Option<Vec<Value>>,
-    sticks: Option<Command>,
-    tactics: Tactics,
     reports: Vec<Vec<Value>>,
-    messages: Vec<Utterance>,
+    adopt: Option<String>,
+    /// The parts that name no agent.
+    rest: Decision,
     /// The brain's own explanation, for the inspector.
     pub why: Option<String>,
 }
@@ -33,51 +37,67 @@ impl Answer {
         if field.value().as_table().is_none_or(|table| table.raw_len() > 0) {
             return Ok(Self { goal: Some(read_goal(field)?), ..Self::default() });
         }
-        let table = field.table(&["goal", "sticks", "tactics", "say", "send", "why"])?;
+        let table = field.table(KEYS)?;
         if table.get("goal").is_some() && table.get("sticks").is_some() {
             return Err(field.error("an answer has a goal or sticks, but not both"));
         }
-        let mut tactics = Tactics::default();
-        if let Some(names) = table.get("tactics") {
-            tactics.add(&read_phrase(names)?).map_err(|reason| names.error(reason))?;
-        }
         Ok(Self {
             goal: table.get("goal").map(read_goal).transpose()?,
-            sticks: table.get("sticks").map(read_sticks).transpose()?,
-            tactics,
             reports: table.list("say", MAX_PER_DECISION)?.iter().map(read_report).collect::<Result<_, _>>()?,
-            messages: table.list("send", MAX_PER_DECISION)?.iter().map(read_message).collect::<Result<_, _>>()?,
+            adopt: table.text("adopt")?,
+            rest: read_rest(&table)?,
             why: table.text("why")?.map(|why| why.chars().take(MAX_WHY_CHARS).collect()),
         })
     }
 
-    pub(super) fn decide(&self, society: &Society) -> Result<Decision, String> {
+    /// For an answer that is given unchanged at every decision: its terms are not sent again each time.
+    pub(crate) fn standing(mut self) -> Self {
+        for utterance in &mut self.rest.says {
+            if let Utterance::Own(message) = utterance
+                && message.repeat == Repeat::Always
+            {
+                message.repeat = Repeat::AfterHearing;
+            }
+        }
+        self
+    }
+
+    pub(crate) fn decide(&self, society: &Society) -> Result<Decision, String> {
+        let mut decision = self.rest.clone();
+        decision.goal = self.goal.as_ref().map(|words| Goal::parse(words, society)).transpose()?;
+        decision.adopts = self.adopt.as_ref().and_then(|name| society.agent_named(name));
         let reports = self.reports.iter().map(|words| Utterance::parse(words, society));
-        Ok(Decision {
-            goal: self.goal.as_ref().map(|words| Goal::parse(words, society)).transpose()?,
-            sticks: self.sticks,
-            tactics: self.tactics,
-            says: reports.chain(self.messages.iter().cloned().map(Ok)).collect::<Result<_, _>>()?,
-            ..Decision::default()
-        })
+        decision.says.splice(..0, reports.collect::<Result<Vec<_>, _>>()?);
+        Ok(decision)
     }
 }
 
-/// `"go-to 10 -5"`, or `{ "go-to", 10, -5 }`.
-fn read_phrase(field: &Field) -> Result<Vec<Value>, Error> {
-    if field.value().is_table() {
-        field.list(MAX_WORDS)?.iter().map(read_word).collect()
-    } else {
-        Ok(phrase::words(&field.text()?))
+fn read_rest(table: &Table) -> Result<Decision, Error> {
+    let mut decision = Decision {
+        sticks: table.get("sticks").map(read_sticks).transpose()?,
+        manners: table.get("manners").map(Field::boolean).transpose()?,
+        ..Decision::default()
+    };
+    if let Some(names) = table.get("tactics") {
+        decision.tactics.add(&read_phrase(names)?).map_err(|reason| names.error(reason))?;
     }
+    let messages = table.list("send", usize::MAX)?;
+    decision.says = messages.iter().take(MAX_QUEUED).map(read_message).collect::<Result<_, _>>()?;
+    if messages.len() > MAX_QUEUED {
+        decision.says.push(Utterance::TooMany(messages.len() - MAX_QUEUED));
+    }
+    for mark in table.list("draw", usize::MAX)?.iter().take(MAX_PER_DECISION) {
+        Conclusion::Draw.add_to(&mut decision, &read_phrase(mark)?, |_| None).map_err(|reason| mark.error(reason))?;
+    }
+    for note in table.list("remember", MAX_PER_DECISION)? {
+        decision.remember(&read_note(&note)?, None);
+    }
+    decision.forgets = table.list("forget", MAX_PER_DECISION)?.iter().map(read_note).collect::<Result<_, _>>()?;
+    Ok(decision)
 }
 
-fn read_word(field: &Field) -> Result<Value, Error> {
-    if field.value().is_number() || field.value().is_integer() {
-        Ok(phrase::number(field.number(ANY_NUMBER)?.into()))
-    } else {
-        Ok(Value::symbol(&field.text()?))
-    }
+fn read_note(field: &Field) -> Result<Vec<Value>, Error> {
+    Ok(terms::to_words(&read_term(field)?.ok_or_else(|| field.error("this note is too long"))?))
 }
 
 fn read_goal(field: &Field) -> Result<Vec<Value>, Error> {
@@ -92,28 +112,8 @@ fn read_report(field: &Field) -> Result<Vec<Value>, Error> {
     Ok(words)
 }
 
-/// Any key besides `performative`, `receiver` and `content` is a parameter of the message.
-fn read_message(field: &Field) -> Result<Utterance, Error> {
-    let [mut performative, mut receiver, mut content] = ["tell", "all", ""].map(Value::symbol);
-    let mut parameters = Vec::new();
-    let entries = field.entries()?;
-    if entries.len() > MAX_WORDS {
-        return Err(field.error(format!("a message may have at most {MAX_WORDS} parameters")));
-    }
-    for (key, value) in entries {
-        let value = read_word(&value)?;
-        match key.as_str() {
-            "performative" => performative = value,
-            "receiver" => receiver = value,
-            "content" => content = value,
-            _ => parameters.extend([Value::symbol(&format!(":{}", key.replace('_', "-"))), value]),
-        }
-    }
-    Utterance::custom([&performative, &receiver, &content], &parameters).map_err(|reason| field.error(reason))
-}
-
 fn read_sticks(field: &Field) -> Result<Command, Error> {
-    let table = field.table(&["forward", "right", "look", "pitch", "jump", "crouch", "shoot", "strike"])?;
+    let table = field.table(&STICKS)?;
     let stick = |key| table.number(key, ANY_NUMBER, 0.0);
     let button = |key| table.get(key).map_or(Ok(false), Field::boolean);
     Ok(Command {

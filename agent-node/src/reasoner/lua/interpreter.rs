@@ -10,7 +10,11 @@ use muss_sandbox::{
 };
 
 use super::{answer::Answer, view::view};
-use crate::{decision::Decision, facts::Facts, knowledge::Knowledge};
+use crate::{
+    decision::Decision,
+    facts::{Facts, Interest},
+    knowledge::Knowledge,
+};
 
 /// The limit on steps is for one decision, and is hundreds of times what the starter brains need.
 pub(super) const LIMITS: Limits = Limits { steps: 100_000, seconds: 5.0, memory_bytes: 8 << 20 };
@@ -19,6 +23,7 @@ const MAX_STACK_LEVELS: u32 = 8;
 
 pub(crate) struct Interpreter {
     brain: Arc<Brain>,
+    pub interest: Interest,
     sandbox: Sandbox,
     /// Calls run in a Lua thread, whose stack can still be read after an error. That gives the line of an error which
     /// has none, such as running out of memory.
@@ -37,7 +42,9 @@ impl Interpreter {
             sandbox.allow_require(|_| Err("a brain is one file, and cannot require another".into()))?;
             let (thread, debug_info) = thread_and_debug_info(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let returned = sandbox.run(&brain.source)?;
-            Ok((Self { brain: brain.clone(), sandbox, thread, debug_info, cap: Usage::UNLIMITED }, returned))
+            let mut interest = Interest::of_know();
+            interest.reads_long_roster = ["roster", "require"].iter().any(|word| brain.source.contains(word));
+            Ok((Self { brain: brain.clone(), interest, sandbox, thread, debug_info, cap: Usage::UNLIMITED }, returned))
         };
         start().map_err(|error: Error| error.into_diagnostic(&brain.name))
     }

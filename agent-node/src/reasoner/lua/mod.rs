@@ -2,7 +2,9 @@
 
 mod answer;
 mod interpreter;
+mod message;
 mod view;
+mod words;
 
 use std::sync::Arc;
 
@@ -11,12 +13,11 @@ pub(crate) use interpreter::Interpreter;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, Usage, mlua::Value};
-pub(crate) use view::{INTEREST, lua_name};
 
 use super::{CompiledBrain, Reasoner};
 use crate::{
     decision::Decision,
-    facts::{Facts, Interest},
+    facts::{Facts, Interest, NO_INTEREST, lua_annotations},
     knowledge::Knowledge,
 };
 
@@ -74,7 +75,8 @@ fn quiet_sandbox(limits: Limits) -> Option<Sandbox> {
 }
 
 pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
-    vec![("editor/brain.lua", include_str!("../../../../scripts/editor/brain.lua").into())]
+    let answers = include_str!("../../../../scripts/editor/brain.lua");
+    vec![("editor/brain.lua", format!("{answers}\n{}", lua_annotations()))]
 }
 
 pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
@@ -132,7 +134,7 @@ struct FailedToStart(Diagnostic);
 
 impl Reasoner for FailedToStart {
     fn interest(&self) -> &Interest {
-        &INTEREST
+        &NO_INTEREST
     }
 
     fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, Diagnostic> {

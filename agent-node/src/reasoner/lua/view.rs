@@ -1,125 +1,110 @@
-//! The table `know`: what an agent knows, as a Lua brain reads it.
+//! The table `know`: the facts, as a Lua brain reads them.
 
 use std::sync::{Arc, LazyLock};
 
 use muss_clips::Value;
-use muss_protocol::{geometry::heading, kqml::Element, radio::Datagram};
-use muss_sandbox::mlua::{IntoLua, Lua, Result, Table};
+use muss_protocol::{
+    kqml::{Element, Term},
+    radio::Datagram,
+};
+use muss_sandbox::mlua::{self, IntoLua, Lua, Result, Table};
 
 use crate::{
-    facts::{ALL_SLOTS, FactKind, Facts, Interest},
+    facts::{Datum, FactKind, Facts, Shape, key_for},
     knowledge::Knowledge,
-    memory::{Contact, Store},
+    terms,
 };
 
-/// Lua may read any fact. It keeps its own notes, and gets readings straight from the knowledge.
-pub(crate) static INTEREST: LazyLock<Interest> = LazyLock::new(|| {
-    std::array::from_fn(|kind| match FactKind::ALL[kind] {
-        FactKind::Remembered | FactKind::Reading => None,
-        _ => Some(ALL_SLOTS),
-    })
+/// For each kind of fact, the keys of its slots.
+static SLOT_KEYS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+    FactKind::ALL.iter().map(|kind| kind.slots().iter().map(|slot| key_for(slot.name)).collect()).collect()
 });
 
-static FLAGS: LazyLock<Vec<(FactKind, String)>> =
-    LazyLock::new(|| FactKind::flags().map(|kind| (kind, lua_name(kind.name()))).collect());
-
-/// A Lua name cannot have a hyphen.
-pub(crate) fn lua_name(name: &str) -> String {
-    name.replace('-', "_")
-}
-
 pub(super) fn view(lua: &Lua, facts: &Facts, knowledge: &Knowledge) -> Result<Table> {
-    let know = lua.create_table_with_capacity(0, 24)?;
-    for (kind, name) in &*FLAGS {
-        know.raw_set(name.as_str(), facts.has(*kind))?;
+    let know = lua.create_table_with_capacity(0, 32)?;
+    for &kind in FactKind::ALL {
+        let mut all = facts.of_kind(kind);
+        let as_record = |values| record(lua, kind, values);
+        let value = match kind.spec().shape {
+            Shape::Flag => all.next().is_some().into_lua(lua),
+            Shape::Bare => {
+                all.next().map(|values| datum(lua, kind.slots()[0].read(&values[0]))).transpose()?.into_lua(lua)
+            }
+            Shape::One | Shape::Optional => all.next().map(as_record).transpose()?.into_lua(lua),
+            Shape::Many => all.map(as_record).collect::<Result<Vec<_>>>()?.into_lua(lua),
+            Shape::Terms(_) => {
+                all.map(|words| datum(lua, Datum::term(words))).collect::<Result<Vec<_>>>()?.into_lua(lua)
+            }
+            Shape::ByName(_) => by_name(lua, all)?.into_lua(lua),
+            Shape::MessagePart(_) => continue,
+        };
+        know.raw_set(kind.spec().key, value?)?;
     }
-    know.raw_set("time", knowledge.now)?;
-    know.raw_set("self", own_state(lua, knowledge)?)?;
-    know.raw_set("enemies", contacts(lua, &knowledge.memory.enemies, knowledge)?)?;
-    know.raw_set("friends", contacts(lua, &knowledge.memory.friends, knowledge)?)?;
-    let all = |kind| facts.of_kind(kind).map(move |values| record(lua, kind, values));
-    for (name, kind) in [("odds", FactKind::Odds), ("order", FactKind::Order), ("task", FactKind::Task)] {
-        know.raw_set(name, all(kind).next().transpose()?)?;
-    }
-    for (name, kind) in
-        [("items", FactKind::Item), ("sounds", FactKind::Sound), ("scents", FactKind::Scent), ("calls", FactKind::Help)]
-    {
-        know.raw_set(name, all(kind).collect::<Result<Vec<_>>>()?)?;
-    }
-    let messages = facts.messages(knowledge).into_iter().map(|datagram| message(lua, datagram));
-    know.raw_set("messages", messages.collect::<Result<Vec<_>>>()?)?;
-    if !knowledge.body.senses.sensors.is_empty() {
-        know.raw_set("readings", readings(lua, knowledge)?)?;
+    if !knowledge.inbox.current().is_empty() {
+        let messages: Table = know.raw_get(FactKind::Message.spec().key)?;
+        for (message, datagram) in messages.sequence_values().zip(knowledge.inbox.current()) {
+            add_message_parts(lua, &message?, datagram)?;
+        }
     }
     Ok(know)
 }
 
-/// Each sensor's latest list of numbers, under the sensor's name.
-fn readings(lua: &Lua, knowledge: &Knowledge) -> Result<Table> {
-    lua.create_table_from(knowledge.readings.iter().map(|reading| (lua_name(&reading.sense), &reading.values[..])))
-}
-
 fn record(lua: &Lua, kind: FactKind, values: &[Value]) -> Result<Table> {
     let table = lua.create_table_with_capacity(0, values.len())?;
-    for (&slot, value) in kind.slots().iter().zip(values) {
-        match value.as_text() {
-            Some(text) => table.raw_set(slot, Some(text).filter(|&text| text != "nil"))?,
-            None => table.raw_set(slot, value.as_number())?,
+    for ((slot, key), value) in kind.slots().iter().zip(&SLOT_KEYS[kind as usize]).zip(values) {
+        match slot.read(value) {
+            Datum::Nothing => {}
+            Datum::Text(text) => table.raw_set(key.as_str(), text)?,
+            other => table.raw_set(key.as_str(), datum(lua, other)?)?,
         }
     }
     Ok(table)
 }
 
-fn own_state(lua: &Lua, knowledge: &Knowledge) -> Result<Table> {
-    let Knowledge { health, ammo, facing, position, .. } = *knowledge;
-    let member = knowledge.member();
-    let numbers = [("health", health), ("facing", facing), ("x", position.x), ("z", position.z)];
-    let table = lua.create_table_from(numbers)?;
-    table.raw_set("ammo", ammo)?;
-    table.raw_set("crouching", knowledge.crouching)?;
-    table.raw_set("name", member.name.as_str())?;
-    table.raw_set("association", knowledge.setting.society[member.association].name.as_str())?;
-    table.raw_set("rank", Some(member.rank_name.as_str()).filter(|rank| !rank.is_empty()))?;
-    Ok(table)
-}
-
-/// Nearest first, and not rounded as facts are, so that a brain can aim by them.
-fn contacts(lua: &Lua, store: &Store<Contact>, knowledge: &Knowledge) -> Result<Vec<Table>> {
-    let mut known: Vec<_> = store.iter().map(|contact| (knowledge.likely_place(contact), contact)).collect();
-    known.sort_by_key(|&(place, _)| knowledge.distance(place).to_bits());
-    let mut tables = Vec::with_capacity(known.len());
-    for (place, contact) in known {
-        let table = lua.create_table_from([
-            ("x", place.x),
-            ("z", place.y),
-            ("distance", knowledge.distance(place)),
-            ("heading", heading(place - knowledge.place())),
-            ("velocity_x", contact.value.velocity.x),
-            ("velocity_z", contact.value.velocity.y),
-            ("age", knowledge.now - contact.time),
-        ])?;
-        table.raw_set("name", contact.value.agent.map(|agent| knowledge.setting.society[agent].name.as_str()))?;
-        table.raw_set("seen", knowledge.is_on_sight(contact))?;
-        tables.push(table);
-    }
-    Ok(tables)
-}
-
-fn message(lua: &Lua, datagram: &Arc<Datagram>) -> Result<Table> {
+fn by_name<'a>(lua: &Lua, facts: impl Iterator<Item = &'a [Value]>) -> Result<Table> {
     let table = lua.create_table()?;
-    table.raw_set("performative", datagram.message().performative())?;
-    table.raw_set("text", datagram.text())?;
-    table.raw_set("element", datagram.content().map(|content| element(lua, content)).transpose()?)?;
-    for keyword in ["sender", "content", "reply-with", "in-reply-to"] {
-        table.raw_set(lua_name(keyword), parameter(datagram, keyword))?;
+    for (name, numbers) in facts.filter_map(<[Value]>::split_first) {
+        table.raw_set(key_for(name.as_text().unwrap_or_default()), datum(lua, Datum::numbers(numbers))?)?;
     }
-    let datagram = datagram.clone();
-    table.raw_set("get", lua.create_function(move |_, keyword: String| Ok(parameter(&datagram, &keyword)))?)?;
     Ok(table)
 }
 
-fn parameter(datagram: &Datagram, keyword: &str) -> Option<String> {
-    datagram.message().get(keyword).map(|_| datagram.message().shown(keyword))
+fn datum(lua: &Lua, datum: Datum) -> Result<mlua::Value> {
+    match datum {
+        Datum::Nothing => Ok(mlua::Nil),
+        Datum::Text(text) => text.into_lua(lua),
+        Datum::Number(number) => number.into_lua(lua),
+        Datum::Boolean(holds) => holds.into_lua(lua),
+        Datum::Numbers(numbers) => numbers.into_lua(lua),
+        Datum::Term(value) => term(lua, &value),
+    }
+}
+
+/// A structure is a list that starts with its name.
+fn term(lua: &Lua, value: &Term) -> Result<mlua::Value> {
+    let list = |name: Option<&String>, parts: &[Term]| {
+        let name = name.map(|name| name.as_str().into_lua(lua));
+        name.into_iter().chain(parts.iter().map(|part| term(lua, part))).collect::<Result<Vec<_>>>()?.into_lua(lua)
+    };
+    match (terms::truth(value), value) {
+        (Some(truth), _) => truth.into_lua(lua),
+        (_, Term::Symbol(text) | Term::String(text)) => text.as_str().into_lua(lua),
+        (_, Term::Number(number)) => number.into_lua(lua),
+        (_, Term::List(items)) => list(None, items),
+        (_, Term::Structure(name, arguments)) => list(Some(name), arguments),
+        (_, other) => other.to_string().into_lua(lua),
+    }
+}
+
+/// Adds what rules get as the facts `parameter` and `attribute`.
+fn add_message_parts(lua: &Lua, message: &Table, datagram: &Arc<Datagram>) -> Result<()> {
+    message.raw_set("element", datagram.content().map(|content| element(lua, content)).transpose()?)?;
+    let datagram = datagram.clone();
+    let get = move |_: &Lua, keyword: String| {
+        let message = datagram.message();
+        Ok(message.get(&keyword).map(|_| message.shown(&keyword)))
+    };
+    message.raw_set("get", lua.create_function(get)?)
 }
 
 fn element(lua: &Lua, content: &Element) -> Result<Table> {

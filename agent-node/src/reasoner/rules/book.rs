@@ -8,12 +8,13 @@ use muss_protocol::{AgentId, Brain};
 
 use super::cache::DecisionCache;
 use crate::{
-    decision::{Decision, Goal, MAX_PER_DECISION, Utterance, unquoted},
-    facts::{EXISTENCE_ONLY, FactKind, Facts, Interest},
+    decision::{Conclusion, Decision, Goal, MAX_PER_DECISION, STICKS, Utterance, read_sticks},
+    facts::{EXISTENCE_ONLY, FactKind, FactSpec, Facts, Interest, NEWEST_VERSION, NO_INTEREST, Slot},
 };
 
-/// The version stands for a set of facts, goals and tactics.
-const FORMAT: Format = Format { subject: "these rules have", newest: 1 };
+/// The version stands for a set of facts and conclusions.
+const FORMAT: Format = Format { subject: "these rules have", newest: NEWEST_VERSION };
+pub(super) const VERSION_HELP: &str = "muss provides it only under the first line: ; muss rules, version 2";
 
 pub(super) struct RuleBook {
     pub file: String,
@@ -31,34 +32,39 @@ pub(super) struct Outputs {
     pub goal: Option<Relation>,
     tactic: Option<Relation>,
     pub say: Option<Relation>,
-    remember: Option<Relation>,
-    remember_for: Option<Relation>,
-    forget: Option<Relation>,
-    adopt: Option<Relation>,
+    sticks: Option<Relation>,
+    others: Vec<(Conclusion, &'static str, Relation)>,
 }
 
 impl RuleBook {
     pub(super) fn compile(brain: &Brain) -> Result<Self, Diagnostic> {
-        let version = version_in_comment(&brain.source, "rules");
+        let version = version_in_comment(&brain.source, "rules").max(1);
         FORMAT.check(version).map_err(|too_new| too_new.at(&brain.name, Span::Line(1)))?;
-        let prelude = Source { name: "muss's templates", text: &templates() };
-        let source = Source { name: &brain.name, text: &brain.source };
-        let program = Program::compile(source, Some(prelude)).map_err(diagnostic)?;
+        let program = compile_as(brain, version).map_err(|error| {
+            let needs_newest = version < NEWEST_VERSION && compile_as(brain, NEWEST_VERSION).is_ok();
+            if needs_newest { error.help(VERSION_HELP) } else { error }
+        })?;
         // A file that defines its own template under one of our names does not get our facts of that name.
-        let input = |kind: &FactKind| {
-            let relation = program.relation(kind.name())?;
-            (kind.slots().is_empty() || program.is_from_prelude(relation)).then_some(relation)
+        let our_template = |name| program.relation(name).filter(|&relation| program.is_from_prelude(relation));
+        let input = |kind: &FactKind| match kind.spec() {
+            FactSpec { since, .. } if *since > version => None,
+            FactSpec { name, slots: [], .. } => program.relation(name),
+            FactSpec { name, .. } => our_template(name),
         };
         let inputs: Vec<_> = FactKind::ALL.iter().map(input).collect();
-        let interest = std::array::from_fn(|index| Some(slots_read(&program, inputs[index]?, FactKind::ALL[index])));
+        let mut interest = NO_INTEREST;
+        interest.version = version;
+        for (&kind, relation) in FactKind::ALL.iter().zip(&inputs) {
+            interest[kind] = relation.map(|relation| slots_read(&program, relation, kind.slots_in(version).len()));
+        }
+        let other =
+            |(conclusion, name, since)| Some((conclusion, name, program.relation(name).filter(|_| since <= version)?));
         let outputs = Outputs {
             goal: program.relation("goal"),
             tactic: program.relation("tactic"),
             say: program.relation("say"),
-            remember: program.relation("remember"),
-            remember_for: program.relation("remember-for"),
-            forget: program.relation("forget"),
-            adopt: program.relation("adopt"),
+            sticks: our_template("sticks"),
+            others: Conclusion::ALL.into_iter().filter_map(other).collect(),
         };
         let cache = program.is_cacheable().then(DecisionCache::default);
         Ok(Self { file: brain.name.clone(), program: Arc::new(program), inputs, interest, outputs, cache })
@@ -84,20 +90,19 @@ impl RuleBook {
         for fields in facts(outputs.tactic) {
             decision.tactics.add(fields).map_err(|reason| self.error("tactic", fields, &reason))?;
         }
-        for fields in facts(outputs.say) {
-            decision.says.push(Utterance::read(fields, find).map_err(|reason| self.error("say", fields, &reason))?);
+        if let Some(slots) = facts(outputs.sticks).next() {
+            let sticks = read_sticks(std::array::from_fn(|index| slots.get(index)));
+            decision.sticks = Some(sticks.map_err(|reason| self.error("sticks", &[], &reason))?);
         }
-        for fields in facts(outputs.remember) {
-            decision.remember(fields, None);
+        for fields in outputs.say.into_iter().flat_map(|say| engine.facts(say)) {
+            let utterance = Utterance::read(fields, self.interest.version > 1, find);
+            decision.say(utterance.map_err(|reason| self.error("say", fields, &reason))?);
         }
-        for fields in facts(outputs.remember_for) {
-            let Some(seconds) = fields.first().and_then(Value::as_number) else {
-                return Err(self.error("remember-for", fields, "remember-for starts with seconds"));
-            };
-            decision.remember(&fields[1..], Some(seconds as f32));
+        for &(conclusion, name, relation) in &outputs.others {
+            for fields in facts(Some(relation)) {
+                conclusion.add_to(&mut decision, fields, find).map_err(|reason| self.error(name, fields, &reason))?;
+            }
         }
-        decision.forgets.extend(facts(outputs.forget).map(<[Value]>::to_vec));
-        decision.adopts = facts(outputs.adopt).find_map(|fields| find(&unquoted(fields.first()?)));
         Ok(decision)
     }
 
@@ -123,18 +128,27 @@ pub(super) fn diagnostic(error: muss_clips::Error) -> Diagnostic {
 }
 
 /// The entry of an [`Interest`] for one kind of fact.
-fn slots_read(program: &Program, relation: Relation, kind: FactKind) -> u32 {
+fn slots_read(program: &Program, relation: Relation, slots: usize) -> u32 {
     if program.asks_only_whether_any(relation) {
         return EXISTENCE_ONLY;
     }
-    (0..kind.slots().len()).filter(|&slot| program.reads_slot(relation, slot)).map(|slot| 1 << slot).sum()
+    (0..slots).filter(|&slot| program.reads_slot(relation, slot)).map(|slot| 1 << slot).sum()
 }
 
-/// The `deftemplate`s that every rule file is compiled with.
-fn templates() -> String {
-    let template = |kind: FactKind| {
-        let slots: String = kind.slots().iter().map(|slot| format!(" (slot {slot})")).collect();
-        format!("(deftemplate {}{slots})\n", kind.name())
-    };
-    FactKind::templates().map(template).collect()
+fn compile_as(brain: &Brain, version: u32) -> Result<Program, Diagnostic> {
+    let prelude = Source { name: "muss's templates", text: &templates(version) };
+    Program::compile(Source { name: &brain.name, text: &brain.source }, Some(prelude)).map_err(diagnostic)
+}
+
+/// The `deftemplate`s that a rule file of this version is compiled with.
+fn templates(version: u32) -> String {
+    let template = |name: &str, slots: String| format!("(deftemplate {name}{slots})\n");
+    let slot = |slot: &Slot| format!(" ({} {})", if slot.is_multislot() { "multislot" } else { "slot" }, slot.name);
+    let kinds = FactKind::ALL.iter().filter(|kind| kind.spec().since <= version && !kind.slots().is_empty());
+    let mut text: String =
+        kinds.map(|kind| template(kind.name(), kind.slots_in(version).iter().map(slot).collect())).collect();
+    if version > 1 {
+        text += &template("sticks", STICKS.map(|name| format!(" (slot {name})")).concat());
+    }
+    text
 }

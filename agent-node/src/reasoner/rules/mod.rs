@@ -37,7 +37,15 @@ pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> 
 
 impl CompiledBrain for RuleBook {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
-        Box::new(RuleReasoner { book: self, seed, engine: None, cache_key: Vec::new(), cached: None, steps: 0, prints: 0 })
+        Box::new(RuleReasoner {
+            book: self,
+            seed,
+            engine: None,
+            cache_key: Vec::new(),
+            cached: None,
+            steps: 0,
+            prints: 0,
+        })
     }
 
     fn warnings(&self, given: &[&str]) -> Vec<Diagnostic> {

@@ -1,0 +1,89 @@
+//! The facts about the agent itself, and about the match that it is in.
+
+use muss_clips::Value;
+use muss_protocol::{AgentId, Task};
+
+use super::writer::{Context, Writer, rounded, truth};
+use crate::terms;
+
+/// A side may have thousands of agents, and the roster is made at each decision.
+const MAX_ROSTER: usize = 1000;
+const SHORT_ROSTER: usize = 16;
+
+pub(super) fn state(out: &mut Writer) {
+    let context = out.context;
+    let knowledge = context.knowledge;
+    let society = &knowledge.setting.society;
+    out.record(|slot| match slot {
+        "health" if context.interest.is_exact => context.measure(knowledge.health),
+        "health" => rounded(knowledge.health.ceil()),
+        "ammo" => Value::Integer(knowledge.ammo.into()),
+        "x" => context.measure(knowledge.position.x),
+        "z" => context.measure(knowledge.position.z),
+        "facing" => context.measure(knowledge.facing),
+        "crouching" => truth(knowledge.crouching),
+        "side" => Value::symbol(&society[society.side(knowledge.me)].name),
+        _ => member(slot, knowledge.me, context),
+    });
+}
+
+/// The slots `name`, `association`, `rank` and `role`.
+fn member(slot: &str, agent: AgentId, context: Context) -> Value {
+    let society = &context.knowledge.setting.society;
+    let member = &society[agent];
+    match slot {
+        "name" => context.name_of(Some(agent)),
+        "association" => Value::symbol(&society[member.association].name),
+        "rank" => context.symbol(&member.rank_name),
+        _ => context.symbol(&member.role),
+    }
+}
+
+/// A side that is too large is replaced by the largest association of the agent's that is not.
+pub(super) fn roster(out: &mut Writer) {
+    let context = out.context;
+    let society = &context.knowledge.setting.society;
+    let own = context.knowledge.member().association;
+    let widest = society.lineage(own).filter(|&group| society.audience(group).len() <= MAX_ROSTER).last();
+    let agents = society.audience(widest.unwrap_or(own));
+    if agents.len() <= SHORT_ROSTER || context.interest.reads_long_roster {
+        for &agent in agents.iter().take(out.limit().min(MAX_ROSTER)) {
+            out.record(|slot| member(slot, agent, context));
+        }
+    }
+}
+
+pub(super) fn time(out: &mut Writer) {
+    let context = out.context;
+    let now = context.knowledge.now;
+    out.record(|_| context.measure(if context.interest.is_exact { now } else { now.floor() }));
+}
+
+pub(super) fn level(out: &mut Writer) {
+    let size = out.context.knowledge.setting.level.size;
+    out.record(|_| Value::Multifield(size.to_array().map(|metres| terms::number(metres.into())).into()));
+}
+
+pub(super) fn task(out: &mut Writer) {
+    let kind = match out.context.knowledge.task {
+        None => return,
+        Some(Task::GoTo(..)) => "go-to",
+        Some(Task::Patrol(_)) => "patrol",
+        Some(Task::Hold) => "hold",
+    };
+    out.record(|_| Value::symbol(kind));
+}
+
+pub(super) fn notes(out: &mut Writer) {
+    for note in out.context.knowledge.memory.notes.iter() {
+        out.ordered(note.value.0.iter().cloned());
+    }
+}
+
+/// One fact for each sensor, whatever its name, so that a new sensor needs no code here.
+pub(super) fn readings(out: &mut Writer) {
+    for reading in &out.context.knowledge.readings {
+        let numbers = reading.values.iter().map(|&value| Value::Float(value.into()));
+        out.ordered([Value::symbol(&reading.sense)].into_iter().chain(numbers));
+    }
+}
