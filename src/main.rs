@@ -35,5 +35,6 @@ fn run() -> Result<(), Error> {
     };
     let is_launched = hosting::follow_launcher();
     terminal::start_logging(arguments.verbose, is_launched);
+    hosting::handle_signals()?;
     arguments.run()
 }

@@ -3,15 +3,12 @@
 use std::{
     fmt::Display,
     fs,
-    io::{self, BufWriter, Read, Seek, Write},
+    io::{BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
-use muss_files::{Diagnostic, Span};
-use muss_laboratory::{
-    Error, Observer,
-    output::{copy_to_file, csv_row},
-};
+use muss_files::{Diagnostic, FileKind, Output, Span, WriteError, decode};
+use muss_laboratory::{Error, Observer, output::csv_row};
 use muss_protocol::{AgentId, recording::Moment, wire};
 use muss_world::Summary;
 
@@ -22,6 +19,12 @@ const EVENTS: &str = "tick,time,kind,agent,victim,x,y,z";
 const MESSAGES: &str = "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners";
 const DECISIONS: &str = "tick,time,agent,goal,rules,facts";
 const AGENTS: &str = "agent,association,side,brain,alive,health,ammo,kills,shots,hits,friendly_hits,sent,received";
+/// A spreadsheet may have saved it again, with other marks between the headings.
+const TABLE: FileKind = FileKind::new("a table of muss export", |start| {
+    let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
+    let found = letters(decode(start).lines().next().unwrap_or_default());
+    [TRACKS, EVENTS, MESSAGES, DECISIONS, AGENTS].into_iter().any(|headings| found == letters(headings))
+});
 
 /// Which recording to export, and where to.
 #[derive(Clone, Debug)]
@@ -47,19 +50,25 @@ pub struct WrittenTable {
     pub rows: u64,
 }
 
-/// Writes each table whole or not at all.
+/// No table is replaced until all are whole.
 pub fn write(options: &Options, observer: &dyn Observer) -> Result<Vec<WrittenTable>, Error> {
     let mut recording = Recording::open(&options.recording, observer)?;
-    let unwritable = |error: io::Error| {
-        Error::from(Diagnostic::new(options.folder.display(), Span::WholeFile, format!("cannot write there: {error}")))
-    };
-    let mut tables = Tables::create(&options.folder).map_err(unwritable)?;
-    while let Some(moment) = recording.next_moment_with_progress()? {
-        tables.add_moment(&moment, &recording).map_err(unwritable)?;
+    fs::create_dir_all(&options.folder).map_err(|error| {
+        Diagnostic::new(options.folder.display(), Span::WholeFile, format!("cannot write there: {error}"))
+    })?;
+    let mut tables = Tables::create(&options.folder)?;
+    while let Some(moment) = recording.next_moment()? {
+        tables.add_moment(&moment, &recording)?;
     }
-    tables.add_agents(&recording.summary()?, &recording).map_err(unwritable)?;
+    tables.add_agents(&recording.summary()?, &recording)?;
     let Tables { tracks, events, messages, decisions, agents } = tables;
-    [tracks, events, messages, decisions, agents].into_iter().map(|table| table.finish().map_err(unwritable)).collect()
+    let drafts = [tracks, events, messages, decisions, agents].into_iter().map(Table::into_draft);
+    let mut written = Vec::new();
+    for (mut output, rows) in drafts.collect::<Result<Vec<_>, _>>()? {
+        output.commit()?;
+        written.push(WrittenTable { path: output.path().into(), rows });
+    }
+    Ok(written)
 }
 
 struct Tables {
@@ -71,8 +80,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn create(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
+    fn create(folder: &Path) -> Result<Self, WriteError> {
         Ok(Self {
             tracks: Table::create(folder, "tracks.csv", TRACKS)?,
             events: Table::create(folder, "events.csv", EVENTS)?,
@@ -82,7 +90,7 @@ impl Tables {
         })
     }
 
-    fn add_moment(&mut self, moment: &Moment, recording: &Recording) -> io::Result<()> {
+    fn add_moment(&mut self, moment: &Moment, recording: &Recording) -> Result<(), WriteError> {
         let tick = moment.number();
         let society = &recording.setting().society;
         let time = format!("{:.3}", f64::from(tick) / f64::from(recording.setting().tick_rate));
@@ -129,7 +137,7 @@ impl Tables {
         Ok(())
     }
 
-    fn add_message(&mut self, heard: &RadioMessage, tick: u32, time: &str) -> io::Result<()> {
+    fn add_message(&mut self, heard: &RadioMessage, tick: u32, time: &str) -> Result<(), WriteError> {
         let [sender, content, reply_with, in_reply_to] =
             ["sender", "content", "reply-with", "in-reply-to"].map(|keyword| heard.parameter(keyword));
         let receiver = heard.receiver();
@@ -148,7 +156,7 @@ impl Tables {
         ])
     }
 
-    fn add_agents(&mut self, summary: &Summary, recording: &Recording) -> io::Result<()> {
+    fn add_agents(&mut self, summary: &Summary, recording: &Recording) -> Result<(), WriteError> {
         for (agent, id) in summary.agents.iter().zip(recording.setting().society.agent_ids()) {
             self.agents.row(&[
                 &agent.name,
@@ -172,35 +180,34 @@ impl Tables {
 
 /// A crowd's tracks do not fit in memory, so rows wait in a temporary file.
 struct Table {
-    folder: PathBuf,
-    name: &'static str,
+    output: Output,
     rows: BufWriter<fs::File>,
     count: u64,
     is_ascii: bool,
 }
 
 impl Table {
-    fn create(folder: &Path, name: &'static str, headings: &str) -> io::Result<Self> {
-        let mut rows = BufWriter::new(tempfile::tempfile_in(folder)?);
-        writeln!(rows, "{headings}")?;
-        Ok(Self { folder: folder.into(), name, rows, count: 0, is_ascii: true })
+    fn create(folder: &Path, name: &str, headings: &str) -> Result<Self, WriteError> {
+        let output = Output::claim(&folder.join(name), TABLE)?;
+        let mut rows = BufWriter::new(tempfile::tempfile_in(folder).map_err(|error| output.error(error))?);
+        writeln!(rows, "{headings}").map_err(|error| output.error(error))?;
+        Ok(Self { output, rows, count: 0, is_ascii: true })
     }
 
-    fn row(&mut self, cells: &[&dyn Display]) -> io::Result<()> {
+    fn row(&mut self, cells: &[&dyn Display]) -> Result<(), WriteError> {
         let row = csv_row(cells.iter().map(ToString::to_string));
         self.count += 1;
         self.is_ascii &= row.is_ascii();
-        writeln!(self.rows, "{row}")
+        writeln!(self.rows, "{row}").map_err(|error| self.output.error(error))
     }
 
-    /// Puts the whole file in place.
-    fn finish(self) -> io::Result<WrittenTable> {
-        let mut rows = self.rows.into_inner()?;
-        let path = self.folder.join(self.name);
+    /// Returns the output, which only has to be committed, and its number of rows.
+    fn into_draft(self) -> Result<(Output, u64), WriteError> {
+        let Self { mut output, mut rows, count, is_ascii } = self;
+        rows.rewind().map_err(|error| output.error(error))?;
         // Without a byte order mark, Excel takes UTF-8 for its own code page.
-        let mark = if self.is_ascii { "" } else { "\u{feff}" };
-        rows.rewind()?;
-        copy_to_file(&path, mark.as_bytes().chain(rows))?;
-        Ok(WrittenTable { path, rows: self.count })
+        let mark = if is_ascii { "" } else { "\u{feff}" };
+        output.write_draft(mark.as_bytes().chain(rows.get_ref()))?;
+        Ok((output, count))
     }
 }

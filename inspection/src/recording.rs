@@ -48,15 +48,10 @@ impl<'a> Recording<'a> {
         &mut self.reader
     }
 
-    /// Reads the next tick, unless the observer stops the work.
+    /// Reads the next tick and reports the progress, unless the observer stops the work.
     pub(crate) fn next_moment(&mut self) -> Result<Option<Moment>, Error> {
         fail_if_stopped(self.observer)?;
-        Ok(self.reader.next())
-    }
-
-    /// Like [`Self::next_moment`], for work that has no result until it has read every tick.
-    pub(crate) fn next_moment_with_progress(&mut self) -> Result<Option<Moment>, Error> {
-        let moment = self.next_moment()?;
+        let moment = self.reader.next();
         if moment.is_some() || self.is_reporting_progress {
             // The last tick is not the end of the file, and a damaged file is never read to its end.
             let done = if moment.is_some() { self.reader.bytes_read() } else { self.bytes };
@@ -111,7 +106,7 @@ impl<'a> Recording<'a> {
 
     /// Reads the remaining ticks, and returns the summary of the match as far as it was recorded.
     pub fn summary(&mut self) -> Result<Summary, Error> {
-        while self.next_moment_with_progress()?.is_some() {}
+        while self.next_moment()?.is_some() {}
         self.warn_of_flaw();
         let json = self.reader.summary_json().ok_or_else(|| self.diagnostic(recording::Error::Empty))?;
         let damaged = |reason: &dyn Display| self.diagnostic(format!("its summary is damaged: {reason}"));

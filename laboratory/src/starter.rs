@@ -6,11 +6,13 @@ use std::{
 };
 
 use muss_agent::Starter;
-use muss_files::{Diagnostic, Span};
+use muss_files::{Diagnostic, FileKind, Span, read_script, write_file};
 use muss_protocol::Brain;
 
-use crate::{Error, output::write_file};
+use crate::Error;
 
+/// Nothing counts as one, so that none is ever replaced.
+const NEW_FILE: FileKind = FileKind::new("empty", |_| false);
 const SCENARIO_FILE: &str = "scenario.lua";
 const SCENARIO: &str = include_str!("../../scripts/starters/scenario.lua");
 /// They let a Lua editor complete a scenario's fields.
@@ -27,7 +29,8 @@ pub struct NewTeam {
     pub scenario: PathBuf,
 }
 
-/// Writes a brain, a scenario in which it plays blue, and files for editors. It replaces no file.
+/// Writes a brain, a scenario in which it plays blue, and files for editors. It replaces no file, but adds
+/// those that an earlier call did not get to.
 pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
     let blue_brain = if starter.is_external { Brain::EXTERNAL } else { starter.file };
     let mut files = vec![
@@ -36,15 +39,17 @@ pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
     ];
     files.extend(EDITOR_FILES.map(|(name, text)| (folder.join(name), text.to_owned())));
     files.extend(starter.editor_files().into_iter().map(|(name, text)| (folder.join(name), text)));
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+    let (present, missing): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.symlink_metadata().is_ok());
+    let is_untouched = |path: &Path, text: &str| read_script(path).is_ok_and(|found| found.lines().eq(text.lines()));
+    if let Some((path, _)) = present.iter().find(|(path, text)| missing.is_empty() || !is_untouched(path, text)) {
         let refusal = Diagnostic::new(path.display(), Span::WholeFile, "this file is already there");
         return Err(refusal.help("choose another folder; muss new replaces nothing").into());
     }
     fs::create_dir_all(folder.join("editor")).map_err(|error| {
         Diagnostic::new(folder.display(), Span::WholeFile, format!("cannot make this folder: {error}"))
     })?;
-    for (path, text) in &files {
-        write_file(path, text.as_bytes())?;
+    for (path, text) in &missing {
+        write_file(path, NEW_FILE, text.as_bytes())?;
     }
     Ok(NewTeam { brain: folder.join(starter.file), scenario: folder.join(SCENARIO_FILE) })
 }

@@ -1,6 +1,15 @@
 //! Spreads matches over cores. Results keep the order of their work, so they do not depend on the number of cores.
 
-use std::{cell::RefCell, num::NonZeroUsize, ops::Range};
+use std::{
+    cell::RefCell,
+    collections::VecDeque,
+    num::NonZeroUsize,
+    ops::Range,
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+};
 
 use muss_agent::BrainCache;
 use muss_world::Plan;
@@ -8,9 +17,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use crate::{Arena, Error, Observer, fail_if_stopped};
 
-/// How many matches each thread plays between reports. With more, threads idle less at the end of a round, but more
-/// work is lost when the process is killed.
-const ROUND_PER_JOB: u64 = 16;
+/// How far each thread may run ahead of the first match that has not ended. With more, threads idle less behind a long
+/// match, but more work is lost when the process is killed.
+const AHEAD_PER_JOB: usize = 16;
 
 pub(crate) struct Pool<'a> {
     threads: ThreadPool,
@@ -37,21 +46,42 @@ impl<'a> Pool<'a> {
         self.threads.install(|| items.par_iter().with_max_len(1).map(work_unless_stopped).collect())
     }
 
-    /// Does the work for each number, and reports each result in order.
+    /// Does the work for each number, and reports each result as soon as those before it have been.
     pub(crate) fn stream<R: Send>(
         &self,
-        numbers: Range<u64>,
+        mut numbers: Range<u64>,
         work: impl Fn(u64) -> Result<R, Error> + Sync,
         mut report: impl FnMut(u64, R) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let round = ROUND_PER_JOB * self.threads.current_num_threads() as u64;
-        for first in numbers.clone().step_by(round as usize) {
-            let numbers: Vec<_> = (first..numbers.end.min(first + round)).collect();
-            for (&number, result) in numbers.iter().zip(self.map(&numbers, |&number| work(number))) {
-                report(number, result?)?;
+        let has_failed = AtomicBool::new(false);
+        let work_unless_stopped = |number| {
+            fail_if_stopped(self.observer)?;
+            work(number)
+        };
+        self.threads.in_place_scope_fifo(|scope| {
+            let start = |number| {
+                let (sender, result) = mpsc::sync_channel(1);
+                let (has_failed, work) = (&has_failed, &work_unless_stopped);
+                scope.spawn_fifo(move |_| {
+                    if !has_failed.load(Ordering::Relaxed) {
+                        sender.send(work(number)).ok();
+                    }
+                });
+                (number, result)
+            };
+            let ahead = AHEAD_PER_JOB * self.threads.current_num_threads();
+            let mut started: VecDeque<_> = numbers.by_ref().take(ahead).map(&start).collect();
+            while let Some((number, result)) = started.pop_front() {
+                // No result comes from work that panics. The scope passes that panic on.
+                let result = result.recv().unwrap_or_else(|error| Err(Error::failed(error)));
+                if let Err(error) = result.and_then(|result| report(number, result)) {
+                    has_failed.store(true, Ordering::Relaxed);
+                    return Err(error);
+                }
+                started.extend(numbers.next().map(&start));
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

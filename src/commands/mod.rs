@@ -25,6 +25,8 @@ mod world;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use muss::Error;
 
+use crate::terminal::showing_activity;
+
 const EXAMPLES: &str = "\
 Examples:
   muss run squads --seed 7
@@ -99,15 +101,15 @@ impl Command {
             Self::Status(command) => command.run(),
             Self::Sniff(command) => command.run(),
             Self::Say(command) => command.run(),
-            Self::Replay(command) => command.run(),
-            Self::Report(command) => command.run(),
-            Self::Export(command) => command.run(),
-            Self::Batch(command) => command.run(),
-            Self::Tournament(command) => command.run(),
-            Self::Evolve(command) => command.run(),
-            Self::Think(command) => command.run(),
-            Self::Path(command) => command.run(),
-            Self::Check(command) => command.run(),
+            Self::Replay(command) => showing_activity("reading the recording", || command.run()),
+            Self::Report(command) => showing_activity("making the report", || command.run()),
+            Self::Export(command) => showing_activity("making the tables", || command.run()),
+            Self::Batch(command) => showing_activity("playing matches", || command.run()),
+            Self::Tournament(command) => showing_activity("playing matches", || command.run()),
+            Self::Evolve(command) => showing_activity("scoring programs", || command.run()),
+            Self::Think(command) => showing_activity("running the rules", || command.run()),
+            Self::Path(command) => showing_activity("finding paths", || command.run()),
+            Self::Check(command) => showing_activity("checking", || command.run()),
             Self::New(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Doctor(command) => command.run(),

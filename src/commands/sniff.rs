@@ -12,7 +12,7 @@ use muss_inspection::sniff::{self, Sniffer};
 use crate::{
     hosting::{Interruption, with_runtime},
     options::WorldOptions,
-    terminal::{LineFormat, RadioPrinter, TerminalObserver},
+    terminal::{LineFormat, RadioPrinter, TerminalObserver, showing_activity},
 };
 
 const EXAMPLES: &str = "\
@@ -106,10 +106,12 @@ impl Sniff {
         options.groups = self.group;
         options.interface = self.interface;
         match &self.file {
-            Some(file) => sniff::read_file(file, &options, &mut printer, &observer)?,
+            Some(file) => {
+                showing_activity("reading messages", || sniff::read_file(file, &options, &mut printer, &observer))?
+            }
             None => with_runtime(|runtime| {
                 let sniffer = runtime.block_on(Sniffer::connect(&self.world.target(), &options, &observer))?;
-                let interruption = runtime.block_on(async { Interruption::listen() })?;
+                let interruption = Interruption::listen()?;
                 sniffer.listen(runtime, &mut printer, interruption.wait())
             })?,
         };

@@ -17,7 +17,7 @@ pub(crate) struct World {
     options: MatchOptions,
 
     /// Play this many matches, each with the next seed, fresh minds and the same seats; on-request waits for a
-    /// node to ask for each after the first
+    /// node to ask for each after the first. With --record, it goes on after the last whole recording
     #[arg(long, value_name = "N|forever|on-request", default_value = "1", value_parser = matches)]
     matches: Matches,
 

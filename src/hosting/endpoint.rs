@@ -1,15 +1,13 @@
 //! The socket on which a world listens, and the keys that it asks for.
 
 use std::{
-    fs::OpenOptions,
-    io::{self, Write},
+    io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     path::Path,
 };
 
 use muss::{Error, Plan};
-use muss_files::{Diagnostic, Format, Span, read_script, version_in_comment};
-use muss_laboratory::output::write_file;
+use muss_files::{Diagnostic, FileKind, Format, Span, decode, read_script, version_in_comment, write_file};
 use muss_protocol::{
     Society,
     link::{DEFAULT_ADDRESS, Key},
@@ -23,6 +21,10 @@ use crate::{
 };
 
 const KEYS_FORMAT: Format = Format { subject: "these keys have", newest: 1 };
+/// Nothing counts as one, so that keys are never replaced.
+const NEW_KEYS: FileKind = FileKind::new("empty", |_| false).private();
+const ADDRESS: FileKind =
+    FileKind::new("a world's address", |start| decode(start).trim().parse::<SocketAddr>().is_ok());
 
 pub(super) struct Endpoint {
     listener: TcpListener,
@@ -113,7 +115,7 @@ impl Endpoint {
         };
         let server = Server::new(self.listener, plan, settings).map_err(Error::failed)?;
         if let Some(file) = &options.address_file {
-            write_file(file, format!("{address}\n").as_bytes())?;
+            write_file(file, ADDRESS, format!("{address}\n").as_bytes())?;
         }
         Ok(server)
     }
@@ -150,17 +152,9 @@ impl Access {
 
 fn read_or_make_keys(path: &Path, society: &Society) -> Result<Keys, Error> {
     let unusable = |error: io::Error| Diagnostic::new(path.display(), Span::WholeFile, error);
-    if !path.exists() {
+    if !path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0) {
         let text = Keys::generate_file(society).map_err(unusable)?;
-        let mut private = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-        private
-            .write(true)
-            .create_new(true)
-            .open(path)
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .map_err(unusable)?;
+        write_file(path, NEW_KEYS, text.as_bytes())?;
         tell(&format!("made new keys in {}: give each side its own", path.display()));
     }
     let text = read_script(path).map_err(unusable)?;

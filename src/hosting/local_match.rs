@@ -17,12 +17,13 @@ use super::{
     runtime::block_on,
     signals::Interruption,
 };
-use crate::options::{MatchOptions, Speed};
+use crate::{
+    options::{MatchOptions, Speed},
+    terminal::showing_activity,
+};
 
 /// How long the viewer shows the end of the match.
 const VIEWER_LINGER: Duration = Duration::from_secs(5);
-/// How many ticks pass between checks for Ctrl-C, in a match that has no sockets to wait for.
-const SIGNAL_CHECK_EVERY: u32 = 8;
 
 pub(crate) struct LocalMatch {
     pub options: MatchOptions,
@@ -40,7 +41,7 @@ pub(crate) struct LocalMatch {
 /// `on_end` gets the summary as soon as the match is over, which may be before the viewer closes.
 pub(crate) fn play_match(local: &LocalMatch, on_end: impl FnOnce(&Summary) -> Result<(), Error>) -> Result<(), Error> {
     let options = &local.options;
-    let plan = options.lineup()?.plan(options.seed)?;
+    let plan = showing_activity("loading the scenario", || options.lineup()?.plan(options.seed))?;
     let player = local.find_player(&plan)?;
     let has_external_seats = plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external());
     let has_clients =
@@ -48,7 +49,7 @@ pub(crate) fn play_match(local: &LocalMatch, on_end: impl FnOnce(&Summary) -> Re
     block_on(async {
         let interruption = Interruption::listen()?;
         if local.in_process && local.speed() == Speed::MAX && !has_clients {
-            local.play_without_sockets(plan, &interruption, on_end).await
+            local.play_without_sockets(plan, &interruption, on_end)
         } else {
             local.play_served(plan, player, &interruption, on_end).await
         }
@@ -80,7 +81,7 @@ impl LocalMatch {
         Ok(host)
     }
 
-    async fn play_without_sockets(
+    fn play_without_sockets(
         &self,
         plan: Plan,
         interruption: &Interruption,
@@ -92,9 +93,6 @@ impl LocalMatch {
         while !arena.has_ended() && !interruption.has_come() {
             let commands = arena.step_in_laps(host.wants_explanations(), |_, _| {}, &mut |phase| host.lap(phase));
             host.ticked(arena.world(), &commands);
-            if arena.world().tick().is_multiple_of(SIGNAL_CHECK_EVERY) {
-                tokio::task::yield_now().await;
-            }
         }
         let summary = arena.world().summary();
         let recorded = host.finish(&summary);

@@ -47,7 +47,7 @@ impl MatchHost {
             progress: None,
             stopped: Vec::new(),
             observer: TerminalObserver::default(),
-            recorder: recording.map(|path| Recorder::create(path, plan)).transpose()?,
+            recorder: recording.map(Recorder::claim).transpose()?,
             transcript: options.sniff.then(|| Transcript::new(Some(&plan.setting().society), is_coloured)),
             is_json: options.json,
         })

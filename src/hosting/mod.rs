@@ -9,6 +9,7 @@ mod node;
 mod node_processes;
 mod profile;
 mod runtime;
+mod series;
 mod signals;
 #[cfg(feature = "viewer")]
 pub(crate) mod viewer;
@@ -19,5 +20,6 @@ pub(crate) use local_match::{LocalMatch, play_match};
 pub(crate) use node::run_node;
 pub(crate) use node_processes::Processes;
 pub(crate) use runtime::{block_on, with_runtime};
-pub(crate) use signals::Interruption;
-pub(crate) use world::{Matches, serve_matches};
+pub(crate) use series::Matches;
+pub(crate) use signals::{Interruption, handle_signals};
+pub(crate) use world::serve_matches;

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use muss::{Error, Observer};
+use muss::{Error, Observer, Progress};
 use muss_agent::BrainCache;
+use muss_files::{FileKind, Output};
 use muss_inspection::Recording;
-use muss_laboratory::output::write_file;
 use muss_protocol::{
     Briefing, Setting,
     link::Target,
-    recording,
+    recording::{self, Reader},
     wire::{MatchEnd, ViewerRole},
 };
 use muss_renderer::{Display, Link, Offscreen, Options, Playback, RecordedMatch, Source};
+
+use crate::terminal::showing_activity;
 
 /// What the viewer shows, and where.
 pub(crate) struct Viewing {
@@ -28,14 +30,16 @@ pub(crate) struct Viewing {
 
 pub(crate) fn show(viewing: &Viewing, options: Options, observer: &dyn Observer) -> Result<(), Error> {
     options.check().map_err(with_help)?;
+    let screenshot = viewing.screenshot.as_deref().map(|file| Output::claim(file, FileKind::PNG)).transpose()?;
     // A bad recording is reported before a missing display, and a world is joined only once there is a display.
-    let playback = viewing.recording.as_deref().map(|file| viewing.open(file, observer)).transpose()?;
+    let open = |file| showing_activity("opening the recording", || viewing.open(file, observer));
+    let playback = viewing.recording.as_deref().map(open).transpose()?;
     let source = || playback.map_or_else(|| viewing.connect(), Ok);
-    match &viewing.screenshot {
-        Some(file) => {
+    match screenshot {
+        Some(mut output) => showing_activity("making the picture", || {
             let viewer = Offscreen::new(source()?, options).map_err(with_help)?;
-            write_file(file, &viewer.screenshot(viewing.from_tick).map_err(with_help)?)
-        }
+            Ok(output.write(&viewer.screenshot(viewing.from_tick).map_err(with_help)?)?)
+        }),
         None => {
             let display = Display::open().map_err(with_help)?;
             display.show(source()?, options).map_err(with_help)
@@ -46,8 +50,14 @@ pub(crate) fn show(viewing: &Viewing, options: Options, observer: &dyn Observer)
 impl Viewing {
     fn open(&self, file: &Path, observer: &dyn Observer) -> Result<Box<dyn Source>, Error> {
         let mut recording = Recording::open(file, observer)?;
-        let recorded =
-            RecordedMatch::read(recording.reader_mut()).ok_or_else(|| recording.diagnostic(recording::Error::Empty))?;
+        let bytes = file.metadata().map_or(0, |file| file.len());
+        let show_progress = |reader: &Reader| {
+            let description = format_args!("{}: tick {}", file.display(), reader.ticks_read() - 1);
+            observer.progress(Progress::new(reader.bytes_read(), bytes, description));
+        };
+        let recorded = RecordedMatch::read_with_progress(recording.reader_mut(), show_progress)
+            .ok_or_else(|| recording.diagnostic(recording::Error::Empty))?;
+        observer.progress(Progress::new(bytes, bytes, format_args!("{} is read", file.display())));
         let summary = recording.summary()?;
         if self.from_tick > Some(recorded.last_tick()) {
             return Err(recording.diagnostic(format!("it ends at tick {}", recorded.last_tick())).into());

@@ -1,28 +1,22 @@
 //! Runs a world server that plays one match after another with the nodes that join it.
 
-use std::path::{Path, PathBuf};
-
 use muss::{Ending, Error, Plan, Summary};
 use muss_agent::BrainCache;
-use muss_protocol::Society;
-use muss_world::server;
+use muss_protocol::{AgentId, Society};
+use muss_world::server::{self, Server};
 
 use super::{
-    endpoint::Endpoint, invitations::invite_to_all_seats, match_host::MatchHost, runtime::block_on,
+    endpoint::Endpoint,
+    invitations::invite_to_all_seats,
+    match_host::MatchHost,
+    runtime::block_on,
+    series::{Match, Matches, Series},
     signals::Interruption,
 };
 use crate::{
     options::{MatchOptions, Speed},
-    terminal::tell,
+    terminal::{showing_activity, tell},
 };
-
-/// How many matches a world plays.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Matches {
-    Count(u64),
-    /// After the first, a node asks for each.
-    OnRequest,
-}
 
 /// `on_end` gets each match's summary. With `in_process`, the scenario's brains run here, and only external seats are
 /// served.
@@ -30,64 +24,96 @@ pub(crate) fn serve_matches(
     options: &MatchOptions,
     matches: Matches,
     in_process: bool,
-    mut on_end: impl FnMut(&Summary) -> Result<(), Error>,
+    on_end: impl FnMut(&Summary) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let lineup = options.lineup()?;
-    let first = lineup.plan(options.seed)?;
-    let society = &first.setting().society;
+    let (series, first) = showing_activity("loading the scenario", || {
+        let mut series = Series::open(options.lineup()?, options.seed, matches, options.record.as_deref())?;
+        let first =
+            if matches == Matches::OnRequest { Some(series.requested(options.seed)?) } else { series.next()? };
+        Ok::<_, Error>((series, first))
+    })?;
+    let Some(first) = first else {
+        tell("no match is left to play; to play them again, delete their recordings or choose another --record");
+        return Ok(());
+    };
+    // A recording that cannot be written is refused before any node is invited.
+    let host = MatchHost::new(&first.plan, options, first.recording.as_deref())?;
+    let plan = first.plan;
+    let society = &plan.setting().society;
     let local_seats: Vec<_> =
-        society.agent_ids().filter(|&agent| in_process && !first.brain(agent).is_external()).collect();
+        society.agent_ids().filter(|&agent| in_process && !plan.brain(agent).is_external()).collect();
     block_on(async {
         let interruption = Interruption::listen()?;
         let endpoint = Endpoint::open(options, society, false).await?;
-        invite_to_all_seats(&endpoint, &first, &local_seats);
+        invite_to_all_seats(&endpoint, &plan, &local_seats);
         if let Some(file) = &options.keys {
             tell(&format!("KEY is each side's own, from {}", file.display()));
         }
         let mut settings = server::Options::default();
         settings.local_seats.clone_from(&local_seats);
         settings.obeys_resets = matches == Matches::OnRequest;
-        let mut server = endpoint.serve(&first, options, options.speed.unwrap_or(Speed::REAL_TIME), settings)?;
-        let mut plan = first.clone();
-        let mut brain_cache = BrainCache::default();
-        for number in 1.. {
-            let recording = options.record.as_deref().map(|asked| recording_path(asked, matches, number));
-            let mut host = MatchHost::new(&plan, options, recording.as_deref())?;
-            if in_process {
-                host.crew = Some(brain_cache.crew(&plan.briefing(1, local_seats.iter().copied()))?);
-            }
-            let is_last = matches == Matches::Count(number);
-            let summary = server.play(plan, is_last, &mut host, interruption.wait()).await;
-            let recorded = host.finish(&summary);
-            let reported = on_end(&summary);
-            recorded.and(reported)?;
-            let next_seed = match matches {
-                Matches::Count(_) if is_last || summary.ended == Ending::Interrupted => None,
-                Matches::Count(_) => Some(options.seed.wrapping_add(number)),
-                Matches::OnRequest => tokio::select! {
-                    biased;
-                    () = interruption.wait() => None,
-                    seed = server.await_reset() => seed,
-                },
-            };
-            let Some(seed) = next_seed else { break };
-            plan = lineup.plan(seed)?;
-            check_same_seats(&plan, society)?;
+        let mut server = endpoint.serve(&plan, options, options.speed.unwrap_or(Speed::REAL_TIME), settings)?;
+        let local_seats = in_process.then_some(local_seats);
+        let world = ServedWorld { options, matches, series, local_seats, interruption };
+        let played = world.play(&mut server, plan.clone(), host, on_end).await;
+        match &played {
+            Ok(()) => server.close().await,
+            Err(error) => server.abandon(&format!("it has had to stop: {error}")).await,
         }
-        server.close().await;
-        Ok(())
+        played
     })
 }
 
-/// Each of several matches gets its number, so the second goes to `match-2.mcap` if `match.mcap` was asked for.
-fn recording_path(asked: &Path, matches: Matches, number: u64) -> PathBuf {
-    if matches == Matches::Count(1) {
-        return asked.into();
+struct ServedWorld<'a> {
+    options: &'a MatchOptions,
+    matches: Matches,
+    series: Series,
+    /// `None` if this process runs no minds.
+    local_seats: Option<Vec<AgentId>>,
+    interruption: Interruption,
+}
+
+impl ServedWorld<'_> {
+    async fn play(
+        mut self,
+        server: &mut Server,
+        mut plan: Plan,
+        mut host: MatchHost,
+        mut on_end: impl FnMut(&Summary) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let first_setting = plan.setting().clone();
+        let mut brain_cache = BrainCache::default();
+        loop {
+            if let Some(seats) = &self.local_seats {
+                host.crew = Some(brain_cache.crew(&plan.briefing(1, seats.iter().copied()))?);
+            }
+            // The next match is planned first, because this one is the last if only bad seeds follow.
+            let planned = (self.matches != Matches::OnRequest).then(|| self.series.next());
+            let is_last = matches!(planned, Some(Ok(None)));
+            let summary = server.play(plan, is_last, &mut host, self.interruption.wait()).await;
+            let recorded = host.finish(&summary);
+            let reported = on_end(&summary);
+            recorded.and(reported)?;
+            let next = match planned {
+                Some(_) if summary.ended == Ending::Interrupted => None,
+                Some(next) => next?,
+                None => self.await_request(server).await?,
+            };
+            let Some(next) = next else { return Ok(()) };
+            check_same_seats(&next.plan, &first_setting.society)?;
+            host = MatchHost::new(&next.plan, self.options, next.recording.as_deref())?;
+            plan = next.plan;
+        }
     }
-    let mut name = asked.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number}."));
-    name.push(asked.extension().unwrap_or("mcap".as_ref()));
-    asked.with_file_name(name)
+
+    async fn await_request(&mut self, server: &mut Server) -> Result<Option<Match>, Error> {
+        let seed = tokio::select! {
+            biased;
+            () = self.interruption.wait() => None,
+            seed = server.await_reset() => seed,
+        };
+        seed.map(|seed| self.series.requested(seed)).transpose()
+    }
 }
 
 /// Nodes keep their seats from match to match, so every match must have the agents of the first.

@@ -1,5 +1,6 @@
 //! What the user reads: results on standard output, and everything else on standard error.
 
+mod activity;
 mod log;
 mod observer;
 mod output;
@@ -10,6 +11,7 @@ mod table;
 mod transcript;
 mod usage;
 
+pub(crate) use activity::showing_activity;
 pub(crate) use log::{limit_prints, show_error, start_logging, tell};
 pub(crate) use observer::TerminalObserver;
 pub(crate) use output::{output_error, print, print_json};

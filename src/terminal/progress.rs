@@ -2,6 +2,7 @@
 
 use std::{
     io::{IsTerminal, stderr},
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -11,20 +12,31 @@ use muss_files::printable;
 use super::log::BARS;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
-const LINE_INTERVAL: Duration = Duration::from_secs(10);
+/// Work that takes longer than this always shows that it goes on.
+pub(super) const MAX_SILENCE: Duration = Duration::from_secs(2);
+pub(super) const LINE_INTERVAL: Duration = Duration::from_secs(10);
+
+static LAST_PROGRESS: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// When any display last showed something.
+pub(super) fn last_progress() -> Option<Instant> {
+    *LAST_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(crate) struct ProgressDisplay {
     is_terminal: bool,
     /// Made when there is first something to show.
     bar: Option<ProgressBar>,
-    last_shown: Instant,
+    next_due: Instant,
     /// The first count and when it came. Work that resumes does not start at 0.
     first: Option<(u64, Instant)>,
 }
 
 impl Default for ProgressDisplay {
     fn default() -> Self {
-        Self { is_terminal: stderr().is_terminal(), bar: None, last_shown: Instant::now(), first: None }
+        let is_terminal = stderr().is_terminal();
+        let next_due = Instant::now() + if is_terminal { BAR_INTERVAL } else { MAX_SILENCE };
+        Self { is_terminal, bar: None, next_due, first: None }
     }
 }
 
@@ -41,11 +53,12 @@ impl ProgressDisplay {
 
     /// `describe` is called only when it is time to show something.
     pub(crate) fn show(&mut self, done: u64, total: u64, describe: impl FnOnce() -> String) {
-        let interval = if self.is_terminal { BAR_INTERVAL } else { LINE_INTERVAL };
-        if self.last_shown.elapsed() < interval {
+        let now = Instant::now();
+        if now < self.next_due {
             return;
         }
-        self.last_shown = Instant::now();
+        self.next_due = now + if self.is_terminal { BAR_INTERVAL } else { LINE_INTERVAL };
+        *LAST_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
         if !self.is_terminal {
             tracing::info!("{}", describe());
             return;

@@ -8,8 +8,8 @@ use std::{
 };
 
 use muss_agent::Solver;
-use muss_files::{Diagnostic, Span, read_script};
-use muss_laboratory::{Error, Notice, Observer, Progress, fail_if_stopped, output::write_file};
+use muss_files::{Diagnostic, FileKind, Output, Span, read_script};
+use muss_laboratory::{Error, Notice, Observer, Progress, fail_if_stopped};
 use muss_protocol::{
     Finder, Navigation,
     moving_ai::{self, Map, Problem},
@@ -79,16 +79,17 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
     if let Some(number) = options.drawn_problem.filter(|number| !(1..=problems.len()).contains(number)) {
         return Err(Error::bad_input(format!("--problem {number}: the file has {} problems", problems.len())));
     }
+    let picture = options.picture.as_deref().map(|file| Output::claim(file, FileKind::PNG)).transpose()?;
     let began = Instant::now();
     let mut solver = Solver::new(&map, &options.navigation);
     let prepare_seconds = began.elapsed().as_secs_f64();
     let lengths = solve(&mut solver, &problems, observer)?;
     let search_seconds = began.elapsed().as_secs_f64() - prepare_seconds;
     warn_of_failures(&map, &problem_file, &problems, &lengths, observer);
-    if let Some(file) = &options.picture {
+    if let Some(mut picture) = picture {
         let longest = (0..problems.len()).max_by_key(|&index| lengths[index].map(f64::to_bits));
         let drawn = options.drawn_problem.map(|number| number - 1).or(longest);
-        write_file(file, &picture::draw(&map, &mut solver, drawn.map(|index| &problems[index]))?)?;
+        picture.write(&picture::draw(&map, &mut solver, drawn.map(|index| &problems[index]))?)?;
     }
     let found_and_published: Vec<_> =
         lengths.iter().zip(&problems).filter_map(|(&length, problem)| Some((length?, problem.length))).collect();

@@ -24,7 +24,7 @@ fn play_again(recording: &mut Recording) -> Result<Summary, Error> {
     let plan = Plan::try_from(recording.reader().plan())
         .map_err(|invalid| failure(recording, &format!("its plan has a bad {}", invalid.0)))?;
     let (mut world, _) = World::new(plan);
-    while let Some(moment) = recording.next_moment_with_progress()? {
+    while let Some(moment) = recording.next_moment()? {
         let tick = moment.number();
         let commands = moment.commands();
         if tick > 0 {

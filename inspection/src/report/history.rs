@@ -55,7 +55,7 @@ impl History {
     pub(super) fn read(recording: &mut Recording) -> Result<Self, Error> {
         let mut history = Self::new(recording.setting().clone());
         let mut unsampled = None;
-        while let Some(moment) = recording.next_moment_with_progress()? {
+        while let Some(moment) = recording.next_moment()? {
             history.last_tick = moment.number();
             for decision in moment.decisions {
                 history.add_decision(decision);

@@ -10,12 +10,17 @@ mod time_axis;
 
 use std::path::PathBuf;
 
-use muss_laboratory::{Error, Observer, output::write_file};
+use muss_files::{FileKind, Output, decode};
+use muss_laboratory::{Error, Observer};
 use muss_world::{Ending, Summary};
 
 use self::history::History;
 use crate::{Recording, markup::escaped};
 
+const REPORT: FileKind = FileKind::new("a report of muss", |start| {
+    let page = decode(start);
+    page.starts_with("<!doctype html>") && page.contains(POLICY)
+});
 const STYLE: &str = include_str!("report.css");
 /// The page needs no script and no other file, so it is allowed none.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -42,9 +47,10 @@ pub fn write(options: &Options, observer: &dyn Observer) -> Result<(), Error> {
     if options.out.canonicalize().ok() == options.recording.canonicalize().ok() {
         return Err(recording.diagnostic("the report would replace it").help("choose another --out").into());
     }
+    let mut output = Output::claim(&options.out, REPORT)?;
     let history = History::read(&mut recording)?;
     let summary = recording.summary()?;
-    write_file(&options.out, page(&history, &summary, &recording).as_bytes())
+    Ok(output.write(page(&history, &summary, &recording).as_bytes())?)
 }
 
 fn page(history: &History, summary: &Summary, recording: &Recording) -> String {

@@ -1,12 +1,17 @@
 //! Filters and counts messages, and passes them to the caller, a capture and a diagram.
 
-use std::{cmp::Reverse, collections::BTreeMap, fmt::Display, ops::ControlFlow, path::Path};
+use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow, path::Path};
 
-use muss_files::{Diagnostic, Span};
-use muss_laboratory::{Error, Observer, output::write_file};
+use muss_files::{Diagnostic, Output, Span};
+use muss_laboratory::{Error, Observer};
 use muss_protocol::Society;
 
-use super::{diagram::Diagram, filter::Matcher, options::Options, pcap::Capture};
+use super::{
+    diagram::{DIAGRAM, Diagram},
+    filter::Matcher,
+    options::Options,
+    pcap::{CAPTURE, Capture},
+};
 use crate::RadioMessage;
 
 /// Senders beyond this many are counted together.
@@ -52,8 +57,8 @@ pub(super) struct Collector<'a> {
     is_converting: bool,
     messages: u64,
     senders: BTreeMap<String, u64>,
-    capture: Option<Capture>,
-    diagram: Option<Diagram>,
+    capture: Option<(Capture, Output)>,
+    diagram: Option<(Diagram, Output)>,
 }
 
 impl<'a> Collector<'a> {
@@ -68,9 +73,9 @@ impl<'a> Collector<'a> {
         if let Some(society) = society {
             options.filter.check(society, observer)?;
         }
-        for file in options.pcap.iter().chain(&options.diagram) {
-            check_writable(file, input)?;
-        }
+        check_distinct(options, input)?;
+        let capture = options.pcap.as_deref().map(|file| Output::claim(file, CAPTURE)).transpose()?;
+        let diagram = options.diagram.as_deref().map(|file| Output::claim(file, DIAGRAM)).transpose()?;
         sink.begin(society);
         Ok(Self {
             options,
@@ -80,8 +85,8 @@ impl<'a> Collector<'a> {
             is_converting: input.is_some() && (options.pcap.is_some() || options.diagram.is_some()),
             messages: 0,
             senders: BTreeMap::new(),
-            capture: options.pcap.is_some().then(Capture::default),
-            diagram: options.diagram.is_some().then(Diagram::default),
+            capture: capture.map(|output| (Capture::default(), output)),
+            diagram: diagram.map(|output| (Diagram::default(), output)),
         })
     }
 
@@ -90,10 +95,10 @@ impl<'a> Collector<'a> {
         if self.matcher.admits(heard) {
             self.sink.message(heard);
             self.count(heard);
-            if let Some(capture) = &mut self.capture {
+            if let Some((capture, _)) = &mut self.capture {
                 capture.add(heard, self.observer);
             }
-            if let Some(diagram) = &mut self.diagram {
+            if let Some((diagram, _)) = &mut self.diagram {
                 diagram.add(heard);
             }
         }
@@ -128,32 +133,28 @@ impl<'a> Collector<'a> {
         counts.senders.sort_by_key(|&(_, count)| Reverse(count));
         self.sink.flush();
         let ended = self.sink.end(&counts);
-        if let (Some(file), Some(capture)) = (&self.options.pcap, self.capture) {
-            write_file(file, &capture.finish())?;
+        if let Some((capture, mut output)) = self.capture {
+            output.write(&capture.finish())?;
         }
-        if let (Some(file), Some(diagram)) = (&self.options.diagram, self.diagram) {
-            write_file(file, diagram.finish(self.observer).as_bytes())?;
+        if let Some((diagram, mut output)) = self.diagram {
+            output.write(diagram.finish(self.observer).as_bytes())?;
         }
         ended?;
         Ok(counts)
     }
 }
 
-/// The files are written at the end, which would be too late to learn of a wrong folder.
-fn check_writable(file: &Path, input: Option<&Path>) -> Result<(), Diagnostic> {
-    let refuse = |reason: &dyn Display| {
+fn check_distinct(options: &Options, input: Option<&Path>) -> Result<(), Diagnostic> {
+    let refuse = |file: &Path, reason: &str| {
         Err(Diagnostic::new(file.display(), Span::WholeFile, format!("cannot write it: {reason}")))
     };
     let input = input.and_then(|input| input.canonicalize().ok());
-    match file.canonicalize() {
-        Ok(path) if path.is_dir() => refuse(&"it is a folder"),
-        Ok(path) if input.as_ref() == Some(&path) => refuse(&"it is the file that is read"),
-        Ok(_) => Ok(()),
-        Err(_) => {
-            match std::path::absolute(file).and_then(|path| tempfile::tempfile_in(path.parent().unwrap_or(&path))) {
-                Ok(_) => Ok(()),
-                Err(error) => refuse(&error.kind()),
-            }
+    let is_input = |file: &Path| input.is_some() && file.canonicalize().ok() == input;
+    match (options.pcap.as_deref(), options.diagram.as_deref()) {
+        (Some(file), _) | (_, Some(file)) if is_input(file) => refuse(file, "it is the file that is read"),
+        (Some(capture), Some(diagram)) if capture == diagram && (capture.is_file() || !capture.exists()) => {
+            refuse(capture, "the capture and the diagram need a file each")
         }
+        _ => Ok(()),
     }
 }

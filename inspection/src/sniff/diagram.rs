@@ -1,5 +1,6 @@
 //! A sequence diagram in SVG: a lane for each party, and time running down.
 
+use muss_files::FileKind;
 use muss_laboratory::{Notice, Observer};
 use muss_protocol::kqml::{ALL, Value};
 
@@ -8,6 +9,9 @@ use crate::{
     markup::{colour, escaped, shortened},
 };
 
+pub(super) const DIAGRAM: FileKind = FileKind::new("a diagram of muss", |start| {
+    start.starts_with(b"<svg") && String::from_utf8_lossy(start).contains(".said{paint-order")
+});
 const MAX_ROWS: usize = 400;
 const MAX_LANES: usize = 48;
 /// The lanes' names are given again after this many rows.

@@ -12,7 +12,7 @@ use std::{
 };
 
 use etherparse::{LaxNetSlice, LaxSlicedPacket, PacketBuilder, TransportSlice, UdpHeader};
-use muss_files::{Diagnostic, Span};
+use muss_files::{Diagnostic, FileKind, Span};
 use muss_laboratory::{Notice, Observer};
 use pcap_file::{
     DataLink,
@@ -22,6 +22,8 @@ use pcap_file::{
 
 use crate::RadioMessage;
 
+pub(super) const CAPTURE: FileKind =
+    FileKind::new("a packet capture", |start| start.first_chunk().is_some_and(is_capture));
 const PCAPNG_MAGIC: [u8; 4] = [0x0a, 0x0d, 0x0d, 0x0a];
 /// With microseconds and with nanoseconds, in either byte order.
 const PCAP_MAGICS: [u32; 2] = [0xa1b2_c3d4, 0xa1b2_3c4d];

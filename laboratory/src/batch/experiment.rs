@@ -1,12 +1,14 @@
 //! Turns a match's number into its CSV row.
 
-use muss_world::AgentSummary;
+use muss_world::{AgentSummary, Plan};
 
-use super::schedule::Schedule;
-use crate::{Error, Lineup, output::csv_row, workers::cached_arena};
+use super::{cells, schedule::Schedule};
+use crate::{Error, Lineup, Notice, bad_seeds, output::csv_row, workers::cached_arena};
 
 /// The columns that follow the seed and the swept values.
 const RESULTS: [&str; 7] = ["winner", "ended", "ticks", "seconds", "agent_seconds", "messages", "digest"];
+/// The columns among those that hold text. All other results are numbers.
+const TEXTS: [&str; 3] = ["winner", "ended", "digest"];
 type Total = (&'static str, fn(&AgentSummary) -> u32);
 /// Each is summed over a side's agents, in a column such as `blue_alive`.
 const TOTALS: [Total; 6] = [
@@ -30,7 +32,7 @@ impl<'a> Experiment<'a> {
     pub(super) fn new(schedule: Schedule<'a>, lineup: Lineup) -> Result<Self, Error> {
         let mut experiment = Self { schedule, lineup, sides: Vec::new() };
         for combination in 0..experiment.schedule.combinations {
-            let plan = experiment.lineup(combination).plan(experiment.schedule.seed(0))?;
+            let plan = bad_seeds::first_good_plan(&experiment.lineup(combination), experiment.schedule.seed(0))?;
             if plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external()) {
                 return Err(Error::bad_input("a batch plays in one process, so it has no external seats")
                     .help("fill them with --brain"));
@@ -65,14 +67,46 @@ impl<'a> Experiment<'a> {
         label
     }
 
+    /// Names a match, as in `seed 3 with loss=0.5`.
+    pub(super) fn name(&self, number: u64) -> String {
+        let values = self.schedule.values(self.schedule.combination(number));
+        let settings: Vec<_> =
+            self.schedule.sweeps.iter().zip(values).map(|(sweep, value)| format!("{}={value}", sweep.key)).collect();
+        let with = if settings.is_empty() { "" } else { " with " };
+        format!("seed {}{with}{}", self.schedule.seed(number), settings.join(", "))
+    }
+
+    pub(super) fn left_out(&self, number: u64, error: &Error) -> Notice {
+        bad_seeds::left_out(self.name(number), error)
+    }
+
     /// Whether a row starts with the seed and the swept values of this match.
-    pub(super) fn is_row_of(&self, number: u64, row: &str) -> bool {
-        row.starts_with(&format!("{},", csv_row(self.label(number))))
+    pub(super) fn is_row_of(&self, number: u64, row: &[String]) -> bool {
+        let label = cells::split(&csv_row(self.label(number)), b',');
+        row.iter().zip(&label).all(|(found, written)| cells::is_same(found, written))
+    }
+
+    /// Undoes what a spreadsheet has done to a match's row. The error is a cell that should be a number, with its column.
+    pub(super) fn restore_row(&self, number: u64, row: Vec<String>) -> Result<String, (usize, String)> {
+        let mut restored = self.label(number);
+        for (result, cell) in row.into_iter().skip(restored.len()).enumerate() {
+            if RESULTS.get(result).is_some_and(|heading| TEXTS.contains(heading)) {
+                restored.push(cell);
+            } else {
+                let value = cells::number(&cell).ok_or((restored.len(), cell))?;
+                restored.push(value.to_string());
+            }
+        }
+        Ok(csv_row(restored))
+    }
+
+    /// Fails if the scenario cannot be played with this match's seed.
+    pub(super) fn plan(&self, number: u64) -> Result<Plan, Error> {
+        self.lineup(self.schedule.combination(number)).plan(self.schedule.seed(number))
     }
 
     /// Plays a match, and returns its row.
-    pub(super) fn play(&self, number: u64) -> Result<String, Error> {
-        let plan = self.lineup(self.schedule.combination(number)).plan(self.schedule.seed(number))?;
+    pub(super) fn play(&self, number: u64, plan: Plan) -> Result<String, Error> {
         let summary = cached_arena(plan)?.finish();
         let results: [_; RESULTS.len()] = [
             summary.winner.unwrap_or_default(),
@@ -92,9 +126,6 @@ impl<'a> Experiment<'a> {
 
     /// The side that a row names as the winner, if any.
     pub(super) fn winner_in(&self, row: &str) -> Option<String> {
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(row.as_bytes());
-        let cells = reader.records().flatten().next()?;
-        let winner = cells.get(1 + self.schedule.sweeps.len())?;
-        (!winner.is_empty()).then(|| winner.into())
+        cells::split(row, b',').into_iter().nth(1 + self.schedule.sweeps.len()).filter(|winner| !winner.is_empty())
     }
 }

@@ -1,18 +1,15 @@
 //! Plays one scenario on many seeds and settings, and writes a CSV row for each match.
 
+mod cells;
 mod experiment;
+mod resume;
 mod rows_file;
 mod schedule;
 
-use std::{
-    collections::BTreeMap,
-    num::NonZeroUsize,
-    ops::{Range, RangeInclusive},
-    path::PathBuf,
-};
+use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
 
 pub use self::schedule::{Shard, Sweep};
-use self::{experiment::Experiment, rows_file::RowsFile, schedule::Schedule};
+use self::{experiment::Experiment, resume::resume, rows_file::RowsFile, schedule::Schedule};
 use crate::{Error, LineupOptions, Notice, Observer, Progress, workers::Pool};
 
 /// What a batch plays, and where its rows go.
@@ -67,7 +64,7 @@ pub struct Combination {
 }
 
 /// Plays a batch. Without [`Options::out`], the header and each row go to `write_line`, and an error from it ends the
-/// batch.
+/// batch. A seed for which the scenario fails gets a warning, and no row.
 pub fn run(
     options: &Options,
     observer: &dyn Observer,
@@ -80,69 +77,47 @@ pub fn run(
     let experiment = Experiment::new(schedule, options.lineup.lineup(&options.scenario, observer)?)?;
     let numbers = experiment.schedule.numbers(options.shard);
     let mut tally = Tally::default();
-    let mut file = options.out.as_deref().map(RowsFile::open).transpose()?;
+    let mut file = options.out.as_deref().map(RowsFile::claim).transpose()?;
     let mut next = numbers.start;
     match &mut file {
-        Some(file) => next = resume(&experiment, file, &numbers, &mut tally, observer)?,
+        Some(file) => {
+            next = resume(&experiment, file, &numbers, observer, |number, row| tally.count(&experiment, number, row))?;
+        }
         None => write_line(&experiment.header())?,
     }
     let total = numbers.end - numbers.start;
     Pool::start(options.jobs, observer)?.stream(
         next..numbers.end,
-        |number| experiment.play(number),
-        |number, row| {
-            tally.count(&experiment, number, &row);
+        |number| match experiment.plan(number) {
+            Ok(plan) => experiment.play(number, plan).map(Outcome::Row),
+            Err(error) => Ok(Outcome::BadSeed(error)),
+        },
+        |number, outcome| {
+            match outcome {
+                Outcome::Row(row) => {
+                    tally.count(&experiment, number, &row);
+                    file.as_mut().map_or_else(|| write_line(&row), |file| file.append(&row))?;
+                }
+                Outcome::BadSeed(error) => observer.notice(experiment.left_out(number, &error)),
+            }
             let done = number + 1 - numbers.start;
             observer.progress(Progress::new(done, total, format_args!("{done} of {total} matches")));
-            match &mut file {
-                Some(file) => file.append(&row),
-                None => write_line(&row),
-            }
+            Ok(())
         },
     )?;
+    let left_out = total - tally.matches();
+    if left_out == total && numbers == experiment.schedule.numbers(Shard::WHOLE) {
+        return Err(Error::bad_input(format!("{}: none of these seeds can be played", options.scenario)));
+    }
+    if left_out > 0 {
+        observer.notice(Notice::warning(format!("{left_out} of {total} matches could not be played")));
+    }
     Ok(Results { combinations: tally.0.into_values().collect() })
 }
 
-/// Counts the rows that the file holds, leaves it ready for more, and returns the number of the next match. It plays
-/// the file's first and last match again, to check that the scenario and the brains are still the same.
-fn resume(
-    experiment: &Experiment,
-    file: &mut RowsFile,
-    numbers: &Range<u64>,
-    tally: &mut Tally,
-    observer: &dyn Observer,
-) -> Result<u64, Error> {
-    let header = experiment.header();
-    let mut has_header = false;
-    let mut next = numbers.start;
-    let mut first_and_last = Vec::new();
-    let cut_line = file.read(|line| {
-        if !has_header {
-            has_header = true;
-            return line == header;
-        }
-        let number = next;
-        next += 1;
-        tally.count(experiment, number, line);
-        first_and_last.truncate(1);
-        first_and_last.push((number, line.to_owned()));
-        number < numbers.end && experiment.is_row_of(number, line)
-    })?;
-    for (number, row) in first_and_last {
-        if experiment.play(number)? != row {
-            return Err(file.mismatch());
-        }
-    }
-    if !has_header && !header.starts_with(&cut_line) {
-        return Err(file.mismatch());
-    }
-    file.drop_cut_line()?;
-    if has_header {
-        observer.notice(Notice::info(format!("resuming after {} matches", next - numbers.start)));
-    } else {
-        file.append(&header)?;
-    }
-    Ok(next)
+enum Outcome {
+    Row(String),
+    BadSeed(Error),
 }
 
 /// The wins so far, by the number of their combination.
@@ -155,5 +130,9 @@ impl Tally {
         let unplayed = || Combination { values: experiment.schedule.values(index), wins: BTreeMap::new() };
         let combination = self.0.entry(index).or_insert_with(unplayed);
         *combination.wins.entry(experiment.winner_in(row)).or_default() += 1;
+    }
+
+    fn matches(&self) -> u64 {
+        self.0.values().flat_map(|combination| combination.wins.values()).sum()
     }
 }

@@ -1,100 +1,129 @@
 //! A batch's CSV file, which stays valid up to its last whole row when the batch is killed.
 
 use std::{
-    fs::{File, OpenOptions, TryLockError},
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    fmt::Display,
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Seek},
+    path::Path,
 };
 
-use muss_files::{Diagnostic, Span, decode};
+use muss_files::{Diagnostic, FileKind, Output, Span, decode};
 
-use crate::{Error, output::write_file};
+use crate::Error;
 
 /// Far more than a row has, so that an unrelated file is not read whole.
 const MAX_LINE_BYTES: u64 = 1 << 20;
-/// A file in another encoding than ours is read whole. This is more rows than a spreadsheet holds.
+/// A file that another program has saved again is read whole. This is more rows than a spreadsheet holds.
 const MAX_RESAVED_BYTES: u64 = 256 << 20;
+/// Nothing is written until every line has been accepted, which says more than a file's start could.
+const ROWS: FileKind = FileKind::new("a batch's CSV", |_| true);
 
-pub(super) struct RowsFile {
-    path: PathBuf,
-    file: File,
-    /// Up to the end of the last whole line that has been read.
+pub(super) struct RowsFile(Output);
+
+/// What a file holds of a batch.
+pub(super) struct Contents {
+    /// The last line, if it has no line ending.
+    pub cut_line: String,
+    /// Up to the end of the last whole line.
     whole_bytes: u64,
-    /// The decoded text, if a spreadsheet, an editor or a shell saved the file with another encoding or line ending.
-    resaved: Option<String>,
+    /// The whole lines as a batch writes them, if the file has them in another form.
+    restored: Option<String>,
 }
 
 impl RowsFile {
-    /// Opens and locks the file. One that exists is not changed.
-    pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        let refuse = |reason: String| Error::from(Diagnostic::new(path.display(), Span::WholeFile, reason));
+    pub(super) fn claim(path: &Path) -> Result<Self, Error> {
         if path.metadata().is_ok_and(|file| !file.is_file()) {
-            return Err(refuse("this is not a file".into()).help("without --out, the rows go to standard output"));
+            let refusal = Diagnostic::new(path.display(), Span::WholeFile, "this is not a file");
+            return Err(refusal.help("without --out, the rows go to standard output").into());
         }
-        // Windows cannot shorten a file that is open for appending.
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(|error| refuse(format!("cannot write it: {error}")))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(refuse("another batch is writing it".into()));
-        }
-        let resaved = read_if_resaved(&file).map_err(|error| refuse(error.to_string()))?;
-        Ok(Self { path: path.into(), file, whole_bytes: 0, resaved })
+        Ok(Self(Output::claim(path, ROWS)?))
     }
 
-    /// Passes each whole line to `accept`, and fails if it refuses one. Returns the last line if that was cut short.
-    pub(super) fn read(&mut self, mut accept: impl FnMut(&str) -> bool) -> Result<String, Error> {
-        let mut reader: Box<dyn BufRead> = match &self.resaved {
+    /// Passes each whole line and its number to `restore`, which returns the line as a batch writes it, or `None` for
+    /// one that is to be dropped.
+    pub(super) fn read(
+        &self,
+        mut restore: impl FnMut(u64, &str) -> Result<Option<String>, Error>,
+    ) -> Result<Contents, Error> {
+        let mut contents = Contents { cut_line: String::new(), whole_bytes: 0, restored: None };
+        let Some(file) = self.0.current() else { return Ok(contents) };
+        let small_file = read_if_small(file).map_err(|error| self.unreadable(&error))?;
+        let text = small_file.as_deref().map(decode_lines);
+        let mut reader: Box<dyn BufRead> = match &text {
             Some(text) => Box::new(text.as_bytes()),
-            None => Box::new(BufReader::new(&self.file)),
+            None => Box::new(BufReader::new(file)),
         };
-        loop {
+        let mut restored = String::new();
+        for number in 1.. {
             let mut bytes = Vec::new();
-            (&mut reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).map_err(|error| self.failure(&error))?;
+            let read = (&mut reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
+            if read.map_err(|error| self.unreadable(&error))? as u64 == MAX_LINE_BYTES {
+                return Err(self.mismatch(number, "is too long for a row"));
+            }
             let line = String::from_utf8_lossy(&bytes);
-            match line.strip_suffix('\n') {
-                None if (bytes.len() as u64) < MAX_LINE_BYTES => return Ok(line.into()),
-                Some(line) if accept(line) => self.whole_bytes += bytes.len() as u64,
-                _ => return Err(self.mismatch()),
+            let Some(line) = line.strip_suffix('\n') else {
+                contents.cut_line = line.into();
+                break;
+            };
+            let row = restore(number, line)?;
+            if text.is_none() && row.as_deref() != Some(line) {
+                let limit = MAX_RESAVED_BYTES >> 20;
+                return Err(
+                    self.mismatch(number, format!("was saved by another program, in a file of over {limit} MiB"))
+                );
+            }
+            if let Some(row) = row {
+                contents.whole_bytes += row.len() as u64 + 1;
+                if text.is_some() {
+                    restored.extend([&row, "\n"]);
+                }
             }
         }
+        if small_file.is_some_and(|bytes| !bytes.starts_with(restored.as_bytes())) {
+            contents.restored = Some(restored);
+        }
+        Ok(contents)
     }
 
-    /// The error for a file that this batch did not write.
-    pub(super) fn mismatch(&self) -> Error {
-        let reason = "it holds something other than this batch's rows";
+    /// The error for a file that this batch did not write. `fault` ends a sentence about the line.
+    pub(super) fn mismatch(&self, line: u64, fault: impl Display) -> Error {
+        let reason = format!("it holds something other than this batch's rows: line {line} {fault}");
         let help =
             "resume with the same scenario, brains and options, or choose another --out, as for more seeds of a sweep";
-        Diagnostic::new(self.path.display(), Span::WholeFile, reason).help(help).into()
+        Diagnostic::new(self.0.path().display(), Span::WholeFile, reason).help(help).into()
     }
 
-    /// Keeps only the whole lines, in UTF-8, and moves to the end so that rows can be appended.
-    pub(super) fn drop_cut_line(&mut self) -> Result<(), Error> {
-        if let Some(text) = self.resaved.take() {
-            write_file(&self.path, text.as_bytes())?;
-            self.file = Self::open(&self.path)?.file;
+    /// Leaves only the whole lines, as a batch writes them.
+    pub(super) fn keep(&mut self, contents: Contents) -> Result<(), Error> {
+        match contents.restored {
+            Some(text) => Ok(self.0.write(text.as_bytes())?),
+            None => Ok(self.0.shorten(contents.whole_bytes)?),
         }
-        let at_end = self.file.set_len(self.whole_bytes).and_then(|()| self.file.seek(SeekFrom::End(0)));
-        at_end.map(drop).map_err(|error| self.failure(&error))
     }
 
     pub(super) fn append(&mut self, line: &str) -> Result<(), Error> {
-        self.file.write_all(format!("{line}\n").as_bytes()).map_err(|error| self.failure(&error))
+        Ok(self.0.append(format!("{line}\n").as_bytes())?)
     }
 
-    fn failure(&self, error: &io::Error) -> Error {
-        Error::failed(format!("{}: {error}", self.path.display()))
+    fn unreadable(&self, error: &io::Error) -> Error {
+        Error::failed(format!("{}: {error}", self.0.path().display()))
     }
 }
 
-fn read_if_resaved(mut file: &File) -> io::Result<Option<String>> {
+fn read_if_small(mut file: &File) -> io::Result<Option<Vec<u8>>> {
+    file.rewind()?;
     if file.metadata()?.len() > MAX_RESAVED_BYTES {
         return Ok(None);
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
-    file.rewind()?;
-    // A kill may have cut the last character in two, which is no sign of another encoding.
-    let whole_lines = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n' || byte == b'\r').map_or(0, |end| end + 1)];
-    let is_resaved = decode(whole_lines).as_bytes() != whole_lines;
-    Ok(is_resaved.then(|| decode(&bytes)))
+    Ok(Some(bytes))
+}
+
+/// A kill may have cut the last character in two, which is no sign of another encoding.
+fn decode_lines(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Err(error) if error.error_len().is_none() => decode(&bytes[..error.valid_up_to()]),
+        _ => decode(bytes),
+    }
 }

@@ -3,12 +3,15 @@
 use std::{fmt::Display, fs, path::Path};
 
 use muss_agent::Genome;
-use muss_files::{Diagnostic, Format, Span, TooNew, decode};
+use muss_files::{Diagnostic, FileKind, Format, Output, Span, TooNew, decode};
 use serde::{Deserialize, Serialize};
 
 use super::population::{GENERATIONS, Generation, POPULATIONS, Run, Settings};
-use crate::{Error, output::write_file};
+use crate::Error;
 
+/// [`load`] looks closer, and names what is wrong with a damaged one.
+pub(super) const CHECKPOINT: FileKind =
+    FileKind::new("a checkpoint", |start| decode(start).trim_start().starts_with('{'));
 const FORMAT: Format = Format { subject: "this checkpoint has", newest: 1 };
 /// Enough for the largest population of the largest programs.
 const MAX_BYTES: u64 = 128 << 20;
@@ -25,7 +28,7 @@ struct Checkpoint {
     champions: Vec<String>,
 }
 
-pub(super) fn save(path: &Path, run: &Run, generations: usize) -> Result<(), Error> {
+pub(super) fn save(output: &mut Output, run: &Run, generations: usize) -> Result<(), Error> {
     let checkpoint = Checkpoint {
         version: FORMAT.newest.into(),
         settings: run.settings,
@@ -35,7 +38,7 @@ pub(super) fn save(path: &Path, run: &Run, generations: usize) -> Result<(), Err
         ranked: run.ranked.iter().map(|(score, genome)| (*score, format!("{genome:#}"))).collect(),
         champions: run.champions.iter().map(|genome| format!("{genome:#}")).collect(),
     };
-    write_file(path, &serde_json::to_vec(&checkpoint).map_err(Error::failed)?)
+    Ok(output.write(&serde_json::to_vec(&checkpoint).map_err(Error::failed)?)?)
 }
 
 /// Returns the run, and how many generations it was asked for.

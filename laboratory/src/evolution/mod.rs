@@ -13,7 +13,7 @@ use std::{
 };
 
 use muss_agent::Genome;
-use muss_files::{Diagnostic, Span, read_script};
+use muss_files::{Diagnostic, FileKind, Output, Span, decode};
 
 use self::{
     fight::{Fight, Opponent},
@@ -23,8 +23,10 @@ pub use self::{
     fitness::Fitness,
     population::{GENERATIONS, POPULATIONS},
 };
-use crate::{Error, Notice, Observer, Progress, output::write_file, workers::Pool};
+use crate::{Error, Notice, Observer, Progress, workers::Pool};
 
+const PROGRAM: FileKind =
+    FileKind::new("a program that muss can read", |start| Genome::parse("", &decode(start)).is_ok());
 const DEFAULT_SETTINGS: Settings = Settings { fitness: Fitness::Duel, population: 100, seed: 1, random_search: false };
 const DEFAULT_GENERATIONS: usize = 200;
 /// The champion fights each opponent on the seeds from 1 to this, none of which it was trained on.
@@ -47,7 +49,7 @@ pub struct Options {
     pub population: Option<u64>,
     /// The same seed breeds the same program. It is 1 by default.
     pub seed: Option<u64>,
-    /// Goes on from the checkpoint, if there is one.
+    /// Goes on from the checkpoint, if there is one, with its settings. A run with the same settings does so anyway.
     pub resume: bool,
     /// Draws new programs at random instead of breeding them, as a baseline.
     pub random_search: bool,
@@ -67,6 +69,17 @@ impl Options {
             random_search: false,
             jobs: None,
         }
+    }
+
+    /// These settings and this number of generations, with whatever the options give in their place.
+    fn applied_to(&self, settings: Settings, generations: usize) -> (Settings, usize) {
+        let settings = Settings {
+            fitness: self.fitness.unwrap_or(settings.fitness),
+            population: self.population.map_or(settings.population, |population| population as usize),
+            seed: self.seed.unwrap_or(settings.seed),
+            random_search: self.random_search || settings.random_search,
+        };
+        (settings, self.generations.map_or(generations, |generations| generations as usize))
     }
 }
 
@@ -98,22 +111,33 @@ pub struct Trial {
 pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error> {
     check_range("generations", options.generations, &GENERATIONS)?;
     check_range("programs in each generation", options.population, &POPULATIONS)?;
-    check_output(&options.out)?;
-    let checkpoint = options.out.with_extension("checkpoint");
-    let (mut run, generations) = start_or_resume(options, &checkpoint)?;
-    checkpoint::save(&checkpoint, &run, generations)?;
+    check_extension(&options.out)?;
+    let mut checkpoint = Output::claim(&options.out.with_extension("checkpoint"), checkpoint::CHECKPOINT)?;
+    let mut program = Output::claim(&options.out, PROGRAM)?;
+    let mut curve = Output::claim(&options.out.with_extension("svg"), plot::FITNESS_CURVE)?;
+    let is_saved = checkpoint.path().metadata().is_ok_and(|file| file.len() > 0);
+    let saved = if is_saved { Some(checkpoint::load(checkpoint.path())?) } else { None };
+    // An earlier run's generations stay until this run has one.
+    let has_earlier_work = saved.as_ref().is_some_and(|(run, _)| !run.history.is_empty());
+    let (mut run, generations) = start_or_resume(options, saved, checkpoint.path())?;
+    if !run.history.is_empty() {
+        observer.notice(Notice::info(format!("resuming after generation {}", run.history.len())));
+    }
+    if !run.history.is_empty() || !has_earlier_work {
+        checkpoint::save(&mut checkpoint, &run, generations)?;
+    }
     let pool = Pool::start(options.jobs, observer)?;
     while run.history.len() < generations {
         run.advance(&pool)?;
-        checkpoint::save(&checkpoint, &run, generations)?;
+        checkpoint::save(&mut checkpoint, &run, generations)?;
         let done = run.history.len();
         let description = format_args!("generation {done} of {generations}: best {}", run.ranked[0].0);
         observer.progress(Progress::new(done as u64, generations as u64, description));
     }
     observer.notice(Notice::info("choosing the champion, and trying it out"));
     let (best_fitness, champion) = run.champion(&pool)?;
-    write_file(&options.out, format!("; {}\n{champion}\n", run.command_line()).as_bytes())?;
-    write_file(&options.out.with_extension("svg"), plot::fitness_curve(&run.history)?.as_bytes())?;
+    program.write(format!("; {}\n{champion}\n", run.command_line()).as_bytes())?;
+    curve.write(plot::fitness_curve(&run.history)?.as_bytes())?;
     Ok(Results {
         best_fitness,
         generations: run.history.len(),
@@ -132,39 +156,29 @@ fn check_range(what: &str, value: Option<u64>, range: &RangeInclusive<u64>) -> R
     }
 }
 
-/// An earlier champion may be replaced, but no other file.
-fn check_output(out: &Path) -> Result<(), Diagnostic> {
-    let name = out.display().to_string();
-    let refuse = |reason: &str| Err(Diagnostic::new(&name, Span::WholeFile, reason).help("choose another --out"));
-    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gp")) {
-        return refuse("a program's file ends in .gp");
+fn check_extension(out: &Path) -> Result<(), Diagnostic> {
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gp")) {
+        return Ok(());
     }
-    match out.metadata() {
-        Err(_) => Ok(()),
-        Ok(file) if file.permissions().readonly() => refuse("cannot write it: it is read-only"),
-        Ok(_) if read_script(out).is_ok_and(|text| Genome::parse(&name, &text).is_ok()) => Ok(()),
-        Ok(_) => refuse("this is there already, and is not a program that muss can read"),
-    }
+    Err(Diagnostic::new(out.display(), Span::WholeFile, "a program's file ends in .gp").help("choose another --out"))
 }
 
 /// Returns the run, and how many generations it is to have in all.
-fn start_or_resume(options: &Options, checkpoint: &Path) -> Result<(Run, usize), Diagnostic> {
+fn start_or_resume(
+    options: &Options,
+    saved: Option<(Run, usize)>,
+    checkpoint: &Path,
+) -> Result<(Run, usize), Diagnostic> {
     let refuse = |reason: &str, help| Err(Diagnostic::new(checkpoint.display(), Span::WholeFile, reason).help(help));
-    let saved = if checkpoint.exists() { Some(checkpoint::load(checkpoint)?) } else { None };
+    let asked = options.applied_to(DEFAULT_SETTINGS, DEFAULT_GENERATIONS);
     let (mut run, generations) = match saved {
-        Some(saved) if options.resume => saved,
+        Some((run, generations)) if options.resume || (run.settings, generations) == asked => (run, generations),
         Some((run, generations)) if (1..generations).contains(&run.history.len()) => {
             return refuse("this holds a run that has not finished", "add --resume, or delete it to start again");
         }
         _ => (Run::new(DEFAULT_SETTINGS), DEFAULT_GENERATIONS),
     };
-    let generations = options.generations.map_or(generations, |generations| generations as usize);
-    let settings = Settings {
-        fitness: options.fitness.unwrap_or(run.settings.fitness),
-        population: options.population.map_or(run.settings.population, |population| population as usize),
-        seed: options.seed.unwrap_or(run.settings.seed),
-        random_search: options.random_search || run.settings.random_search,
-    };
+    let (settings, generations) = options.applied_to(run.settings, generations);
     if !run.history.is_empty() && (settings != run.settings || generations < run.history.len()) {
         let reason = format!("this holds another run: {}", run.command_line());
         return refuse(&reason, "resume with --resume and --out alone");

@@ -1,10 +1,15 @@
 //! The fitness curve, as SVG.
 
+use muss_files::FileKind;
 use plotters::prelude::*;
 
 use super::population::Generation;
 use crate::Error;
 
+pub(super) const FITNESS_CURVE: FileKind = FileKind::new("a fitness curve of muss", |start| {
+    start.starts_with(b"<svg") && String::from_utf8_lossy(start).contains(FITNESS_LABEL)
+});
+const FITNESS_LABEL: &str = "fitness (lower is better)";
 /// Blue and orange, which colour-blind readers can tell apart.
 const CURVES: [(&str, RGBColor); 2] = [("best", RGBColor(0, 114, 178)), ("median", RGBColor(230, 159, 0))];
 
@@ -28,7 +33,7 @@ fn draw(
         .y_label_area_size(64)
         .build_cartesian_2d(1..history.len().max(2), low - margin..high + margin)?;
     let mut mesh = chart.configure_mesh();
-    mesh.x_desc("generation").y_desc("fitness (lower is better)").label_style(("sans-serif", 16));
+    mesh.x_desc("generation").y_desc(FITNESS_LABEL).label_style(("sans-serif", 16));
     mesh.y_label_formatter(&|fitness| format!("{fitness:.0}")).light_line_style(TRANSPARENT).draw()?;
     for (curve, (name, colour)) in CURVES.into_iter().enumerate() {
         let points = (1..).zip(history.iter().map(|generation| [generation.best, generation.median][curve]));

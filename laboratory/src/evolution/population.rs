@@ -82,7 +82,11 @@ impl Run {
         let sizes: usize = self.ranked.iter().map(|(_, genome)| genome.size()).sum();
         let best = self.ranked[0].0;
         let median = self.ranked[self.ranked.len() / 2].0;
-        self.history.push(Generation { best, median, mean_size: sizes as f64 / self.ranked.len() as f64 });
+        self.history.push(Generation {
+            best,
+            median,
+            mean_size: in_thousandths(sizes as f64 / self.ranked.len() as f64),
+        });
         if self.history.len().is_multiple_of(CHAMPION_EVERY) {
             self.champions.insert(0, self.ranked[0].1.clone());
             self.champions.truncate(MAX_CHAMPIONS);
@@ -136,8 +140,7 @@ impl Run {
         });
         let mut ranked = Vec::new();
         for (score, genome) in scores.into_iter().zip(genomes) {
-            // A score in thousandths reads back from a checkpoint exactly.
-            ranked.push(((score? * 1000.0).round() / 1000.0, genome));
+            ranked.push((in_thousandths(score?), genome));
         }
         ranked.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.size().cmp(&other.1.size())));
         Ok(ranked)
@@ -159,4 +162,9 @@ impl Run {
         let finalists = self.ranked.iter().take(FINALISTS).map(|(_, genome)| genome.clone()).collect();
         Ok(self.rank(finalists, FINAL_ROUNDS, pool)?.swap_remove(0))
     }
+}
+
+/// Such a number reads back from a checkpoint exactly.
+fn in_thousandths(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
 }

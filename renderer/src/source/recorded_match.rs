@@ -28,6 +28,11 @@ pub struct RecordedMatch {
 impl RecordedMatch {
     /// `None` if there is nothing to show.
     pub fn read(reader: &mut Reader) -> Option<Self> {
+        Self::read_with_progress(reader, |_| {})
+    }
+
+    /// Like [`Self::read`], and calls `on_tick` after each tick.
+    pub fn read_with_progress(reader: &mut Reader, mut on_tick: impl FnMut(&Reader)) -> Option<Self> {
         let plan = reader.plan();
         let setting = reader.setting().clone();
         let minds =
@@ -42,7 +47,8 @@ impl RecordedMatch {
             minds: minds.collect(),
         };
         let mut things = 0;
-        for moment in reader {
+        while let Some(moment) = reader.next() {
+            on_tick(reader);
             things += recording.add(moment);
             if things > MAX_THINGS {
                 tracing::warn!("the viewer has room for this recording only up to tick {}", recording.last_tick);

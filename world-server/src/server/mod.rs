@@ -171,9 +171,24 @@ impl Server {
 
     /// Closes every connection, and waits briefly for the last frames to leave.
     pub async fn close(self) {
+        self.close_with(None).await;
+    }
+
+    /// Like [`Self::close`], but first tells every client why no match follows, so that none waits for one.
+    pub async fn abandon(self, reason: &str) {
+        self.close_with(Some(wire::Refusal { reason: reason.into(), for_now: false })).await;
+    }
+
+    async fn close_with(self, refusal: Option<wire::Refusal>) {
         let deadline = Instant::now() + CLOSE_TIMEOUT;
         let peers = self.nodes.into_peers().chain(self.spectators.into_peers());
-        let writers: Vec<_> = peers.map(Peer::close).collect();
+        let close = |peer: Peer| {
+            if let Some(refusal) = &refusal {
+                peer.send(wire::from_world::Kind::Refusal(refusal.clone()));
+            }
+            peer.close()
+        };
+        let writers: Vec<_> = peers.map(close).collect();
         for writer in writers {
             tokio::time::timeout_at(deadline, writer).await.ok();
         }
