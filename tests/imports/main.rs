@@ -3,6 +3,7 @@
 mod graph;
 mod modules;
 mod source;
+mod writing;
 
 use std::{fs, path::Path, process::Command};
 

@@ -41,6 +41,11 @@ impl Crate {
         self.modules.insert(path, module);
     }
 
+    /// Every path that the code outside tests mentions, each with its module.
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = (&Segments, &Segments)> {
+        self.modules.iter().flat_map(|(name, module)| module.mentions.iter().map(move |path| (name, path)))
+    }
+
     pub(crate) fn imports_among_top_modules(&self) -> Graph {
         self.imports(|module| Some(module.first().map_or(ROOT, String::as_str)))
     }

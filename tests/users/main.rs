@@ -4,8 +4,13 @@
 pub mod support;
 
 mod class;
+mod folders;
+mod kills;
 mod limits;
+mod outputs;
+mod resuming;
 mod saved;
+mod signals;
 mod typos;
 mod usage;
 mod versions;
