@@ -37,11 +37,12 @@ impl BrainCache {
         }
         let leaders = leaders(&setting.society);
         let mut maps = Maps::new(setting);
+        let shapes = Arc::default();
         let mut minds = Vec::with_capacity(briefing.seats.len());
         for seat in &briefing.seats {
             let brain = self.compile(&seat.brain)?;
             let knowledge = Knowledge::new(setting.clone(), seat, leaders[seat.agent.index()]);
-            let navigator = Navigator::new(maps.for_agent(&knowledge.body, brain.pursues_goals()));
+            let navigator = Navigator::new(maps.for_agent(&knowledge.body, brain.pursues_goals()), Arc::clone(&shapes));
             let runner = BehaviourRunner::new(navigator, tank::adapter_for(&knowledge.body), seat.seed);
             minds.push(Mind::new(seat, brain, knowledge, runner, budget_of(seat.agent)));
         }

@@ -67,7 +67,7 @@ mod tests {
 
     /// Whether a map leads straight through the wall, which ends at x = 5, close past its end, and up to the fence.
     fn passes(map: Arc<Map>) -> [bool; 3] {
-        let navigator = Navigator::new(map);
+        let navigator = Navigator::new(map, Arc::default());
         let lines = [(0.0, 0.0), (6.5, 6.5), (12.0, 18.5)];
         lines.map(|(start, end)| navigator.is_straight_walk(Vec2::new(start, -10.0), Vec2::new(end, 10.0)))
     }

@@ -101,6 +101,13 @@ impl Meter {
         counts.work <= counts.allowed.work
     }
 
+    /// Counts what a function of the host's has done, as so many steps and so much work.
+    pub(crate) fn spend(&self, steps: u64, work: u64) -> Result<(), String> {
+        self.counts().steps += steps;
+        self.charge(work);
+        self.step(0)
+    }
+
     pub(crate) fn fail(&self, reason: String) {
         self.counts().failure.get_or_insert(reason);
     }

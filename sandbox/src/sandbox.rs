@@ -161,6 +161,11 @@ impl Sandbox {
         self.meter.usage()
     }
 
+    /// Charges the script for what a function of the host's has done. That function must pass the error on.
+    pub fn spend(&self, steps: u64, work: u64) -> mlua::Result<()> {
+        self.meter.spend(steps, work).map_err(|reason| failure_here(&self.lua, &reason))
+    }
+
     /// Runs the script, and gives the value that it returns.
     pub fn run(&self, source: &str) -> Result<Value, Error> {
         self.meter.charge(source.len() as u64 * COMPILING_WORK_PER_BYTE);

@@ -6,6 +6,11 @@
 
 ---@alias muss.Term (string|number|boolean|muss.Term)[] Such as { "job", "t1", 3, 4 }
 
+---@class muss.Know
+---@field can_stand fun(x: number, z: number): boolean Whether its body has room there
+---@field can_see fun(x1: number, z1: number, x2: number, z2: number): boolean Whether the line of sight is clear
+---@field path_length fun(x: number, z: number): number? The metres that it would walk, or nil where there is no way
+
 ---@class muss.Message
 ---@field get fun(keyword: string): string? Any parameter, named without its colon
 
@@ -16,6 +21,7 @@
 ---@field text string
 
 ---@alias muss.Words string|(string|number)[]
+---Others take more words: { "go-to", x, z }, { "guard", x, z }, { "face", x, z } and { "follow", name }
 ---@alias muss.Goal muss.Words|"attack-far"|"attack-near"|"attack-cover"|"flee"|"seek-enemy"|"seek-friend"|"seek-health"|"seek-ammo"|"seek-cover"|"backup"|"patrol"|"hold"
 
 ---@class muss.Answer

@@ -6,10 +6,13 @@ pub mod support;
 mod boosts;
 mod budget;
 mod conformance;
+mod goals;
 mod goap;
 mod limits;
 mod lua;
 mod messages;
+mod outcomes;
+mod questions;
 mod requests;
 #[path = "../matches/scene.rs"]
 pub mod scene;

@@ -25,6 +25,7 @@ mod engine;
 mod error;
 mod float_text;
 mod functions;
+mod host;
 mod limits;
 mod program;
 mod syntax;
@@ -33,6 +34,7 @@ mod value;
 
 pub use engine::Engine;
 pub use error::Error;
+pub use host::{Host, HostFunction};
 pub use program::{Program, Relation, Source, WrittenFact};
 pub use text::Text;
 pub use value::{FactAddress, Value};

@@ -40,9 +40,9 @@ mod search;
 mod solver;
 
 pub use budget::Budget;
-pub use map::Map;
+pub use map::{Ground, Map};
 pub use mesh::STOREY;
 pub use obstacles::{NoObstacles, Obstacles, blocks_walk, is_at_body_height};
 pub use route::{Gait, Route, Waypoint};
-pub use search::{Beginning, Destination, LONGEST_SHORT_CUT, PathSearch};
+pub use search::{Beginning, Destination, LONGEST_SHORT_CUT, PathSearch, whole_route};
 pub use solver::{MapSolver, SearchTrace};

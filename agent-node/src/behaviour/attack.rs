@@ -8,9 +8,9 @@ use muss_protocol::{
 use super::{
     Behaviour, Context, Intent,
     gunnery::{Target, engage},
-    seek::hunt,
+    seek::{attack_status, hunt},
 };
-use crate::decision::Tactic;
+use crate::decision::{Status, Tactic};
 
 /// The distances that each attack tries to keep with the standard rifle.
 const NEAR_METRES: f32 = 2.5;
@@ -120,6 +120,10 @@ impl Behaviour for Attack {
             None => hunt(self.named, context),
         }
     }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        attack_status(context.knowledge)
+    }
 }
 
 /// A push to the right, or to the left if negative, away from friends near the line of fire. Friends who stand side by
@@ -139,14 +143,14 @@ fn friend_push(towards: Vec2, context: &Context) -> f32 {
 
 /// Moves across an enemy's line of fire, and turns back at random times.
 #[derive(Default)]
-struct SideStep {
+pub(super) struct SideStep {
     /// 1 is to the right, and -1 to the left.
     side: f32,
     until: f32,
 }
 
 impl SideStep {
-    fn next(&mut self, towards: Vec2, context: &mut Context) -> Vec2 {
+    pub(super) fn next(&mut self, towards: Vec2, context: &mut Context) -> Vec2 {
         let right = right_of(towards);
         let now = context.knowledge.now;
         let dodges = context.tactics.has(Tactic::Dodge);

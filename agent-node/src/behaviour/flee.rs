@@ -6,7 +6,7 @@ use muss_protocol::{
 };
 
 use super::{Behaviour, Context, Intent, gunnery::engage, seek::SeekItem};
-use crate::{facts::RECENT_SECONDS, knowledge::Knowledge};
+use crate::{decision::Status, facts::RECENT_SECONDS, knowledge::Knowledge};
 
 /// How far ahead the way must be clear.
 const LOOKAHEAD_METRES: f32 = 3.0;
@@ -55,6 +55,12 @@ impl Behaviour for Flee {
             }
             _ => intent,
         }
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        let knowledge = &*context.knowledge;
+        let mut enemies = knowledge.memory.enemies.since(knowledge.now - RECENT_SECONDS);
+        Status::done_if(enemies.next().is_none() && knowledge.memory.attacks.newest().is_none())
     }
 }
 

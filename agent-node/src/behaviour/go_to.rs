@@ -3,7 +3,7 @@
 use muss_protocol::{Task, Vec2, geometry::direction};
 
 use super::{Behaviour, Context, Intent, pace::Pace};
-use crate::knowledge::Knowledge;
+use crate::{decision::Status, knowledge::Knowledge};
 
 /// The radius of a patrol that has no route.
 const CIRCUIT_METRES: f32 = 6.0;
@@ -25,6 +25,10 @@ impl Behaviour for GoTo {
             Some(walk) => self.pace.keep_together(walk, self.place, context.tactics, context.knowledge),
             None => Intent::moving(Vec2::ZERO, "arrived"),
         }
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        context.walk_status()
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod attack;
 mod explore;
+mod face;
 mod flee;
+mod follow;
 mod go_to;
+mod guard;
 mod gunnery;
 mod pace;
 mod runner;
@@ -16,11 +19,11 @@ use std::sync::Arc;
 pub(crate) use gunnery::{Target, engage};
 use muss_protocol::{AgentId, Command, Random, Vec2};
 pub(crate) use runner::{Activity, BehaviourRunner};
-pub(crate) use seek::hunt;
+pub(crate) use seek::{attack_status, hunt};
 
 use self::{explore::Explorer, gunnery::Gunner};
 use crate::{
-    decision::{Goal, Tactics},
+    decision::{Goal, Status, Tactics},
     knowledge::Knowledge,
     navigation::{Navigator, Way},
 };
@@ -28,6 +31,12 @@ use crate::{
 /// One way of pursuing a goal.
 pub(crate) trait Behaviour: Send {
     fn act(&mut self, context: &mut Context) -> Intent;
+
+    /// How the goal stands after this tick's `act`. It must not change how the agent moves, because it is called only
+    /// for a brain that reads outcomes.
+    fn status(&mut self, _context: &mut Context) -> Status {
+        Status::Running
+    }
 
     /// Called when another behaviour takes over.
     fn halt(&mut self, context: &mut Context) {
@@ -54,6 +63,9 @@ pub(crate) type ReadSkill = fn(&str) -> Option<Arc<dyn Skill>>;
 /// Behaviours are written for a body that can move in any direction while it looks in another. This adapts them to a
 /// body that moves differently.
 pub(crate) trait BodyAdapter: Send {
+    /// A goal that it does not serve gives a walker's commands.
+    fn serves(&self, goal: Goal) -> bool;
+
     /// The heading of the eyes and the gun, which behaviours are given as the agent's facing.
     fn view_heading(&self, knowledge: &Knowledge) -> f32;
 
@@ -67,6 +79,8 @@ pub(crate) struct Intent {
     pub movement: Vec2,
     /// With `None`, the agent looks the way that it moves.
     pub look: Option<f32>,
+    /// Whether a body that can look one way and point another should stand, and point the way that it looks.
+    pub turns_body: bool,
     pub pitch: f32,
     pub crouch: bool,
     pub jump: bool,
@@ -88,6 +102,8 @@ pub(crate) struct Context<'a> {
     pub navigator: &'a mut Navigator,
     pub random: &'a mut Random,
     pub tactics: Tactics,
+    /// The agent's facing in `knowledge` is that of its eyes, which a turret turns apart from this.
+    body_heading: f32,
     gunner: &'a mut Gunner,
     explorer: &'a mut Explorer,
 }
@@ -99,6 +115,11 @@ impl Context<'_> {
             Way::Go(movement) => Some(Intent::moving(movement, step)),
             Way::Arrived => None,
         }
+    }
+
+    /// How this tick's `walk` is going.
+    fn walk_status(&mut self) -> Status {
+        self.navigator.judge_walk(self.knowledge)
     }
 
     /// Whether the agent can go this far in a straight line.

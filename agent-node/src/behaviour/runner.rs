@@ -11,15 +11,18 @@ use super::{
     Behaviour, BodyAdapter, Context, Intent, Skill,
     attack::Attack,
     explore::Explorer,
+    face::Face,
     flee::Flee,
+    follow::Follow,
     go_to::{GoTo, Hold, Patrol},
+    guard::Guard,
     gunnery::Gunner,
-    seek::{BackUp, SeekEnemy, SeekFriend, SeekItem},
+    seek::{BackUp, Fetch, SeekEnemy, SeekFriend},
     take_cover::{AttackFromCover, SeekCover},
     watch::keep_watch,
 };
 use crate::{
-    decision::{Goal, Tactic, Tactics},
+    decision::{Goal, Outcome, Status, Tactic, Tactics},
     knowledge::Knowledge,
     navigation::Navigator,
     prefetch::prefetch,
@@ -33,13 +36,16 @@ fn built_in_behaviour(goal: Goal, knowledge: &Knowledge) -> Box<dyn Behaviour> {
         Goal::Flee => Box::new(Flee::default()),
         Goal::SeekEnemy => Box::new(SeekEnemy),
         Goal::SeekFriend => Box::new(SeekFriend::default()),
-        Goal::SeekHealth => Box::new(SeekItem(ItemKind::Health)),
-        Goal::SeekAmmo => Box::new(SeekItem(ItemKind::Ammo)),
+        Goal::SeekHealth => Box::new(Fetch::new(ItemKind::Health, knowledge)),
+        Goal::SeekAmmo => Box::new(Fetch::new(ItemKind::Ammo, knowledge)),
         Goal::SeekCover => Box::new(SeekCover::default()),
-        Goal::Backup => Box::new(BackUp),
+        Goal::Backup => Box::new(BackUp::default()),
         Goal::GoTo(place) => Box::new(GoTo::new(place)),
         Goal::Patrol => Box::new(Patrol::new(knowledge)),
         Goal::Hold => Box::new(Hold),
+        Goal::Follow(leader) => Box::new(Follow::new(leader)),
+        Goal::Guard(place) => Box::new(Guard::new(place)),
+        Goal::Face(place) => Box::new(Face(place)),
     }
 }
 
@@ -53,6 +59,8 @@ pub(crate) struct Activity<'a> {
 
 pub(crate) struct BehaviourRunner {
     pub navigator: Navigator,
+    /// Whether it keeps the outcome of each goal in the agent's knowledge.
+    pub keeps_outcome: bool,
     random: Random,
     gunner: Gunner,
     explorer: Explorer,
@@ -70,6 +78,7 @@ impl BehaviourRunner {
     pub(crate) fn new(navigator: Navigator, adapter: Option<Box<dyn BodyAdapter>>, seed: u64) -> Self {
         Self {
             navigator,
+            keeps_outcome: false,
             random: Random::new(seed),
             gunner: Gunner::default(),
             explorer: Explorer::default(),
@@ -112,28 +121,38 @@ impl BehaviourRunner {
         Activity { target: self.gunner.target(), destination: self.navigator.destination(), skill: self.skill() }
     }
 
-    /// This tick's command.
-    pub(crate) fn pursue(&mut self, goal: Goal, tactics: Tactics, knowledge: &mut Knowledge) -> Command {
+    /// This tick's command. With no goal the agent holds.
+    pub(crate) fn pursue(&mut self, goal: Option<Goal>, tactics: Tactics, knowledge: &mut Knowledge) -> Command {
         let body_heading = knowledge.facing;
-        if let Some(adapter) = &self.adapter {
+        let adapter = self.adapter.as_ref().filter(|adapter| adapter.serves(goal.unwrap_or(Goal::Hold)));
+        let is_adapted = adapter.is_some();
+        if let Some(adapter) = adapter {
             knowledge.facing = adapter.view_heading(knowledge);
         }
-        let intent = self.run_behaviour(goal, tactics, knowledge);
+        let intent = self.run_behaviour(goal, tactics, body_heading, knowledge);
         knowledge.facing = body_heading;
         self.step = intent.step;
         match &mut self.adapter {
-            Some(adapter) => adapter.command(&intent, &self.navigator, knowledge),
-            None => self.navigator.assist(walking_command(intent, body_heading)),
+            Some(adapter) if is_adapted => adapter.command(&intent, &self.navigator, knowledge),
+            _ => self.navigator.assist(walking_command(intent, body_heading)),
         }
     }
 
-    fn run_behaviour(&mut self, goal: Goal, tactics: Tactics, knowledge: &mut Knowledge) -> Intent {
+    fn run_behaviour(
+        &mut self,
+        chosen: Option<Goal>,
+        tactics: Tactics,
+        body_heading: f32,
+        knowledge: &mut Knowledge,
+    ) -> Intent {
+        let goal = chosen.unwrap_or(Goal::Hold);
+        let is_new = goal != self.goal;
         self.navigator.discover(knowledge);
         let Self { navigator, random, gunner, explorer, .. } = self;
-        let mut context = Context { knowledge, navigator, random, gunner, explorer, tactics };
-        if std::mem::take(&mut self.is_behaviour_stale) || goal != self.goal {
+        let mut context = Context { knowledge, navigator, random, gunner, explorer, tactics, body_heading };
+        if std::mem::take(&mut self.is_behaviour_stale) || is_new {
             // When only the destination changes, the navigator judges whether its route still serves.
-            if !matches!((goal, self.goal), (Goal::GoTo(_), Goal::GoTo(_))) {
+            if !matches!((goal, self.goal), (Goal::GoTo(_), Goal::GoTo(_)) | (Goal::Guard(_), Goal::Guard(_))) {
                 self.behaviour.halt(&mut context);
             }
             let from_skill = self.skill.as_ref().and_then(|skill| skill.behaviour_for(goal));
@@ -144,8 +163,26 @@ impl BehaviourRunner {
             context.explorer.mark_visited(context.knowledge);
         }
         let intent = self.behaviour.act(&mut context);
+        if self.keeps_outcome {
+            context.knowledge.outcome = outcome(chosen, is_new, self.behaviour.as_mut(), &mut context);
+        }
         if intent.look.is_none() { keep_watch(intent, &mut context) } else { intent }
     }
+}
+
+/// An agent with no goal keeps the outcome of its last one, if that had ended.
+fn outcome(goal: Option<Goal>, is_new: bool, behaviour: &mut dyn Behaviour, context: &mut Context) -> Option<Outcome> {
+    let last = context.knowledge.outcome;
+    let Some(goal) = goal else { return last.filter(Outcome::has_ended) };
+    if !is_new && goal.stays_done() && last == Some(Outcome { goal, status: Status::Done }) {
+        return last;
+    }
+    let is_yet_to_look = context.knowledge.body.senses.sight && context.knowledge.looked_at.is_infinite();
+    let status = match behaviour.status(context) {
+        Status::Failed(why) if why.is_ignorance() && is_yet_to_look => Status::Running,
+        status => status,
+    };
+    Some(Outcome { goal, status })
 }
 
 /// Turns an intent into the axes of a body with this `facing`.

@@ -4,7 +4,9 @@ use muss_protocol::{AgentId, ItemKind, Vec2};
 
 use super::{Behaviour, Context, Intent, explore::explore};
 use crate::{
+    decision::{Status, Why},
     facts::{LOW_AMMO, LOW_HEALTH},
+    knowledge::Knowledge,
     memory::KnownItem,
 };
 
@@ -14,6 +16,8 @@ const CLUE_METRES: f32 = 2.0;
 const COMPANY_METRES: f32 = 4.0;
 /// How near an agent goes to an item. This is well inside the distance at which it is picked up.
 const ITEM_METRES: f32 = 0.5;
+/// The world gives no item to an agent that has this much, or as much as it started with if that is more.
+const FULL: f32 = 100.0;
 
 pub(super) struct SeekEnemy;
 
@@ -21,6 +25,16 @@ impl Behaviour for SeekEnemy {
     fn act(&mut self, context: &mut Context) -> Intent {
         hunt(None, context)
     }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        Status::done_if(context.knowledge.enemies_on_sight().next().is_some())
+    }
+}
+
+/// An attack is never done, because an agent cannot tell a dead enemy from one that has left its sight.
+pub(crate) fn attack_status(knowledge: &Knowledge) -> Status {
+    let has_a_lead = knowledge.memory.enemies.newest().is_some() || knowledge.memory.noises.newest().is_some();
+    if has_a_lead { Status::Running } else { Status::Failed(Why::NoEnemy) }
 }
 
 /// Goes to where the `named` enemy was, or else any enemy, or else a noise. With none of those it tracks.
@@ -52,11 +66,15 @@ fn track(context: &mut Context) -> Intent {
         .unwrap_or_else(|| explore(context))
 }
 
-pub(super) struct BackUp;
+#[derive(Default)]
+pub(super) struct BackUp {
+    has_a_call: bool,
+}
 
 impl Behaviour for BackUp {
     fn act(&mut self, context: &mut Context) -> Intent {
         let knowledge = &*context.knowledge;
+        self.has_a_call = knowledge.memory.help_calls.newest().is_some();
         let calls = knowledge.memory.help_calls.iter().map(|call| call.value.place);
         let Some(place) = calls.min_by_key(|&place| knowledge.distance(place).to_bits()) else {
             return hunt(None, context);
@@ -65,6 +83,10 @@ impl Behaviour for BackUp {
             context.knowledge.memory.help_calls.forget(|call| call.place.distance(place) < CLUE_METRES);
             Intent::moving(Vec2::ZERO, "answering a call")
         })
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        if self.has_a_call { context.walk_status() } else { Status::Failed(Why::NoCall) }
     }
 }
 
@@ -96,6 +118,16 @@ impl Behaviour for SeekFriend {
             None => explore(context),
         }
     }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        if self.has_found_one {
+            Status::Done
+        } else if context.knowledge.memory.friends.newest().is_some() {
+            context.walk_status()
+        } else {
+            Status::Failed(Why::NoFriend)
+        }
+    }
 }
 
 pub(super) struct SeekItem(pub ItemKind);
@@ -109,5 +141,48 @@ impl Behaviour for SeekItem {
             context.knowledge.memory.items.remember(KnownItem { back_at: now + respawn.max(1.0), ..item }, now);
             Intent::moving(Vec2::ZERO, "fetching an item")
         })
+    }
+}
+
+/// Seeks health or ammunition as a goal of its own, which is done when it has picked some up.
+pub(super) struct Fetch {
+    kind: ItemKind,
+    knows_of_one: bool,
+    /// How much it had at the last tick.
+    had: f32,
+}
+
+impl Fetch {
+    pub(super) fn new(kind: ItemKind, knowledge: &Knowledge) -> Self {
+        Self { kind, knows_of_one: false, had: amounts(kind, knowledge).0 }
+    }
+}
+
+/// How much the agent has, and how much it can have.
+fn amounts(kind: ItemKind, knowledge: &Knowledge) -> (f32, f32) {
+    let member = knowledge.member();
+    match kind {
+        ItemKind::Health => (knowledge.health, member.health.max(FULL)),
+        _ => (knowledge.ammo as f32, (member.ammo as f32).max(FULL)),
+    }
+}
+
+impl Behaviour for Fetch {
+    fn act(&mut self, context: &mut Context) -> Intent {
+        self.knows_of_one = context.knowledge.nearest_item(self.kind).is_some();
+        SeekItem(self.kind).act(context)
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        let (has, most) = amounts(self.kind, context.knowledge);
+        if has > std::mem::replace(&mut self.had, has) {
+            Status::Done
+        } else if !self.knows_of_one {
+            Status::Failed(Why::NoItem)
+        } else if has >= most {
+            Status::Failed(Why::NotNeeded)
+        } else {
+            context.walk_status().never_done()
+        }
     }
 }

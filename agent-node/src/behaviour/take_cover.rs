@@ -2,8 +2,11 @@
 
 use muss_protocol::{AgentId, geometry::heading};
 
-use super::{Behaviour, Context, Intent, attack::Attack, flee::Flee, gunnery::engage};
-use crate::facts::cover_from;
+use super::{Behaviour, Context, Intent, attack::Attack, flee::Flee, gunnery::engage, seek::attack_status};
+use crate::{
+    decision::{Status, Why},
+    facts::cover_from,
+};
 
 /// Behind cover, an agent alternates between these two.
 const SHOOTING_SECONDS: f32 = 1.4;
@@ -32,11 +35,16 @@ impl Behaviour for AttackFromCover {
         });
         engage(intent, target, context.tactics, context.knowledge)
     }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        attack_status(context.knowledge)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct SeekCover {
     without_cover: Flee,
+    has_cover: bool,
 }
 
 impl Behaviour for SeekCover {
@@ -45,6 +53,7 @@ impl Behaviour for SeekCover {
         let enemy =
             knowledge.enemies_on_sight().next().or(knowledge.memory.enemies.newest()).map(|enemy| enemy.value.place());
         let spot = enemy.and_then(|enemy| cover_from(enemy, knowledge, context.navigator));
+        self.has_cover = spot.is_some();
         let Some((enemy, spot)) = enemy.zip(spot) else {
             return self.without_cover.act(context);
         };
@@ -54,5 +63,9 @@ impl Behaviour for SeekCover {
             step: "hiding",
             ..Intent::default()
         })
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        if self.has_cover { context.walk_status() } else { Status::Failed(Why::NoCover) }
     }
 }

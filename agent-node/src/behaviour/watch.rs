@@ -23,10 +23,14 @@ pub(super) fn keep_watch(mut intent: Intent, context: &mut Context) -> Intent {
         return engage(intent, target, tactics, context.knowledge);
     }
     if tactics.has(Tactic::KeepWatch) {
-        let knowledge = &*context.knowledge;
-        intent.look = Some(alarm(knowledge).unwrap_or_else(|| look_about(intent.movement, knowledge)));
+        intent.look = Some(watchful_heading(intent.movement, context.knowledge));
     }
     intent
+}
+
+/// Where an agent that keeps watch looks.
+pub(super) fn watchful_heading(movement: Vec2, knowledge: &Knowledge) -> f32 {
+    alarm(knowledge).unwrap_or_else(|| look_about(movement, knowledge))
 }
 
 /// The heading of whatever most needs a look.
@@ -46,7 +50,7 @@ fn heading_of_nearest(places: impl Iterator<Item = Vec2>, knowledge: &Knowledge)
     offsets.min_by_key(|offset| offset.length_squared().to_bits()).map(heading)
 }
 
-fn look_about(movement: Vec2, knowledge: &Knowledge) -> f32 {
+pub(super) fn look_about(movement: Vec2, knowledge: &Knowledge) -> f32 {
     if movement == Vec2::ZERO {
         return knowledge.facing + TURN_DEGREES_PER_SECOND * knowledge.setting.seconds(1);
     }

@@ -22,10 +22,14 @@ pub(crate) enum Goal {
     /// Follows the task's route, or else circles the place where the agent stands.
     Patrol,
     Hold,
+    /// `None` if no agent has the name that the brain gave.
+    Follow(Option<AgentId>),
+    Guard(Vec2),
+    Face(Vec2),
 }
 
 impl Goal {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 16] = [
         Self::AttackNear(None),
         Self::AttackFar(None),
         Self::AttackCover(None),
@@ -39,6 +43,9 @@ impl Goal {
         Self::GoTo(Vec2::ZERO),
         Self::Patrol,
         Self::Hold,
+        Self::Follow(None),
+        Self::Guard(Vec2::ZERO),
+        Self::Face(Vec2::ZERO),
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -56,6 +63,9 @@ impl Goal {
             Self::GoTo(_) => "go-to",
             Self::Patrol => "patrol",
             Self::Hold => "hold",
+            Self::Follow(_) => "follow",
+            Self::Guard(_) => "guard",
+            Self::Face(_) => "face",
         }
     }
 
@@ -73,10 +83,17 @@ impl Goal {
     pub(crate) fn read(words: &[Value], find: impl Fn(&str) -> Option<AgentId>) -> Result<Self, String> {
         let (goal, arguments) = choose("goal", words, &Self::ALL.map(|goal| (goal.name(), goal)))?;
         let target = arguments.first().and_then(|name| find(&unquoted(name)));
+        let name = goal.name();
+        let place =
+            || place(arguments).ok_or_else(|| format!("{name} takes a place, as in {name} 10 -5.5, with no comma"));
         Ok(match goal {
-            Self::GoTo(_) => {
-                Self::GoTo(place(arguments).ok_or("go-to takes a place, as in go-to 10 -5.5, with no comma")?)
+            Self::GoTo(_) => Self::GoTo(place()?),
+            Self::Guard(_) => Self::Guard(place()?),
+            Self::Face(_) => Self::Face(place()?),
+            Self::Follow(_) if arguments.is_empty() => {
+                return Err("follow takes an agent's name, as in follow ada".into());
             }
+            Self::Follow(_) => Self::Follow(target),
             _ => goal.aimed_at(target),
         })
     }
@@ -88,6 +105,25 @@ impl Goal {
             Self::AttackCover(_) => Self::AttackCover(target),
             other => other,
         }
+    }
+
+    pub(crate) fn place(self) -> Option<Vec2> {
+        match self {
+            Self::GoTo(place) | Self::Guard(place) | Self::Face(place) => Some(place),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn agent(self) -> Option<AgentId> {
+        match self {
+            Self::AttackNear(agent) | Self::AttackFar(agent) | Self::AttackCover(agent) | Self::Follow(agent) => agent,
+            _ => None,
+        }
+    }
+
+    /// Whether it is done by one deed, and then stays done. Any other is done only while some state lasts, if ever.
+    pub(crate) fn stays_done(self) -> bool {
+        matches!(self, Self::GoTo(_) | Self::Face(_) | Self::SeekHealth | Self::SeekAmmo | Self::Backup)
     }
 
     pub(crate) fn is_attack(self) -> bool {

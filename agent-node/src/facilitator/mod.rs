@@ -19,6 +19,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest, NO_INTEREST},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{CompiledBrain, Reasoner},
 };
 
@@ -79,7 +80,7 @@ impl Reasoner for Facilitator {
     }
 
     /// It chooses no goal, so its agent does its task or stands still.
-    fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, _: &Facts, _: &Knowledge, _: &Navigator) -> Result<Decision, Diagnostic> {
         Ok(Decision::default())
     }
 

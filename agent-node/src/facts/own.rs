@@ -4,7 +4,10 @@ use muss_clips::Value;
 use muss_protocol::{AgentId, Task};
 
 use super::writer::{Context, Writer, rounded, truth};
-use crate::terms;
+use crate::{
+    decision::{Outcome, Why},
+    terms,
+};
 
 /// A side may have thousands of agents, and the roster is made at each decision.
 const MAX_ROSTER: usize = 1000;
@@ -72,6 +75,22 @@ pub(super) fn task(out: &mut Writer) {
         Some(Task::Hold) => "hold",
     };
     out.record(|_| Value::symbol(kind));
+}
+
+pub(super) fn outcome(out: &mut Writer) {
+    let context = out.context;
+    let Some(Outcome { goal, status }) = context.knowledge.outcome else { return };
+    // The shortest decimal form is the number that the brain wrote, so the two compare as equal.
+    let coordinate =
+        |axis| goal.place().map_or_else(|| context.nothing(), |place| terms::word(&place[axis].to_string()));
+    out.record(|slot| match slot {
+        "goal" => Value::symbol(goal.name()),
+        "status" => Value::symbol(status.name()),
+        "why" => context.symbol(status.why().map_or("", Why::name)),
+        "name" => context.name_of(goal.agent()),
+        "x" => coordinate(0),
+        _ => coordinate(1),
+    });
 }
 
 pub(super) fn notes(out: &mut Writer) {

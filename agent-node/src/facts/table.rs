@@ -120,6 +120,14 @@ facts! {
     Remembered: "remembered", "remembered", Terms("TERM"), 1, own::notes, "Each note that the brain asked to remember";
     Reading: "reading", "readings", ByName("SENSE NUMBER…"), 2, own::readings, "The latest from each sensor of its body";
     Target: "target", "target", Optional, 2, surroundings::target, "The nearest enemy on sight", CONTACT;
+    Outcome: "outcome", "outcome", Optional, 2, own::outcome, "What has come of the goal that it last pursued", [
+        text("goal", "its first word"),
+        text("status", "`running`, `done` or `failed`"),
+        text("why", "one word, if it has failed").optional(),
+        text("name", "the agent that the goal names").optional(),
+        number("x", "the goal's own, not rounded").optional(),
+        Z.optional(),
+    ];
     Roster: "roster", "roster", Many, 2, own::roster, "Each agent of its side, dead or alive, in the scenario's order",
         [text("name", ""), text("association", ""), text("rank", "").optional(), text("role", "").optional()];
     Level: "level", "level", One, 2, own::level, "The level, whose middle is at 0, 0", [numbers("size", "along x and z")];

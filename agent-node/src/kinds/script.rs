@@ -7,6 +7,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{
         Reasoner,
         lua::{Answer, Interpreter, LuaForm, Reader, has_key},
@@ -46,12 +47,13 @@ impl Reasoner for Script {
         true
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
-        let know = self.interpreter.begin(facts, knowledge)?;
-        self.interpreter.ask(&self.think, &know, |result| {
-            let answer = Answer::read(result)?;
-            self.why.clone_from(&answer.why);
-            self.interpreter.decide(&answer, &knowledge.setting.society)
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge, map: &Navigator) -> Result<Decision, Diagnostic> {
+        self.interpreter.with_know(facts, knowledge, map, |know| {
+            self.interpreter.ask(&self.think, know, |result| {
+                let answer = Answer::read(result)?;
+                self.why.clone_from(&answer.why);
+                self.interpreter.decide(&answer, &knowledge.setting.society)
+            })
         })
     }
 

@@ -14,6 +14,7 @@ use muss_protocol::{
 };
 
 use crate::{
+    decision::Outcome,
     memory::{Contact, KnownItem, Memory, Recollection},
     prefetch::prefetch,
 };
@@ -50,6 +51,8 @@ pub(crate) struct Knowledge {
     pub readings: Vec<Reading>,
     pub memory: Memory,
     pub inbox: Inbox,
+    /// Of the goal that it last pursued. It is kept only for a brain that reads it.
+    pub outcome: Option<Outcome>,
     /// The first tick at which pulling the trigger will do anything.
     pub ready_tick: u32,
     ignores_steps_until: f32,
@@ -83,6 +86,7 @@ impl Knowledge {
             readings: Vec::new(),
             memory,
             inbox: Inbox::default(),
+            outcome: None,
             ready_tick: 0,
             ignores_steps_until: 0.0,
         }

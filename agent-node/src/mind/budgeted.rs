@@ -9,6 +9,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest, NO_INTEREST},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{CompiledBrain, Reasoner},
 };
 
@@ -28,11 +29,12 @@ pub(super) fn decide(
     reasoner: &mut dyn Reasoner,
     facts: &Facts,
     knowledge: &Knowledge,
+    map: &Navigator,
     budget: &Budget,
 ) -> Result<Decision, Diagnostic> {
     let Some(left) = budget.left() else { return Ok(Decision::default()) };
     reasoner.cap_usage(left);
-    let decision = reasoner.decide(facts, knowledge);
+    let decision = reasoner.decide(facts, knowledge, map);
     budget.spend(reasoner.usage());
     decision
 }
@@ -44,7 +46,7 @@ impl Reasoner for NeverStarted {
         &NO_INTEREST
     }
 
-    fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, _: &Facts, _: &Knowledge, _: &Navigator) -> Result<Decision, Diagnostic> {
         Ok(Decision::default())
     }
 }

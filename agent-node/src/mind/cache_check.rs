@@ -61,19 +61,23 @@ mod tests {
             facts.has(FactKind::Time) && !facts.has(FactKind::HealthOk)
         }
 
-        fn decide(&mut self, _: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
-            let goal = if knowledge.health < 10.0 { Goal::Flee } else { Goal::SeekEnemy };
-            Ok(Decision { goal: Some(goal), ..Decision::default() })
+        fn decide(&mut self, _: &Facts, knowledge: &Knowledge, _: &Navigator) -> Result<Decision, Diagnostic> {
+            Ok(flee_if_hurt(knowledge))
         }
 
-        fn decide_uncached(&self, facts: &Facts, knowledge: &Knowledge) -> Option<Result<Decision, Diagnostic>> {
-            Some(Self(self.0).decide(facts, knowledge))
+        fn decide_uncached(&self, _: &Facts, knowledge: &Knowledge) -> Option<Result<Decision, Diagnostic>> {
+            Some(Ok(flee_if_hurt(knowledge)))
         }
+    }
+
+    fn flee_if_hurt(knowledge: &Knowledge) -> Decision {
+        let goal = if knowledge.health < 10.0 { Goal::Flee } else { Goal::SeekEnemy };
+        Decision { goal: Some(goal), ..Decision::default() }
     }
 
     fn mind(brain: Arc<dyn CompiledBrain>) -> Mind {
         let Briefing { setting, seats, .. } = briefing(&[BodyKind::Soldier.spec()], "unused.clp", "");
-        let runner = BehaviourRunner::new(Navigator::new(Map::blank(&setting.level)), None, 1);
+        let runner = BehaviourRunner::new(Navigator::new(Map::blank(&setting.level), Arc::default()), None, 1);
         Mind::new(&seats[0], brain, Knowledge::new(setting, &seats[0], false), runner, None)
     }
 

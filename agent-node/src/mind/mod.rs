@@ -15,7 +15,7 @@ use crate::{
     behaviour::{BehaviourRunner, ReadSkill},
     budget::Budget,
     decision::{Decision, Goal, Utterance},
-    facts::{Facts, Names},
+    facts::{FactKind, Facts, Names},
     knowledge::Knowledge,
     memory::Order,
     prefetch::prefetch,
@@ -77,6 +77,7 @@ impl Mind {
     ) -> Self {
         runner.set_skill(brain.skill());
         let reasoner = budgeted::start(brain, seat.seed, budget.as_deref());
+        runner.keeps_outcome = reasoner.interest()[FactKind::Outcome].is_some();
         Self {
             brain_name: seat.brain.name.clone(),
             seed: seat.seed,
@@ -102,6 +103,8 @@ impl Mind {
         self.runner.set_skill(brain.skill());
         self.reasoner = brain.reasoner(self.seed);
         self.reasoner_handles_messages = self.reasoner.handles_messages();
+        self.runner.keeps_outcome = self.reasoner.interest()[FactKind::Outcome].is_some();
+        self.knowledge.outcome = None;
         self.fault = None;
         self.voice.has_manners = true;
         self.considered_at = None;
@@ -183,6 +186,7 @@ impl Mind {
                 self.decide();
             }
             self.update_notes();
+            self.warn_of_unknown_leader();
             if let Some(has_manners) = self.decision.manners {
                 self.voice.has_manners = has_manners;
             }
@@ -200,9 +204,10 @@ impl Mind {
     }
 
     fn decide(&mut self) {
+        let map = &self.runner.navigator;
         let decided = match &self.budget {
-            Some(budget) => budgeted::decide(self.reasoner.as_mut(), &self.facts, &self.knowledge, budget),
-            None => self.reasoner.decide(&self.facts, &self.knowledge),
+            Some(budget) => budgeted::decide(self.reasoner.as_mut(), &self.facts, &self.knowledge, map, budget),
+            None => self.reasoner.decide(&self.facts, &self.knowledge, map),
         };
         match decided {
             Ok(decision) => self.decision = decision,
@@ -242,12 +247,12 @@ impl Mind {
 
     /// The goal to pursue. A goal of fighting or surviving comes first, then an order, then any other goal of the
     /// brain's but seeking the enemy, and then the task.
-    fn goal(&self) -> Goal {
+    fn goal(&self) -> Option<Goal> {
         if self.decision.sticks.is_some() {
-            return Goal::Hold;
+            return None;
         }
         let order = self.knowledge.memory.orders.newest().map(|received| received.value.order);
-        match (self.decision.goal, order, &self.knowledge.task) {
+        Some(match (self.decision.goal, order, &self.knowledge.task) {
             (Some(attack), Some(Order::Attack(target)), _) if attack.is_attack() => attack.aimed_at(Some(target)),
             (Some(attack), ..) if attack.is_attack() => attack,
             (Some(survival @ (Goal::Flee | Goal::SeekCover | Goal::SeekHealth | Goal::SeekAmmo)), ..) => survival,
@@ -256,8 +261,9 @@ impl Mind {
             (_, Some(Order::Hold), _) => Goal::Hold,
             (None | Some(Goal::SeekEnemy), None, Some(Task::GoTo(place, _))) => Goal::GoTo(*place),
             (None | Some(Goal::SeekEnemy), None, Some(Task::Patrol(_))) => Goal::Patrol,
-            (None | Some(Goal::SeekEnemy), None, Some(Task::Hold)) | (None, None, None) => Goal::Hold,
+            (None | Some(Goal::SeekEnemy), None, Some(Task::Hold)) => Goal::Hold,
+            (None, None, None) => return None,
             (Some(goal), None, _) => goal,
-        }
+        })
     }
 }

@@ -1,9 +1,15 @@
 //! What a mind tells the world about its decisions and faults.
 
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
+
 use muss_files::printable;
 use muss_protocol::{Commands, wire};
 
 use super::Mind;
+use crate::decision::Goal;
 
 /// The goal that is shown for an agent whose brain has failed.
 const STOPPED: &str = "stopped";
@@ -50,6 +56,18 @@ impl Mind {
                 decision.marks = self.reported.marks.clone();
             }
             out.decisions.push(decision);
+        }
+    }
+
+    /// A brain that reads no outcome would not learn of its mistake otherwise. A process warns once for each brain.
+    pub(super) fn warn_of_unknown_leader(&self) {
+        static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let brain = &self.brain_name;
+        if self.decision.goal == Some(Goal::Follow(None))
+            && WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert(brain.clone())
+        {
+            let name = &self.knowledge.member().name;
+            tracing::warn!("{}", printable(&format!("{brain}: {name} cannot follow, because no agent has that name")));
         }
     }
 

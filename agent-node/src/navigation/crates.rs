@@ -7,7 +7,7 @@ use muss_protocol::{Solid, Vec2, Vec3, geometry::flat, soldier::RADIUS};
 const MAX_CRATES: usize = 128;
 
 /// The three lists are parallel, so that the scan of `circles` at every tick reads little memory.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct KnownCrates {
     pub solids: Vec<Solid>,
     ids: Vec<u32>,

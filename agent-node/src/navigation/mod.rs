@@ -2,13 +2,19 @@
 
 mod avoidance;
 mod crates;
+mod journey;
 mod navigator;
 mod own_map;
+mod path_length;
 mod progress;
+mod questions;
+mod shapes;
 mod solver;
+mod survey;
 mod trip;
 
 pub(crate) use muss_paths::Map;
 pub use navigator::SEARCH_BUDGET;
 pub(crate) use navigator::{Navigator, Way};
+pub(crate) use questions::{CAN_SEE, CAN_STAND, PATH_LENGTH, QUESTIONS, Question, QuestionForm, Reply, steps_for};
 pub use solver::{Searched, Solver};

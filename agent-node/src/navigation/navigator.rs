@@ -10,8 +10,10 @@ use muss_protocol::{
 
 use super::{
     avoidance::Avoidance,
+    journey::{Journey, Walk},
     own_map::OwnMap,
     progress::{Progress, crowd_has_cleared},
+    shapes::Shapes,
     trip::{Trip, WAYPOINT_RADIUS},
 };
 use crate::knowledge::Knowledge;
@@ -30,8 +32,9 @@ pub(crate) enum Way {
 }
 
 pub(crate) struct Navigator {
-    map: OwnMap,
-    trip: Trip,
+    pub(super) map: OwnMap,
+    pub(super) shapes: Arc<Shapes>,
+    pub(super) trip: Trip,
     /// `None` when the agent is not walking anywhere.
     progress: Option<Progress>,
     avoidance: Avoidance,
@@ -40,6 +43,9 @@ pub(crate) struct Navigator {
     /// What is left of this tick's [`SEARCH_BUDGET`].
     budget: Budget,
     extra: ExtraControls,
+    pub(super) walk: Option<Walk>,
+    /// Only an agent whose brain reads outcomes has one.
+    pub(super) journey: Option<Box<Journey>>,
 }
 
 /// What following the route calls for in this tick, besides the move stick.
@@ -51,15 +57,18 @@ struct ExtraControls {
 }
 
 impl Navigator {
-    pub(crate) fn new(map: Arc<Map>) -> Self {
+    pub(crate) fn new(map: Arc<Map>, shapes: Arc<Shapes>) -> Self {
         Self {
             map: OwnMap::new(map),
+            shapes,
             trip: Trip::default(),
             progress: None,
             avoidance: Avoidance::default(),
             height: 0.0,
             budget: Budget::new(SEARCH_BUDGET),
             extra: ExtraControls::default(),
+            walk: None,
+            journey: None,
         }
     }
 
@@ -92,6 +101,7 @@ impl Navigator {
         self.height = knowledge.position.y;
         self.budget = Budget::new(SEARCH_BUDGET);
         self.extra = ExtraControls::default();
+        self.walk = None;
         for sighting in knowledge.fresh_sightings() {
             if let Thing::Crate { id, solid } = &sighting.thing {
                 self.note_crate(*id, solid);
@@ -136,6 +146,17 @@ impl Navigator {
         knowledge: &Knowledge,
         random: &mut Random,
     ) -> Way {
+        let way = self.way_towards(destination, within, knowledge, random);
+        self.walk = Some(Walk { destination, within, way });
+        way
+    }
+
+    /// Whether other bodies have held the agent up near its destination.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.progress.as_ref().is_some_and(Progress::is_crowded)
+    }
+
+    fn way_towards(&mut self, destination: Vec2, within: f32, knowledge: &Knowledge, random: &mut Random) -> Way {
         let mut progress = match self.progress.take() {
             Some(progress) if progress.still_leads_to(destination, knowledge.place()) => progress,
             _ => {
@@ -212,7 +233,7 @@ fn is_stopped_by_a_wall(ahead: Vec2, knowledge: &Knowledge) -> bool {
 }
 
 /// The height of a destination, if the agent's task gives it or the agent has seen something there.
-fn height_of(destination: Vec2, knowledge: &Knowledge) -> Option<f32> {
+pub(super) fn height_of(destination: Vec2, knowledge: &Knowledge) -> Option<f32> {
     if let Some(Task::GoTo(place, height)) = knowledge.task
         && place == destination
     {

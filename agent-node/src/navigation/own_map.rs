@@ -13,13 +13,14 @@ use super::crates::KnownCrates;
 use crate::knowledge::Knowledge;
 
 /// How far from a crate an agent's centre passes when it steps round it.
-const CLEARANCE: f32 = RADIUS + 0.15;
+pub(super) const CLEARANCE: f32 = RADIUS + 0.15;
 /// When a crate becomes a barrier, so do up to this many crates within this distance of it.
 const MAX_PILE: usize = 8;
 const PILE_METRES: f32 = 6.0;
 /// After this many changes, an agent starts again from the shared map.
 const MAX_CHANGES: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct OwnMap {
     shared: Arc<Map>,
     pub crates: KnownCrates,
@@ -27,6 +28,7 @@ pub(super) struct OwnMap {
 }
 
 /// One agent's copy of the map, and the changes that it has made to it.
+#[derive(Clone)]
 struct ChangedMap {
     map: Map,
     /// The crates that could not be stepped round, and that searches must therefore avoid.
@@ -101,6 +103,11 @@ impl OwnMap {
         true
     }
 
+    /// Whether the agent knows that the level's solid with this index is destroyed.
+    pub(super) fn has_fallen(&self, index: usize) -> bool {
+        self.changed.as_ref().is_some_and(|changed| changed.fallen.contains(&index))
+    }
+
     /// A solid that is still on the map, although the agent's line of sight passes through it.
     fn solid_seen_through(&self, knowledge: &Knowledge) -> Option<usize> {
         let eye_height = knowledge.position.y + soldier::eye(knowledge.crouching);
@@ -112,7 +119,7 @@ impl OwnMap {
             let along = (flat(solid.base) - knowledge.place()).dot(forward).clamp(0.0, clear_metres);
             solid.clearance(knowledge.place() + forward * along).0 < -0.1
                 && (solid.base.y..solid.top()).contains(&eye_height)
-                && self.changed.as_ref().is_none_or(|changed| !changed.fallen.contains(index))
+                && !self.has_fallen(*index)
         })
     }
 }

@@ -19,7 +19,7 @@ const CROWD_METRES: f32 = 0.6;
 const MAX_CROWD_METRES: f32 = 9.0;
 /// An agent stops further out than `CLOSE_METRES` only where it has `ROOM_METRES` to its left and to its right, so that
 /// it never blocks a door.
-const CLOSE_METRES: f32 = 2.5;
+pub(super) const CLOSE_METRES: f32 = 2.5;
 const ROOM_METRES: f32 = 1.5;
 
 pub(super) struct Progress {
@@ -62,6 +62,11 @@ impl Progress {
     pub(super) fn restart_check(&mut self, knowledge: &Knowledge) {
         self.checked_position = knowledge.position;
         self.checked_at = knowledge.now;
+    }
+
+    /// Whether other bodies have held the agent up near its destination.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.times_crowded > 0
     }
 
     /// The direction in which the agent is stepping aside, if it is.

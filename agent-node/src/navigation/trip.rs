@@ -70,7 +70,11 @@ impl Trip {
             self.is_leg_checked = self.check_leg(map, feet);
             self.leg_began = knowledge.now;
         }
-        self.search.is_none() && !self.needs_search
+        !self.is_searching()
+    }
+
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_some() || self.needs_search
     }
 
     fn begin_search(&mut self, map: &OwnMap, feet: Vec3, to: Destination) {

@@ -12,7 +12,10 @@ use super::{
     control_unit::{ControlUnit, Peripherals},
     genome::{Action, Sensor},
 };
-use crate::behaviour::{Behaviour, Context, Intent, Target, engage, hunt};
+use crate::{
+    behaviour::{Behaviour, Context, Intent, Target, attack_status, engage, hunt},
+    decision::Status,
+};
 
 /// A longer run continues at the next tick. Until it ends, the controls of the previous run apply.
 const INSTRUCTIONS_PER_TICK: usize = 256;
@@ -68,6 +71,10 @@ impl Behaviour for ProgrammedAttack {
         };
         let aimed = engage(moving, Target { lead, ..target }, context.tactics, context.knowledge);
         Intent { shoot: aimed.shoot && shoot, strike: aimed.strike && strike, ..aimed }
+    }
+
+    fn status(&mut self, context: &mut Context) -> Status {
+        attack_status(context.knowledge)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
 };
 
 /// A brain that has been loaded. All the agents that have the brain share it.
@@ -43,8 +44,9 @@ pub(crate) trait CompiledBrain: Send + Sync {
 pub(crate) trait Reasoner: Send {
     fn interest(&self) -> &Interest;
 
-    /// Called when the facts have changed. An error stops the agent for the rest of the match.
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic>;
+    /// Called when the facts have changed. An error stops the agent for the rest of the match. `map` answers
+    /// the brain's questions.
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge, map: &Navigator) -> Result<Decision, Diagnostic>;
 
     /// Whether `decide` is called at every turn, even with unchanged facts, because it keeps state or reads the time.
     fn always_ticks(&self) -> bool {

@@ -3,12 +3,14 @@
 
 use muss_protocol::{
     Command, Touched, Vec2,
+    body::BodySpec,
     geometry::{direction, heading, right_of, wrap},
 };
 
 use super::levers::{Motion, top_speed};
 use crate::{
     behaviour::{BodyAdapter, Intent},
+    decision::Goal,
     knowledge::Knowledge,
     navigation::Navigator,
 };
@@ -24,14 +26,19 @@ const ESCAPE_SECONDS: f32 = 2.0;
 /// It fires when the turret is within the angle that it surely turns in one tick, at this many degrees a second.
 const AIMING_RATE: f32 = 90.0;
 
-#[derive(Default)]
 pub(super) struct TracksAdapter {
+    has_eyes: bool,
     pushing_since: Option<f32>,
     /// The way out of a place where it was stuck, and until when to follow it.
     escape: Option<(Vec2, f32)>,
 }
 
 impl BodyAdapter for TracksAdapter {
+    /// Released matches play this way: for the older goals, a blind body takes a walker's commands as its levers.
+    fn serves(&self, goal: Goal) -> bool {
+        self.has_eyes || matches!(goal, Goal::Follow(_) | Goal::Guard(_) | Goal::Face(_))
+    }
+
     fn view_heading(&self, knowledge: &Knowledge) -> f32 {
         knowledge.instruments.as_ref().map_or(knowledge.facing, |instruments| instruments.turret)
     }
@@ -52,6 +59,10 @@ impl BodyAdapter for TracksAdapter {
 }
 
 impl TracksAdapter {
+    pub(super) fn new(body: &BodySpec) -> Self {
+        Self { has_eyes: body.senses.sight, pushing_since: None, escape: None }
+    }
+
     /// The `wanted` motion, or else a way out of a place where the body is stuck.
     fn unless_stuck(&mut self, wanted: Motion, knowledge: &Knowledge) -> Motion {
         let now = knowledge.now;
@@ -72,6 +83,9 @@ impl TracksAdapter {
 }
 
 fn wanted_motion(intent: &Intent, navigator: &Navigator, knowledge: &Knowledge) -> Motion {
+    if intent.turns_body {
+        return Motion { way: intent.look.map(direction), ..Motion::default() };
+    }
     let Some(way) = intent.movement.try_normalize() else { return Motion::default() };
     let speed = intent.movement.length() * top_speed(knowledge);
     let Some(waypoint) = navigator.path().next() else {

@@ -33,10 +33,10 @@ pub(crate) fn map_kind(body: &BodySpec) -> MapKind {
     }
 }
 
-/// Only a body on tracks that has eyes gets an adapter. A blind one takes a walker's commands as its levers.
+/// Only a body on tracks gets an adapter.
 pub(crate) fn adapter_for(body: &BodySpec) -> Option<Box<dyn BodyAdapter>> {
-    match map_kind(body) {
-        MapKind::Driving(_) => Some(Box::new(TracksAdapter::default())),
-        MapKind::Walking | MapKind::Blank => None,
+    match body.locomotion {
+        Locomotion::Tracks => Some(Box::new(TracksAdapter::new(body))),
+        Locomotion::Legs => None,
     }
 }

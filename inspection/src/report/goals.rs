@@ -15,7 +15,7 @@ const ROW_HEIGHT: f32 = 19.0;
 const FACT_COLUMNS: usize = 700;
 const MAX_IN_LEGEND: usize = 40;
 /// Attacks have warm colours, searches cool ones, and survival green ones.
-const COLOURS: [(&str, &str); 13] = [
+const COLOURS: [(&str, &str); 16] = [
     ("attack-near", "#8e1b12"),
     ("attack-far", "#e0432f"),
     ("attack-cover", "#f29a4a"),
@@ -28,6 +28,9 @@ const COLOURS: [(&str, &str); 13] = [
     ("seek-cover", "#1b6b62"),
     ("go-to", "#d9a6d4"),
     ("patrol", "#a58a6a"),
+    ("follow", "#5fc4d0"),
+    ("guard", "#6b5238"),
+    ("face", "#8a929b"),
     ("hold", "#c3c8ce"),
 ];
 

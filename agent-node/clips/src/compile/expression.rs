@@ -142,6 +142,7 @@ impl Compiler {
         };
         self.program.asserts_any_fact |= matches!(name, "assert-string" | "str-assert");
         self.program.uses_lasting_state |= matches!(name, "random" | "gensym" | "gensym*" | "funcall" | "sort");
+        self.program.calls_host |= matches!(callee, Callee::Host(_));
         Ok(Operation::Apply(callee, arguments))
     }
 
@@ -152,14 +153,18 @@ impl Compiler {
         if let Some(index) = self.find(Kind::Function, name) {
             return Ok(Callee::Function(index));
         }
+        if let Some(function) = self.host_functions.iter().find(|function| function.name == name) {
+            return Ok(Callee::Host(function));
+        }
         if let Some(builtin) = functions::find_by_old_name(name) {
             return Ok(Callee::Builtin(builtin));
         }
         if let Some(fault) = refusal(name) {
             return Err(fault);
         }
-        let built_in: Vec<_> =
+        let mut built_in: Vec<_> =
             functions::all().map(|builtin| builtin.name).chain(SPECIAL_FORMS.map(|form| form.0)).collect();
+        built_in.extend(self.host_functions.iter().map(|function| function.name));
         Err(self.unknown(Kind::Function, name, &built_in))
     }
 

@@ -20,6 +20,7 @@ mod template;
 
 use crate::engine::LoadEvaluator;
 use crate::error::{Error, Fault};
+use crate::host::HostFunction;
 use crate::program::expression::{Contents, Expr, NewFact, Operation};
 use crate::program::{Program, Relation, Source, Strategy};
 use crate::syntax::{self, Form};
@@ -37,6 +38,8 @@ struct Compiler {
     module: usize,
     names: Namespaces,
     prelude: BTreeMap<Text, Relation>,
+    /// Those that the file does not replace.
+    host_functions: Vec<&'static HostFunction>,
     /// A template of the prelude that the file turned out to use as an ordered relation.
     used_as_ordered: Option<Text>,
     /// The assertions of each `deffacts`, with their module.
@@ -55,8 +58,17 @@ impl Program {
     /// `prelude` holds the host's deftemplates, which every module sees. The file overrides one of them by defining a
     /// template of the same name, or by using that name for an ordered fact.
     pub fn compile(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
+        Program::compile_for_host(source, prelude, &[])
+    }
+
+    /// Like [`compile`](Program::compile), for a file that may also call these functions.
+    pub fn compile_for_host(
+        source: Source,
+        prelude: Option<Source>,
+        functions: &'static [HostFunction],
+    ) -> Result<Program, Error> {
         let mut typos = syntax::typos::find(source.text).map(|fault| fault.in_file(source.name));
-        match compile_forms(source, prelude) {
+        match compile_forms(source, prelude, functions) {
             Ok(mut program) => {
                 program.load_warnings.extend(typos);
                 Ok(program)
@@ -72,16 +84,22 @@ impl Program {
     }
 }
 
-fn compile_forms(source: Source, prelude: Option<Source>) -> Result<Program, Error> {
+fn compile_forms(
+    source: Source,
+    prelude: Option<Source>,
+    functions: &'static [HostFunction],
+) -> Result<Program, Error> {
     let prelude = prelude.unwrap_or(Source { name: "", text: "" });
     let prelude_forms = syntax::read(prelude.text).map_err(|fault| fault.in_file(prelude.name))?;
     let forms = syntax::read(source.text).map_err(|fault| fault.in_file(source.name))?;
-    let mut own_names = redefinitions::template_names(&forms);
+    let mut own_names = redefinitions::names(&forms, "deftemplate");
+    let own_functions = redefinitions::names(&forms, "deffunction");
     // `(name)` fits both a prelude's template and an ordered fact, so a later use may show that the template does not
     // apply. Then the file is compiled again without that template.
     loop {
         let mut compiler = Compiler::default();
         compiler.program.file = source.name.to_owned();
+        compiler.host_functions.extend(functions.iter().filter(|host| !own_functions.contains(&host.name.into())));
         compiler.add_module("MAIN");
         compiler.load_prelude(&prelude_forms, &own_names).map_err(|fault| fault.in_file(prelude.name))?;
         let outcome = compiler.load(&forms);

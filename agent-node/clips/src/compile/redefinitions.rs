@@ -11,8 +11,9 @@ fn title(form: &Form) -> Option<(&str, &str)> {
     Some((keyword, items.first()?.symbol()?))
 }
 
-pub(super) fn template_names(forms: &[Form]) -> BTreeSet<Text> {
-    let names = forms.iter().filter_map(title).filter(|&(keyword, _)| keyword == "deftemplate");
+/// The names of the constructs of one kind, such as `deftemplate`.
+pub(super) fn names(forms: &[Form], kind: &str) -> BTreeSet<Text> {
+    let names = forms.iter().filter_map(title).filter(|&(keyword, _)| keyword == kind);
     names.map(|(_, name)| name.split_once("::").map_or(name, |(_, plain)| plain).into()).collect()
 }
 

@@ -5,6 +5,7 @@ use super::machine::{Machine, check_value_size};
 use super::stateful;
 use crate::error::Fault;
 use crate::functions::{self, Builtin, Code};
+use crate::host::HostFunction;
 use crate::limits::MAX_ARGUMENT_BYTES;
 use crate::program::Function;
 use crate::program::arity::check_arity;
@@ -94,7 +95,19 @@ impl Machine<'_> {
         match callee {
             Callee::Builtin(builtin) => self.invoke_builtin(builtin, arguments),
             Callee::Function(index) => self.invoke_function(&self.program.functions[index], arguments),
+            Callee::Host(function) => self.invoke_host(function, arguments),
         }
+    }
+
+    #[inline(never)]
+    fn invoke_host(&mut self, function: &HostFunction, arguments: &[Value]) -> Result<Value, Fault> {
+        let answer = match self.host {
+            Some(host) => host.call(function.name, arguments),
+            None => Err(function.without_host.into()),
+        };
+        let (value, steps) = answer.map_err(|message| format!("{}: {message}", function.name))?;
+        self.spend(steps.try_into().unwrap_or(usize::MAX))?;
+        self.charge_for_value(value)
     }
 
     fn invoke_builtin(&mut self, builtin: &Builtin, arguments: &[Value]) -> Result<Value, Fault> {

@@ -4,6 +4,7 @@ use super::slab::{Id, NONE};
 use super::state::State;
 use super::support::Justification;
 use crate::error::Fault;
+use crate::host::Host;
 use crate::limits::{BYTES_PER_STEP, MAX_LOAD_STEPS, MAX_MATCHES, MAX_STORED_BYTES, MAX_VALUE_BYTES};
 use crate::program::Program;
 use crate::program::expression::Expr;
@@ -14,6 +15,7 @@ use crate::value::Value;
 pub(super) struct Machine<'a> {
     pub(super) program: &'a Program,
     pub(super) state: &'a mut State,
+    pub(super) host: Option<&'a dyn Host>,
     /// The partial match and the entry whose variables expressions read.
     pub(super) token: Id,
     pub(super) entry: Id,
@@ -35,6 +37,7 @@ impl<'a> Machine<'a> {
         Machine {
             program,
             state,
+            host: None,
             token: NONE,
             entry: NONE,
             frame: 0,

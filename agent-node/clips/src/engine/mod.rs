@@ -19,6 +19,7 @@ mod stateful;
 mod support;
 
 use crate::error::{Error, Fault};
+use crate::host::Host;
 use crate::program::fact_syntax::constant_fact;
 use crate::program::{Program, Relation};
 use crate::value::Value;
@@ -71,6 +72,22 @@ impl Engine {
         self.with_machine(|machine| machine.run())
     }
 
+    /// Resets, asserts the facts and runs, with a host to answer calls of its functions throughout.
+    pub fn run_afresh<'f>(
+        &mut self,
+        steps: u64,
+        facts: impl Iterator<Item = (Relation, &'f [Value])>,
+        host: Option<&dyn Host>,
+    ) -> Result<(), Error> {
+        self.failure = None;
+        self.state.clear(&self.program, steps);
+        self.with_host(host, |machine| machine.start())?;
+        for (relation, values) in facts {
+            self.with_host(host, |machine| machine.assert_values(relation, values))?;
+        }
+        self.with_host(host, |machine| machine.run())
+    }
+
     /// The live facts of a relation, oldest first: their fields, or their slots in order.
     pub fn facts(&self, relation: Relation) -> impl Iterator<Item = &[Value]> {
         self.state.facts_of(relation).map(|fact| &self.state.facts[fact].values[..])
@@ -105,8 +122,16 @@ impl Engine {
     }
 
     fn with_machine(&mut self, work: impl FnOnce(&mut Machine) -> Result<(), Fault>) -> Result<(), Error> {
+        self.with_host(None, work)
+    }
+
+    fn with_host(
+        &mut self,
+        host: Option<&dyn Host>,
+        work: impl FnOnce(&mut Machine) -> Result<(), Fault>,
+    ) -> Result<(), Error> {
         if self.failure.is_none()
-            && let Err(fault) = work(&mut Machine::new(&self.program, &mut self.state))
+            && let Err(fault) = work(&mut Machine { host, ..Machine::new(&self.program, &mut self.state) })
         {
             self.failure = Some(Box::new(fault.in_file(&self.program.file)));
         }

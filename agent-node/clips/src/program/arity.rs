@@ -9,6 +9,7 @@ use crate::functions::ANY;
 pub(crate) fn check_arity(program: &Program, callee: Callee, count: usize) -> Result<(), Fault> {
     let (min_arguments, max_arguments) = match callee {
         Callee::Builtin(builtin) => (builtin.min_arguments, builtin.max_arguments),
+        Callee::Host(function) => (function.arguments, function.arguments),
         Callee::Function(index) => {
             let function = &program.functions[index];
             (function.parameters, if function.variadic { ANY } else { function.parameters })
@@ -25,6 +26,7 @@ pub(crate) fn check_arity(program: &Program, callee: Callee, count: usize) -> Re
 fn wrong_arity(program: &Program, callee: Callee, min_arguments: usize, max_arguments: usize, count: usize) -> Fault {
     let name = match callee {
         Callee::Builtin(builtin) => builtin.name,
+        Callee::Host(function) => function.name,
         Callee::Function(index) => &program.functions[index].name,
     };
     let wanted = match max_arguments {

@@ -3,6 +3,7 @@
 use super::Relation;
 use super::network::{FieldRef, Place};
 use crate::functions::Builtin;
+use crate::host::HostFunction;
 use crate::text::Text;
 use crate::value::Value;
 use std::hash::{Hash, Hasher};
@@ -101,6 +102,7 @@ pub(crate) enum Operation {
 pub(crate) enum Callee {
     Builtin(&'static Builtin),
     Function(usize),
+    Host(&'static HostFunction),
 }
 
 /// An expression, and how many variables it needs.

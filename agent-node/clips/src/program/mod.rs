@@ -52,6 +52,7 @@ pub struct Program {
     pub(crate) asserts_any_fact: bool,
     /// The file may use the random generator or `gensym`'s counter, which a reset does not restore.
     pub(crate) uses_lasting_state: bool,
+    pub(crate) calls_host: bool,
     pub(crate) written_facts: Vec<WrittenFact>,
     pub(crate) load_warnings: Vec<Error>,
 }
@@ -117,10 +118,15 @@ impl Program {
         self.templates.get(relation.0).is_some_and(|template| template.from_prelude)
     }
 
-    /// Whether a run from a reset depends only on its facts. It may not if the file calls `random` or `gensym`, or
-    /// calls functions by name through `funcall` or `sort`.
+    /// Whether a run from a reset depends only on its facts. It may not if the file calls `random`, `gensym` or
+    /// the host, or calls functions by name through `funcall` or `sort`.
     pub fn is_repeatable(&self) -> bool {
-        !self.uses_lasting_state
+        !self.uses_lasting_state && !self.calls_host
+    }
+
+    /// Whether the file has a call of a [`HostFunction`](crate::HostFunction).
+    pub fn calls_host(&self) -> bool {
+        self.calls_host
     }
 
     /// Whether any rule can see the slot's value.

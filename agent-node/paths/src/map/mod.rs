@@ -3,9 +3,11 @@
 mod bake;
 mod cache;
 mod chart;
+mod ground;
 
 use std::sync::Arc;
 
+pub use ground::Ground;
 use muss_protocol::{Level, Solid, Vec2, Vec3, geometry::flat};
 
 use crate::{

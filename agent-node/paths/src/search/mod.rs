@@ -2,11 +2,13 @@
 
 mod ends;
 mod smooth;
+mod whole;
 
 use std::cell::RefCell;
 
 use muss_protocol::{IVec2, Solid, Vec2, Vec3, geometry::lift};
 pub use smooth::LONGEST_SHORT_CUT;
+pub use whole::whole_route;
 
 use self::{ends::Ends, smooth::smooth};
 use crate::{

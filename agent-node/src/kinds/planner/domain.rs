@@ -19,6 +19,13 @@ const MAX_ACTIONS: usize = 128;
 const THOUSANDTHS: f32 = 1000.0;
 const MAX_AMOUNT: f32 = 1e6;
 
+/// One decision's `know`, and the interpreter that calls the file's functions with it.
+#[derive(Clone, Copy)]
+pub(super) struct Know<'a> {
+    pub interpreter: &'a Interpreter,
+    pub table: &'a mlua::Table,
+}
+
 /// A value that is written out, or a function of `know` that gives it at each decision.
 pub(super) enum Property<T> {
     Fixed(T),
@@ -34,10 +41,10 @@ impl<T: Clone> Property<T> {
         }
     }
 
-    pub(super) fn get(&self, interpreter: &Interpreter, know: &mlua::Table) -> Result<T, Diagnostic> {
+    pub(super) fn get(&self, know: Know) -> Result<T, Diagnostic> {
         match self {
             Self::Fixed(value) => Ok(value.clone()),
-            Self::Computed(function, read) => interpreter.ask(function, know, read),
+            Self::Computed(function, read) => know.interpreter.ask(function, know.table, read),
         }
     }
 }

@@ -6,16 +6,17 @@ mod search;
 use std::cmp::Reverse;
 
 use muss_files::Diagnostic;
-use muss_sandbox::{Error, Field, Usage, mlua::Table};
+use muss_sandbox::{Error, Field, Usage};
 
 use self::{
-    domain::{Domain, Property, Source},
+    domain::{Domain, Know, Property, Source},
     search::{Outcome, PricedAction, Search, State},
 };
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{
         Reasoner,
         lua::{Answer, Interpreter, LuaForm, Reader, has_key},
@@ -29,7 +30,9 @@ const WORK_PER_ACTION: u64 = 50;
 
 pub(crate) const FORM: LuaForm = LuaForm {
     matches: |returned| has_key(returned, "goals") || has_key(returned, "actions"),
-    reader: Reader::ForEachAgent(|interpreter, root| Ok(Box::new(Planner::new(interpreter, root)?))),
+    reader: Reader::ForEachAgent(|interpreter, root| {
+        Ok(Box::new(PlannerReasoner { interpreter, planner: Planner::new(root)? }))
+    }),
 };
 
 /// Goals and actions are given by their indices in the domain.
@@ -46,9 +49,13 @@ struct GoalSearch {
     search: Search,
 }
 
+struct PlannerReasoner {
+    interpreter: Interpreter,
+    planner: Planner,
+}
+
 struct Planner {
     domain: Domain,
-    interpreter: Interpreter,
     state: State,
     plan: Option<Plan>,
     search: Option<GoalSearch>,
@@ -59,12 +66,11 @@ struct Planner {
 }
 
 impl Planner {
-    fn new(interpreter: Interpreter, root: &Field) -> Result<Self, Error> {
+    fn new(root: &Field) -> Result<Self, Error> {
         let domain = Domain::read(root)?;
         Ok(Self {
             unreachable_from: vec![None; domain.goals.len()],
             domain,
-            interpreter,
             state: 0,
             plan: None,
             search: None,
@@ -72,12 +78,33 @@ impl Planner {
         })
     }
 
-    fn sense(&self, facts: &Facts, know: &Table) -> Result<State, Diagnostic> {
+    fn decide(&mut self, know: Know, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+        self.state = self.sense(facts, know)?;
+        self.review_plan();
+        self.plan_for(&self.open_goals(know)?, know)?;
+        let mut decision = self.decision_from(&self.domain.always, know, knowledge)?;
+        if let Some(Plan { actions, .. }) = &self.plan {
+            let action = self.decision_from(&self.domain.actions[actions[0]].does, know, knowledge)?;
+            decision.goal = action.goal;
+            decision.sticks = action.sticks;
+            decision.tactics = decision.tactics.with(action.tactics);
+            decision.says.extend(action.says);
+            decision.marks.extend(action.marks);
+            decision.marks.truncate(MAX_PER_DECISION);
+            decision.remembers.extend(action.remembers);
+            decision.forgets.extend(action.forgets);
+            decision.adopts = action.adopts.or(decision.adopts);
+            decision.manners = action.manners.or(decision.manners);
+        }
+        Ok(decision)
+    }
+
+    fn sense(&self, facts: &Facts, know: Know) -> Result<State, Diagnostic> {
         let mut state = 0;
         for (bit, (_, source)) in self.domain.symbols.iter().enumerate() {
             let is_true = match source {
                 Source::Fact(kind) => facts.has(*kind),
-                Source::Sense(sense) => sense.get(&self.interpreter, know)?,
+                Source::Sense(sense) => sense.get(know)?,
                 Source::PlanOnly => false,
             };
             state |= State::from(is_true) << bit;
@@ -86,11 +113,11 @@ impl Planner {
     }
 
     /// The goals that apply and are not met, most urgent first.
-    fn open_goals(&self, know: &Table) -> Result<Vec<usize>, Diagnostic> {
+    fn open_goals(&self, know: Know) -> Result<Vec<usize>, Diagnostic> {
         let mut open = Vec::new();
         for (number, goal) in self.domain.goals.iter().enumerate() {
             if goal.when.holds_in(self.state) && !goal.wants.holds_in(self.state) {
-                open.push((Reverse(goal.priority.get(&self.interpreter, know)?), number));
+                open.push((Reverse(goal.priority.get(know)?), number));
             }
         }
         open.sort_unstable();
@@ -113,7 +140,7 @@ impl Planner {
 
     /// Plans for the most urgent goal that can be reached. While its search is unfinished, a plan for another open goal
     /// is still followed.
-    fn plan_for(&mut self, open: &[usize], know: &Table) -> Result<(), Diagnostic> {
+    fn plan_for(&mut self, open: &[usize], know: Know) -> Result<(), Diagnostic> {
         self.plan.take_if(|plan| !open.contains(&plan.goal));
         let mut unfinished = self.search.take();
         let mut budget = STATES_PER_DECISION;
@@ -149,13 +176,9 @@ impl Planner {
         Ok(())
     }
 
-    fn priced_actions(&self, know: &Table) -> Result<Vec<PricedAction>, Diagnostic> {
+    fn priced_actions(&self, know: Know) -> Result<Vec<PricedAction>, Diagnostic> {
         let priced = |action: &domain::Action| {
-            Ok(PricedAction {
-                needs: action.needs,
-                gives: action.gives,
-                cost: action.cost.get(&self.interpreter, know)?,
-            })
+            Ok(PricedAction { needs: action.needs, gives: action.gives, cost: action.cost.get(know)? })
         };
         self.domain.actions.iter().map(priced).collect()
     }
@@ -163,18 +186,20 @@ impl Planner {
     fn decision_from(
         &self,
         answer: &Property<Answer>,
-        know: &Table,
+        know: Know,
         knowledge: &Knowledge,
     ) -> Result<Decision, Diagnostic> {
-        let decide = |answer: &Answer| self.interpreter.decide(answer, &knowledge.setting.society);
+        let decide = |answer: &Answer| know.interpreter.decide(answer, &knowledge.setting.society);
         match answer {
-            Property::Fixed(answer) => decide(answer).map_err(|error| self.interpreter.locate(error)),
-            Property::Computed(function, read) => self.interpreter.ask(function, know, |result| decide(&read(result)?)),
+            Property::Fixed(answer) => decide(answer).map_err(|error| know.interpreter.locate(error)),
+            Property::Computed(function, read) => {
+                know.interpreter.ask(function, know.table, |result| decide(&read(result)?))
+            }
         }
     }
 }
 
-impl Reasoner for Planner {
+impl Reasoner for PlannerReasoner {
     fn interest(&self) -> &Interest {
         &self.interpreter.interest
     }
@@ -183,31 +208,15 @@ impl Reasoner for Planner {
         true
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
-        let know = self.interpreter.begin(facts, knowledge)?;
-        self.state = self.sense(facts, &know)?;
-        self.review_plan();
-        self.plan_for(&self.open_goals(&know)?, &know)?;
-        let mut decision = self.decision_from(&self.domain.always, &know, knowledge)?;
-        if let Some(Plan { actions, .. }) = &self.plan {
-            let action = self.decision_from(&self.domain.actions[actions[0]].does, &know, knowledge)?;
-            decision.goal = action.goal;
-            decision.sticks = action.sticks;
-            decision.tactics = decision.tactics.with(action.tactics);
-            decision.says.extend(action.says);
-            decision.marks.extend(action.marks);
-            decision.marks.truncate(MAX_PER_DECISION);
-            decision.remembers.extend(action.remembers);
-            decision.forgets.extend(action.forgets);
-            decision.adopts = action.adopts.or(decision.adopts);
-            decision.manners = action.manners.or(decision.manners);
-        }
-        Ok(decision)
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge, map: &Navigator) -> Result<Decision, Diagnostic> {
+        let Self { interpreter, planner } = self;
+        interpreter
+            .with_know(facts, knowledge, map, |table| planner.decide(Know { interpreter, table }, facts, knowledge))
     }
 
     fn usage(&self) -> Usage {
         let usage = self.interpreter.usage();
-        let actions_tried = u64::from(self.states_expanded) * self.domain.actions.len() as u64;
+        let actions_tried = u64::from(self.planner.states_expanded) * self.planner.domain.actions.len() as u64;
         Usage { work: usage.work.saturating_add(actions_tried * WORK_PER_ACTION), ..usage }
     }
 
@@ -216,14 +225,14 @@ impl Reasoner for Planner {
     }
 
     fn explain(&self) -> Vec<String> {
-        let Domain { symbols, goals, actions, .. } = &self.domain;
-        let holding = symbols.iter().enumerate().filter(|(bit, _)| self.state >> bit & 1 == 1);
+        let Domain { symbols, goals, actions, .. } = &self.planner.domain;
+        let holding = symbols.iter().enumerate().filter(|(bit, _)| self.planner.state >> bit & 1 == 1);
         let names: Vec<_> = holding.map(|(_, (name, _))| name.as_str()).collect();
         let mut lines = vec![format!("state: {}", names.join(" "))];
-        if let Some(search) = &self.search {
+        if let Some(search) = &self.planner.search {
             lines.push(format!("planning: {}", goals[search.goal].name));
         }
-        if let Some(Plan { goal, actions: steps }) = &self.plan {
+        if let Some(Plan { goal, actions: steps }) = &self.planner.plan {
             lines.push(format!("goal: {}", goals[*goal].name));
             let shown = steps.iter().zip(1..=MAX_PER_DECISION);
             lines.extend(shown.map(|(&step, number)| format!("{number}. {}", actions[step].name)));

@@ -6,16 +6,20 @@ use muss_protocol::{
 };
 
 use super::{
-    blackboard::Input,
+    blackboard::{Input, Key},
     node::{Leaf, Status},
     query::compare,
     tick::Tick,
 };
 use crate::{
     decision::{Content, Goal, OwnMessage, Repeat, Utterance, read_sticks},
+    navigation::{Question, Reply, steps_for},
     reasoner::phrase,
     terms,
 };
+
+/// As many as a Lua brain has for a whole decision.
+const MAX_QUESTION_STEPS: u64 = 100_000;
 
 impl Tick<'_> {
     /// `None` if a port has no value, or if the words make no sense, which also sets the fault.
@@ -27,6 +31,10 @@ impl Tick<'_> {
             Leaf::Is(condition) => return Some(condition.holds(self.facts).into()),
             Leaf::Compare(left, orderings, right) => {
                 return Some(orderings.contains(&compare(blackboard.get(left)?, blackboard.get(right)?)?).into());
+            }
+            Leaf::Ask { form, numbers, output } => {
+                let numbers: Option<Vec<_>> = numbers.iter().map(|input| blackboard.get(input)?.as_number()).collect();
+                return self.ask(form.with(&numbers?)?, *output, line);
             }
             Leaf::Pursue(words) => {
                 let goal = self.or_fault(Goal::parse(&blackboard.words(words)?, society), line)?;
@@ -89,6 +97,36 @@ impl Tick<'_> {
             Leaf::SoftRequest(request) => self.state.requests.ask(request, None, blackboard)?,
         }
         Some(Status::Success)
+    }
+
+    /// An outcome from before the node started is of some earlier attempt, and so does not count.
+    pub(super) fn attempt(&mut self, words: &[Input], line: usize, is_starting: bool) -> Option<Status> {
+        let parsed = Goal::parse(&self.state.blackboard.words(words)?, &self.knowledge.setting.society);
+        let goal = self.or_fault(parsed, line)?;
+        Some(match self.knowledge.outcome {
+            Some(outcome) if !is_starting && outcome.goal == goal && outcome.has_ended() => {
+                outcome.status.why().is_none().into()
+            }
+            _ => self.pursue(goal),
+        })
+    }
+
+    fn ask(&mut self, question: Question, output: Option<Key>, line: usize) -> Option<Status> {
+        if steps_for(self.question_work) > MAX_QUESTION_STEPS {
+            let reason = format!("the questions to the map in one tick cost more than {MAX_QUESTION_STEPS} steps");
+            return self.or_fault(Err(reason), line);
+        }
+        let (reply, work) = self.map.answer(question, self.knowledge);
+        self.question_work += work;
+        Some(match reply {
+            Reply::Truth(holds) => holds.into(),
+            Reply::Length(metres) => {
+                if let Some(key) = output {
+                    self.state.blackboard.set(key, metres.map(|metres| phrase::number(metres.into())));
+                }
+                metres.is_some().into()
+            }
+        })
     }
 
     /// Records the first error as the fault.

@@ -27,6 +27,7 @@ use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{CompiledBrain, Reasoner, with_typo_advice},
 };
 
@@ -54,15 +55,15 @@ impl CompiledBrain for TreeFile {
             tactics: Default::default(),
             requests: Default::default(),
         };
-        Box::new(TreeReasoner { file: self, state, nodes_ticked: 0 })
+        Box::new(TreeReasoner { file: self, state, work: 0 })
     }
 }
 
 struct TreeReasoner {
     file: Arc<TreeFile>,
     state: TreeState,
-    /// In the last decision.
-    nodes_ticked: u64,
+    /// Of the last decision.
+    work: u64,
 }
 
 impl Reasoner for TreeReasoner {
@@ -74,18 +75,27 @@ impl Reasoner for TreeReasoner {
         true
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge, map: &Navigator) -> Result<Decision, Diagnostic> {
         let nodes = &self.file.tree.nodes;
         let state = &mut self.state;
         state.requests.expire(knowledge.now);
         for message in knowledge.inbox.current() {
             state.requests.receive(message, &knowledge.member().name, knowledge.now);
         }
-        let mut tick =
-            Tick { nodes, state, facts, knowledge, decision: Decision::default(), fault: None, nodes_ticked: 0 };
+        let mut tick = Tick {
+            nodes,
+            state,
+            facts,
+            knowledge,
+            map,
+            decision: Decision::default(),
+            fault: None,
+            nodes_ticked: 0,
+            question_work: 0,
+        };
         tick.tick(nodes.len() - 1);
-        let Tick { mut decision, fault, nodes_ticked, .. } = tick;
-        self.nodes_ticked = nodes_ticked;
+        let Tick { mut decision, fault, nodes_ticked, question_work, .. } = tick;
+        self.work = nodes_ticked * WORK_PER_NODE + question_work;
         if let Some((line, reason)) = fault {
             return Err(Diagnostic::new(&self.file.name, Span::Line(line), reason));
         }
@@ -95,7 +105,7 @@ impl Reasoner for TreeReasoner {
     }
 
     fn usage(&self) -> Usage {
-        Usage { work: self.nodes_ticked * WORK_PER_NODE, ..Usage::default() }
+        Usage { work: self.work, ..Usage::default() }
     }
 
     /// The running nodes, from the root down.

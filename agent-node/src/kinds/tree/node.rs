@@ -9,6 +9,7 @@ use super::{
 use crate::{
     decision::{Conclusion, Tactics},
     facts::{FactKind, Facts},
+    navigation::QuestionForm,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,6 +78,8 @@ pub(super) enum NodeKind {
         quorum: usize,
     },
     Handler(Handler),
+    /// Pursues a goal until its outcome has ended.
+    Attempt(Vec<Input>),
     Leaf(Leaf),
 }
 
@@ -88,6 +91,12 @@ pub(super) enum Leaf {
     Read {
         query: Query,
         output: Option<(Place, Key)>,
+    },
+    /// A question to the map. A length goes to the output, if there is one.
+    Ask {
+        form: &'static QuestionForm,
+        numbers: Vec<Input>,
+        output: Option<Key>,
     },
     Pursue(Vec<Input>),
     GoTo {

@@ -17,6 +17,7 @@ use super::{
 use crate::{
     decision::{Conclusion, Decision, Goal, STICKS, Tactics, Utterance, read_sticks},
     facts::{ALL_SLOTS, FactKind, Interest, Shape},
+    navigation::{CAN_SEE, CAN_STAND, PATH_LENGTH, QuestionForm},
     reasoner::phrase,
     terms,
 };
@@ -70,6 +71,10 @@ impl<'a> Ports<'a> {
                 NodeKind::HardRequest { request: self.request()?, quorum: self.count("quorum", "1", MAX_QUORUM)? }
             }
             "RequestHandler" => NodeKind::Handler(self.handler()?),
+            "Attempt" => {
+                self.interest[FactKind::Outcome] = Some(ALL_SLOTS);
+                NodeKind::Attempt(self.phrase("goal", Goal::check)?)
+            }
             _ => NodeKind::Leaf(self.leaf(model)?),
         })
     }
@@ -81,6 +86,9 @@ impl<'a> Ports<'a> {
             "Is" => Leaf::Is(self.condition(self.text("facts", None)?)?),
             "Compare" => Leaf::Compare(self.input("left", None)?, self.comparison()?, self.input("right", None)?),
             "Read" => self.read()?,
+            "CanStand" => self.question(&CAN_STAND)?,
+            "CanSee" => self.question(&CAN_SEE)?,
+            "PathLength" => self.question(&PATH_LENGTH)?,
             "Pursue" => Leaf::Pursue(self.phrase("goal", Goal::check)?),
             "Say" => Leaf::Say(self.phrase("words", Utterance::check)?),
             "Send" => self.send()?,
@@ -198,6 +206,11 @@ impl<'a> Ports<'a> {
         }
         self.interest[kind] = Some(ALL_SLOTS);
         Ok(Leaf::Read { query: Query { kind, conditions }, output })
+    }
+
+    fn question(&mut self, form: &'static QuestionForm) -> Result<Leaf, Diagnostic> {
+        let numbers = form.numbers.iter().map(|port| self.number(port, None)).collect::<Result<_, _>>()?;
+        Ok(Leaf::Ask { form, numbers, output: self.output("output").ok() })
     }
 
     fn send(&mut self) -> Result<Leaf, Diagnostic> {

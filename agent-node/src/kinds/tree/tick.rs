@@ -12,6 +12,7 @@ use crate::{
     decision::{Decision, Tactics},
     facts::Facts,
     knowledge::Knowledge,
+    navigation::Navigator,
 };
 
 /// The state of one node in one agent's tree.
@@ -38,10 +39,12 @@ pub(super) struct Tick<'a> {
     pub state: &'a mut TreeState,
     pub facts: &'a Facts,
     pub knowledge: &'a Knowledge,
+    pub map: &'a Navigator,
     pub decision: Decision,
     /// The first line whose words made no sense, and why.
     pub fault: Option<(usize, String)>,
     pub nodes_ticked: u64,
+    pub question_work: u64,
 }
 
 impl Tick<'_> {
@@ -83,6 +86,7 @@ impl Tick<'_> {
         let Node { kind, children, line, .. } = &self.nodes[index];
         Some(match kind {
             NodeKind::Leaf(leaf) => self.leaf(leaf, *line)?,
+            NodeKind::Attempt(words) => self.attempt(words, *line, is_starting)?,
             &NodeKind::Chain { continues_on, resume } => self.chain(index, continues_on, resume),
             &NodeKind::Parallel { successes, failures } => self.parallel(children, successes, failures),
             &NodeKind::Choice { is_reactive } => self.choose(index, is_reactive),

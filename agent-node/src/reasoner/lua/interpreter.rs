@@ -9,11 +9,12 @@ use muss_sandbox::{
     mlua::{self, Function, Lua, StdLib, Table, Thread, Value},
 };
 
-use super::{answer::Answer, view::view};
+use super::{answer::Answer, questions::Questions, view::view};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
 };
 
 /// The limit on steps is for one decision, and is hundreds of times what the starter brains need.
@@ -30,6 +31,7 @@ pub(crate) struct Interpreter {
     thread: Thread,
     /// Luau's `debug.info`, which the brain does not get.
     debug_info: Function,
+    questions: Questions,
     /// The most that the next decision may use, if that is less than its limits.
     pub cap: Usage,
 }
@@ -41,19 +43,33 @@ impl Interpreter {
             let sandbox = Sandbox::new(&brain.name, seed, LIMITS)?;
             sandbox.allow_require(|_| Err("a brain is one file, and cannot require another".into()))?;
             let (thread, debug_info) = thread_and_debug_info(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
+            let questions = Questions::new(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let returned = sandbox.run(&brain.source)?;
             let mut interest = Interest::of_know();
             interest.reads_long_roster = ["roster", "require"].iter().any(|word| brain.source.contains(word));
-            Ok((Self { brain: brain.clone(), interest, sandbox, thread, debug_info, cap: Usage::UNLIMITED }, returned))
+            Ok((
+                Self { brain: brain.clone(), interest, sandbox, thread, debug_info, questions, cap: Usage::UNLIMITED },
+                returned,
+            ))
         };
         start().map_err(|error: Error| error.into_diagnostic(&brain.name))
     }
 
-    /// Gives the table of what the agent knows, and starts counting a decision's steps.
-    pub(crate) fn begin(&self, facts: &Facts, knowledge: &Knowledge) -> Result<Table, Diagnostic> {
-        let know = view(self.sandbox.lua(), facts, knowledge);
-        self.sandbox.refill_up_to(self.cap);
-        know.map_err(|error| locate(&self.brain, self.sandbox.explain(&error), Some(1)))
+    /// Makes one decision, whose steps are counted afresh. `decide` gets the table of what the agent knows.
+    pub(crate) fn with_know(
+        &self,
+        facts: &Facts,
+        knowledge: &Knowledge,
+        map: &Navigator,
+        decide: impl FnOnce(&Table) -> Result<Decision, Diagnostic>,
+    ) -> Result<Decision, Diagnostic> {
+        let decided = view(self.sandbox.lua(), facts, knowledge).and_then(|know| {
+            self.questions.lend(&self.sandbox, &know, (map, knowledge), || {
+                self.sandbox.refill_up_to(self.cap);
+                decide(&know)
+            })
+        });
+        decided.map_err(|error| self.locate(self.sandbox.explain(&error)))?
     }
 
     pub(crate) fn usage(&self) -> Usage {

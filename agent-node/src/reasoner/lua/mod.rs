@@ -3,6 +3,7 @@
 mod answer;
 mod interpreter;
 mod message;
+mod questions;
 mod view;
 mod words;
 
@@ -19,6 +20,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest, NO_INTEREST, lua_annotations},
     knowledge::Knowledge,
+    navigation::Navigator,
 };
 
 pub(crate) const KIND: &str = "lua";
@@ -137,7 +139,7 @@ impl Reasoner for FailedToStart {
         &NO_INTEREST
     }
 
-    fn decide(&mut self, _: &Facts, _: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, _: &Facts, _: &Knowledge, _: &Navigator) -> Result<Decision, Diagnostic> {
         Err(self.0.clone())
     }
 }

@@ -6,7 +6,7 @@ use muss_clips::{Engine, Program, Relation, Source, Value, WrittenFact};
 use muss_files::{Diagnostic, Format, Span, version_in_comment};
 use muss_protocol::{AgentId, Brain};
 
-use super::cache::DecisionCache;
+use super::{cache::DecisionCache, questions::FUNCTIONS};
 use crate::{
     decision::{Conclusion, Decision, Goal, MAX_PER_DECISION, STICKS, Utterance, read_sticks},
     facts::{EXISTENCE_ONLY, FactKind, FactSpec, Facts, Interest, NEWEST_VERSION, NO_INTEREST, Slot},
@@ -137,7 +137,9 @@ fn slots_read(program: &Program, relation: Relation, slots: usize) -> u32 {
 
 fn compile_as(brain: &Brain, version: u32) -> Result<Program, Diagnostic> {
     let prelude = Source { name: "muss's templates", text: &templates(version) };
-    Program::compile(Source { name: &brain.name, text: &brain.source }, Some(prelude)).map_err(diagnostic)
+    let functions = if version > 1 { &FUNCTIONS[..] } else { &[] };
+    Program::compile_for_host(Source { name: &brain.name, text: &brain.source }, Some(prelude), functions)
+        .map_err(diagnostic)
 }
 
 /// The `deftemplate`s that a rule file of this version is compiled with.

@@ -2,12 +2,13 @@
 
 mod book;
 mod cache;
+mod questions;
 mod think;
 mod warnings;
 
 use std::{cell::Cell, sync::Arc};
 
-use muss_clips::Engine;
+use muss_clips::{Engine, Host};
 use muss_files::{Diagnostic, printable};
 use muss_protocol::Brain;
 use muss_sandbox::{PRINT_TARGET, Usage};
@@ -16,12 +17,14 @@ pub use think::{Thought, think_once};
 use self::{
     book::{RuleBook, diagnostic},
     cache::CachedDecision,
+    questions::MapHost,
 };
 use super::{CompiledBrain, Reasoner};
 use crate::{
     decision::{Decision, MAX_PER_DECISION},
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    navigation::Navigator,
 };
 
 pub(crate) const KIND: &str = "clips";
@@ -43,7 +46,7 @@ impl CompiledBrain for RuleBook {
             engine: None,
             cache_key: Vec::new(),
             cached: None,
-            steps: 0,
+            work: 0,
             prints: 0,
         })
     }
@@ -63,7 +66,7 @@ struct RuleReasoner {
     /// The cache's entry for the last decision, if it has one.
     cached: Option<Arc<CachedDecision>>,
     /// Of the last decision. One that may be in the cache counts none, because the cache depends on earlier matches.
-    steps: u64,
+    work: u64,
     prints: u32,
 }
 
@@ -72,23 +75,29 @@ impl Reasoner for RuleReasoner {
         &self.book.interest
     }
 
+    /// What the map answers may change while the facts do not.
+    fn always_ticks(&self) -> bool {
+        self.book.program.calls_host()
+    }
+
     fn would_repeat_decision(&mut self, facts: &Facts) -> bool {
         let Self { book, cache_key, cached: Some(last), .. } = self else { return false };
         book.program.cache_key(book.inputs(facts), cache_key).is_some() && *cache_key == last.key
     }
 
-    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, facts: &Facts, knowledge: &Knowledge, map: &Navigator) -> Result<Decision, Diagnostic> {
         let Self { book, cache_key, .. } = self;
         let cache = book.cache.as_ref().filter(|_| book.program.cache_key(book.inputs(facts), cache_key).is_some());
         self.cached = cache.and_then(|cache| cache.get(cache_key));
-        self.steps = 0;
+        self.work = 0;
         if let Some(cached) = &self.cached {
             return Ok(cached.decision.clone());
         }
         let engine = self.engine.get_or_insert_with(|| Box::new(Engine::new(book.program.clone(), self.seed)));
-        run(engine, book, facts).map_err(diagnostic)?;
+        let host = MapHost { map, knowledge, work: Cell::new(0) };
+        run(engine, book, facts, Some(&host)).map_err(diagnostic)?;
         if cache.is_none() {
-            self.steps = STEPS_PER_DECISION - engine.steps_left();
+            self.work = (STEPS_PER_DECISION - engine.steps_left()) * WORK_PER_STEP + host.work.get();
         }
         let printed = engine.take_printed();
         if !printed.is_empty() && self.prints < MAX_PRINTS {
@@ -123,11 +132,11 @@ impl Reasoner for RuleReasoner {
         }
         let mut engine = Engine::new(book.program.clone(), self.seed);
         let find = |name: &str| knowledge.setting.society.agent_named(name);
-        Some(run(&mut engine, book, facts).map_err(diagnostic).and_then(|()| book.read_decision(&engine, &find)))
+        Some(run(&mut engine, book, facts, None).map_err(diagnostic).and_then(|()| book.read_decision(&engine, &find)))
     }
 
     fn usage(&self) -> Usage {
-        Usage { work: self.steps * WORK_PER_STEP, ..Usage::default() }
+        Usage { work: self.work, ..Usage::default() }
     }
 
     fn explain(&self) -> Vec<String> {
@@ -139,12 +148,8 @@ impl Reasoner for RuleReasoner {
     }
 }
 
-fn run(engine: &mut Engine, book: &RuleBook, facts: &Facts) -> Result<(), muss_clips::Error> {
-    engine.reset(STEPS_PER_DECISION)?;
-    for (relation, values) in book.inputs(facts) {
-        engine.assert(relation, values)?;
-    }
-    engine.run()
+fn run(engine: &mut Engine, book: &RuleBook, facts: &Facts, host: Option<&dyn Host>) -> Result<(), muss_clips::Error> {
+    engine.run_afresh(STEPS_PER_DECISION, book.inputs(facts), host)
 }
 
 fn fired(engine: &Engine) -> Vec<String> {

@@ -15,6 +15,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest, NO_INTEREST},
     knowledge::Knowledge,
+    navigation::Navigator,
     reasoner::{
         CompiledBrain, Reasoner,
         lua::{LuaForm, Reader, has_key},
@@ -93,7 +94,7 @@ impl Reasoner for MatrixReasoner {
         true
     }
 
-    fn decide(&mut self, _: &Facts, knowledge: &Knowledge) -> Result<Decision, Diagnostic> {
+    fn decide(&mut self, _: &Facts, knowledge: &Knowledge, _: &Navigator) -> Result<Decision, Diagnostic> {
         let Self { matrix, driver, chosen } = self;
         let own = matrix.rows.iter().find(|(kind, _)| *kind == knowledge.member().body);
         let (Some((_, rows)), Some(instruments)) = (own, &knowledge.instruments) else {
