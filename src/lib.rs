@@ -22,8 +22,8 @@
 //! ```
 
 pub use muss_laboratory::{
-    Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Progress, Reasoner, Silent, Turn, batch, catalogue,
-    evolution, tournament,
+    Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Programs, Progress, Reasoner, Silent, Turn, batch,
+    catalogue, evolution, tournament,
 };
 pub use muss_protocol::{
     AgentId, Command, Percept, Sighting, Thing, geometry, kqml,

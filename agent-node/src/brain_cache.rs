@@ -40,7 +40,10 @@ impl BrainCache {
         let shapes = Arc::default();
         let mut minds = Vec::with_capacity(briefing.seats.len());
         for seat in &briefing.seats {
-            let brain = self.compile(&seat.brain)?;
+            let brain = match &seat.program {
+                Some(program) => kinds::load_with(&seat.brain, Some(program))?,
+                None => self.compile(&seat.brain)?,
+            };
             let knowledge = Knowledge::new(setting.clone(), seat, leaders[seat.agent.index()]);
             let navigator = Navigator::new(maps.for_agent(&knowledge.body, brain.pursues_goals()), Arc::clone(&shapes));
             let runner = BehaviourRunner::new(navigator, tank::adapter_for(&knowledge.body), seat.seed);

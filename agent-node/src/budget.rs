@@ -17,6 +17,17 @@ const WORK_PER_MATCH: u64 = 1_500_000_000;
 const FREE_TIME: Duration = Duration::from_micros(300);
 const TIME_PER_MATCH: Duration = Duration::from_secs(3);
 
+/// A program's work cannot be counted, and its time includes its waits for a core, so it gets far more of the clock.
+const PROGRAM_FREE_TIME: Duration = Duration::from_millis(10);
+const PROGRAM_FREE_START: Duration = Duration::from_secs(2);
+const PROGRAM_TIMES_SLOWER: u32 = 10;
+
+/// What a program's turn costs, given how long it took.
+pub(crate) fn program_usage(waited: Duration, is_first_turn: bool) -> Usage {
+    let free = if is_first_turn { PROGRAM_FREE_START } else { PROGRAM_FREE_TIME };
+    Usage { work: 0, time: waited.saturating_sub(free) / PROGRAM_TIMES_SLOWER }
+}
+
 /// The minds of one side share it. Whether it runs out, and at which tick, does not depend on their order.
 pub struct Budget {
     /// How many times the usual budget this is.
@@ -94,6 +105,17 @@ mod tests {
         assert_eq!(budget.overrun(), None);
         budget.spend(work(2 * FREE_WORK + 1));
         assert!(budget.overrun().unwrap().contains("more work") && budget.left().is_none());
+    }
+
+    #[test]
+    fn a_program_may_take_half_a_minute_of_a_match_beyond_its_free_time() {
+        let budget = Budget::new(1);
+        let spend = |turns, milliseconds, is_first| {
+            (0..turns).for_each(|_| budget.spend(program_usage(Duration::from_millis(milliseconds), is_first)));
+            budget.overrun().is_some()
+        };
+        assert!(!spend(100, 2000, true) && !spend(100_000, 10, false) && !spend(29, 1000, false));
+        assert!(spend(2, 1000, false));
     }
 
     #[test]

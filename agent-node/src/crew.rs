@@ -1,9 +1,11 @@
 //! The minds of one node, or of a whole match in one process.
 
-use std::{borrow::Borrow, convert::Infallible, sync::Arc};
+use std::{borrow::Borrow, convert::Infallible, sync::Arc, time::Duration};
 
 use muss_files::Diagnostic;
-use muss_protocol::{AgentId, Brain, Commands, Invalid, Percept, Percepts, Setting, Society, packed::Packed, wire};
+use muss_protocol::{
+    AgentId, Brain, Commands, Invalid, Percept, Percepts, Program, Setting, Society, packed::Packed, wire,
+};
 use rayon::prelude::*;
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     navigation::Map,
     prefetch::prefetch,
     radio::{Heard, TickMessages},
+    side_by_side::map_runs,
 };
 
 /// Threads take minds in chunks of this many. Minds share no mutable state, so the number of threads does not
@@ -31,6 +34,7 @@ pub struct Crew {
     minds: Vec<Mind>,
     /// A buffer to derive facts in, for each chunk of minds.
     scratch_facts: Vec<Facts>,
+    has_programs: bool,
 }
 
 impl Crew {
@@ -41,17 +45,29 @@ impl Crew {
             map,
             agents: minds.iter().map(Mind::agent).collect(),
             scratch_facts: vec![Facts::default(); minds.len().div_ceil(MINDS_PER_CHUNK)],
+            has_programs: minds.iter().any(Mind::has_program),
             minds,
         }
     }
 
     /// Gives every mind another brain, in the middle of a match.
-    pub(crate) fn reload(&mut self, brain: &Brain) -> Result<(), Diagnostic> {
-        let compiled = kinds::load(brain)?;
+    pub(crate) fn reload(&mut self, brain: &Brain, program: Option<&Arc<Program>>) -> Result<(), Diagnostic> {
+        let compiled = kinds::load_with(brain, program)?;
+        self.end_programs();
+        self.has_programs = program.is_some();
         for mind in &mut self.minds {
             mind.reload(&brain.name, compiled.clone());
         }
         Ok(())
+    }
+
+    /// Ends the brains that are programs. Each has a moment to end by itself. Dropping the crew does this too.
+    pub fn end_programs(&mut self) {
+        while self.has_programs
+            && self.minds.iter_mut().map(Mind::release_program).filter(|has_ended| !has_ended).count() > 0
+        {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// Answers one tick. Percepts of other crews' agents are ignored.
@@ -94,7 +110,11 @@ impl Crew {
             explain: batch.explain,
         };
         let think = |(minds, scratch)| think_in_turn(minds, scratch, &context, &percept_of);
-        let answers: Result<Vec<_>, E> = if is_parallel {
+        let will_wait = |mind: &Mind| mind.may_wait(batch.tick) && matches!(percept_of(mind.agent()), Ok(Some(_)));
+        let answers: Result<Vec<_>, E> = if self.has_programs && self.minds.iter().any(will_wait) {
+            let think = |minds: &mut [Mind]| think_in_turn(minds, &mut Facts::default(), &context, &percept_of);
+            map_runs(&mut self.minds, will_wait, think).into_iter().collect()
+        } else if is_parallel {
             self.minds.par_chunks_mut(MINDS_PER_CHUNK).zip(&mut self.scratch_facts).map(think).collect()
         } else {
             self.minds.chunks_mut(MINDS_PER_CHUNK).zip(&mut self.scratch_facts).map(think).collect()
@@ -123,6 +143,12 @@ impl Crew {
     }
 }
 
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.end_programs();
+    }
+}
+
 fn think_in_turn<P: Borrow<Percept>, E>(
     mut minds: &mut [Mind],
     scratch: &mut Facts,
@@ -137,7 +163,11 @@ fn think_in_turn<P: Borrow<Percept>, E>(
     let should_prefetch = society.members().len() > MINDS_IN_CPU_CACHE;
     while let Some(mind) = minds.split_off_first_mut() {
         let agent = mind.agent();
-        let Some(percept) = percept_of(agent)? else { continue };
+        let Some(percept) = percept_of(agent)? else {
+            // It is dead, or a person plays it.
+            mind.release_program();
+            continue;
+        };
         if should_prefetch && let [next, after_next, ..] = &*minds {
             prefetch(after_next);
             next.prefetch(context.tick);

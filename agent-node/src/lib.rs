@@ -1,7 +1,7 @@
 //! The minds of muss, and the node that hosts them.
 //!
 //! A mind goes `percept → memory → facts → reasoner → goal → behaviour → command`, with the radio feeding
-//! memory. [`Crew`] does no I/O and reads no clock. [`node`] holds the sockets.
+//! memory. [`Crew`] does no I/O and reads no clock, except for brains that are programs. [`node`] holds the sockets.
 
 mod behaviour;
 mod brain_cache;
@@ -23,6 +23,7 @@ mod prefetch;
 mod program;
 mod radio;
 mod reasoner;
+mod side_by_side;
 mod tank;
 mod terms;
 #[cfg(test)]
@@ -35,10 +36,10 @@ pub use crew::Crew;
 pub use deprecated::Workshop;
 pub use error::BrainError;
 pub use kinds::{
-    Starter, brain_extensions, brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua,
-    starters, tree_node_models,
+    MAX_PROGRAMS, Starter, answer_schema, brain_extensions, brain_extensions_help, check_brain, is_program,
+    kind_of_built_in, kind_of_file, kind_of_lua, program_in, starters, tree_node_models,
 };
-pub use muss_sandbox::PRINT_TARGET;
+pub use muss_sandbox::{PRINT_TARGET, is_clock_stop};
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
 pub use reasoner::rules::{Thought, think_once};

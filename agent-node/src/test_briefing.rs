@@ -17,7 +17,8 @@ pub(crate) fn briefing(bodies: &[BodySpec], brain_file: &str, source: &str) -> B
     }
     let kind = kind_of_file(Path::new(brain_file)).unwrap().into();
     let brain = Arc::new(Brain { name: brain_file.into(), kind, source: source.into() });
-    let seat = |agent| Seat { agent, brain: brain.clone(), seed: 1, task: None, decide_every: 1, muted: false };
+    let seat =
+        |agent| Seat { agent, brain: brain.clone(), program: None, seed: 1, task: None, decide_every: 1, muted: false };
     let seats = society.agent_ids().map(seat).collect();
     let wall = Solid::new(SolidKind::Wall, Vec3::ZERO, Vec3::new(10.0, 3.0, 1.0), 0.0);
     let level = Level { size: Vec2::splat(40.0), cell: 0.5, solids: vec![wall], ..Level::default() };

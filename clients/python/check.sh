@@ -36,7 +36,8 @@ PYTHON
 
 pip install --quiet --no-compile "$wheel[rl,dev]"
 cd "$package"
-ruff check . ../../scripts/starters/python.py --config pyproject.toml
+ruff check . ../../scripts/starters/*.py --config pyproject.toml
 ruff format --check .
 mypy
+mypy --strict ../../scripts/starters/python-program.py
 pytest -q

@@ -94,6 +94,9 @@ impl Arena {
         amend(&self.percepts, &mut commands);
         timer("minds");
         self.percepts = self.world.step_timed(&commands, std::mem::take(&mut self.percepts), timer);
+        if self.has_ended() {
+            self.crew.end_programs();
+        }
         commands
     }
 

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use muss_agent::{brain_extensions_help, check_brain, kind_of_built_in, kind_of_file, kind_of_lua};
+use muss_agent::{brain_extensions_help, check_brain, is_program, kind_of_built_in, kind_of_file, kind_of_lua};
 use muss_files::{read_script, suggest};
-use muss_protocol::Brain;
+use muss_protocol::{Brain, Program};
 use muss_world::Script;
 
-use crate::Error;
+use crate::{Error, Programs};
 
 /// A scenario or brain that is embedded in muss.
 pub struct BuiltIn {
@@ -97,19 +97,30 @@ pub fn is_meant_for_a_brain(path: &Path) -> bool {
 }
 
 /// Finds a brain by its built-in name or else at `path`, checks that it loads, and logs its warnings. The brain is
-/// named after its file alone, so that no path reaches other machines or a summary.
+/// named after its file alone, so that no path reaches other machines or a summary. It refuses a program.
 pub fn brain(name: &str, path: PathBuf) -> Result<Brain, Error> {
+    brain_or_program(name, path, Programs::default()).map(|(brain, _)| brain)
+}
+
+/// [`brain`], which also says how to start a brain that is a program.
+pub fn brain_or_program(name: &str, path: PathBuf, programs: Programs) -> Result<(Brain, Option<Program>), Error> {
+    if let Some((brain, program)) = programs.find(&path)? {
+        return Ok((brain, Some(program)));
+    }
     let brain = read_brain(name, path, None)?;
     if !brain.is_external() {
         log_warnings(&brain, &[])?;
     }
     let name = Path::new(&brain.name).file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(Brain { name, ..brain })
+    Ok((Brain { name, ..brain }, None))
 }
 
 /// Reads a built-in brain, or a file that is taken for CLIPS unless its extension says otherwise. It does not check
 /// that the brain loads.
 pub fn any_rules(name: &str) -> Result<Brain, Error> {
+    if is_program(Path::new(name)) {
+        return Err(Error::bad_input(format!("{name}: this is a program, and not rules")));
+    }
     read_brain(name, name.into(), kind_of_file(Path::new("rules.clp")))
 }
 

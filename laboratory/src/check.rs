@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use muss_agent::kind_of_lua;
+use muss_agent::{is_program, kind_of_lua};
+use muss_protocol::Brain;
+use muss_world::Plan;
 
-use crate::{Error, Lineup, catalogue};
+use crate::{Arena, Error, Lineup, Programs, catalogue};
 
 /// What a valid file holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,12 +17,35 @@ pub enum Contents {
 
 /// Loads a file or a built-in name as a match would.
 pub fn run(name: &str) -> Result<Contents, Error> {
+    run_with(name, Programs::default())
+}
+
+/// [`run`], which may take programs. Only running one shows its mistakes, so each makes its first decision.
+pub fn run_with(name: &str, programs: Programs) -> Result<Contents, Error> {
+    if is_program(Path::new(name)) {
+        let plan = Lineup::new("duel")?.brain("blue", name).programs(programs).plan(1)?;
+        try_programs(plan).map_err(|error| error.help("it was asked once, as blue in the scenario duel"))?;
+        return Ok(Contents::Brain { kind: Brain::PROGRAM.into() });
+    }
     if catalogue::kind_in_file(Path::new(name)).is_some() || catalogue::is_built_in_brain(name) {
         let brain = catalogue::brain(name, name.into())?;
         let kind = if brain.kind == "lua" { kind_of_lua(&brain.source) } else { None };
         return Ok(Contents::Brain { kind: kind.unwrap_or(&brain.kind).into() });
     }
-    let plan = Lineup::new(name)?.plan(1)?;
+    let plan = Lineup::new(name)?.programs(programs).plan(1)?;
+    if plan.programs().next().is_some() {
+        try_programs(plan.clone())?;
+    }
     let society = &plan.setting().society;
     Ok(Contents::Scenario { agents: society.members().len(), associations: society.associations().len() })
+}
+
+/// Plays one tick, and fails if that stops a program.
+fn try_programs(plan: Plan) -> Result<(), Error> {
+    let agents: Vec<_> = plan.programs().map(|(agent, _)| agent.0).collect();
+    let commands = Arena::new(plan)?.step_with(false, |_, _| {});
+    match commands.faults.into_iter().find(|fault| agents.contains(&fault.agent)) {
+        Some(fault) => Err(Error::bad_input(fault.reason)),
+        None => Ok(()),
+    }
 }

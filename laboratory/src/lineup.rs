@@ -6,12 +6,14 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use muss_protocol::{AgentId, AssociationId, Brain, Society, Stranger};
+use muss_protocol::{AgentId, AssociationId, Brain, Program, Society, Stranger};
 use muss_world::{Plan, Scenario, Script};
 
-use crate::{Error, Observer, catalogue, params::warn_if_unread};
+use crate::{Error, Observer, Programs, catalogue, params::warn_if_unread, programs::check_count};
 
-type BrainsByNameAndPath = BTreeMap<(String, PathBuf), Arc<Brain>>;
+/// A brain, and how to start it if it is a program.
+type Loaded = (Arc<Brain>, Option<Arc<Program>>);
+type BrainsByNameAndPath = BTreeMap<(String, PathBuf), Loaded>;
 
 /// Makes the [`Plan`] of a match for any seed.
 #[derive(Clone)]
@@ -22,6 +24,7 @@ pub struct Lineup {
     brains: Vec<(String, String)>,
     muted: Vec<String>,
     tick_limit: Option<u32>,
+    programs: Programs,
     /// Each file is read once, so that every seed plays the same brains.
     loaded: Arc<Mutex<BrainsByNameAndPath>>,
 }
@@ -35,6 +38,7 @@ impl Lineup {
             brains: Vec::new(),
             muted: Vec::new(),
             tick_limit: None,
+            programs: Programs::default(),
             loaded: Arc::default(),
         })
     }
@@ -61,6 +65,11 @@ impl Lineup {
         Self { tick_limit: Some(ticks), ..self }
     }
 
+    /// Says whether brains may be programs.
+    pub fn programs(self, programs: Programs) -> Self {
+        Self { programs, loaded: Arc::default(), ..self }
+    }
+
     /// Runs the scenario's script, and loads every brain.
     pub fn plan(&self, seed: u64) -> Result<Plan, Error> {
         let scenario = Scenario::load(&self.script, &self.params, seed)?;
@@ -71,18 +80,22 @@ impl Lineup {
         }
         let muted =
             self.muted.iter().map(|name| find_association("--mute", name, society)).collect::<Result<Vec<_>, _>>()?;
-        Plan::new(scenario.clone(), seed, self.tick_limit, |agent| {
+        let mut programs = BTreeMap::new();
+        let plan = Plan::new(scenario.clone(), seed, self.tick_limit, |agent| {
             let lineage = || society.lineage(society[agent].association);
-            let brain = match lineage().find_map(|association| replacements.get(&association)) {
+            let (brain, program) = match lineage().find_map(|association| replacements.get(&association)) {
                 Some(brain) => brain.clone(),
                 None => self.load_from_scenario(&scenario, agent)?,
             };
-            Ok((brain, lineage().any(|association| muted.contains(&association))))
-        })
+            programs.extend(program.map(|program| (agent, program)));
+            Ok::<_, Error>((brain, lineage().any(|association| muted.contains(&association))))
+        })?;
+        check_count(programs.len())?;
+        Ok(plan.with_programs(programs))
     }
 
     /// Loads the brain that the scenario gives an agent.
-    fn load_from_scenario(&self, scenario: &Scenario, agent: AgentId) -> Result<Arc<Brain>, Error> {
+    fn load_from_scenario(&self, scenario: &Scenario, agent: AgentId) -> Result<Loaded, Error> {
         let brain = scenario.brain_of(agent);
         self.load(brain, self.script.resolve(brain)).map_err(|error| {
             let name = &scenario.setting().society[agent].name;
@@ -91,11 +104,14 @@ impl Lineup {
         })
     }
 
-    fn load(&self, name: &str, path: PathBuf) -> Result<Arc<Brain>, Error> {
+    fn load(&self, name: &str, path: PathBuf) -> Result<Loaded, Error> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         match loaded.entry((name.to_owned(), path.clone())) {
             Entry::Occupied(entry) => Ok(entry.get().clone()),
-            Entry::Vacant(entry) => Ok(entry.insert(Arc::new(catalogue::brain(name, path)?)).clone()),
+            Entry::Vacant(entry) => {
+                let (brain, program) = catalogue::brain_or_program(name, path, self.programs)?;
+                Ok(entry.insert((Arc::new(brain), program.map(Arc::new))).clone())
+            }
         }
     }
 }
@@ -112,6 +128,7 @@ pub struct LineupOptions {
     pub params: Vec<(String, String)>,
     /// Stops each match after this many ticks.
     pub ticks: Option<u32>,
+    pub programs: Programs,
 }
 
 impl LineupOptions {
@@ -120,8 +137,8 @@ impl LineupOptions {
         for (key, _) in &self.params {
             warn_if_unread("--set", key, scenario, observer);
         }
-        let Self { brains, muted, params, ticks } = self.clone();
-        Ok(Lineup { brains, muted, params, tick_limit: ticks, ..Lineup::new(scenario)? })
+        let Self { brains, muted, params, ticks, programs } = self.clone();
+        Ok(Lineup { brains, muted, params, tick_limit: ticks, programs, ..Lineup::new(scenario)? })
     }
 }
 

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use glam::Vec2;
 
-use crate::{AgentId, Brain, Invalid, Level, Rules, Society, body::BodySpec, require, wire};
+use crate::{AgentId, Brain, Invalid, Level, Program, Rules, Society, body::BodySpec, require, wire};
 
 /// What stays the same throughout a match.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,8 @@ pub enum Task {
 pub struct Seat {
     pub agent: AgentId,
     pub brain: Arc<Brain>,
+    /// For a brain of the kind [`Brain::PROGRAM`]. A seat that came over the link never has one.
+    pub program: Option<Arc<Program>>,
     pub seed: u64,
     pub task: Option<Task>,
     /// Ticks from one decision to the next: at least 1.
@@ -208,6 +210,7 @@ impl TryFrom<wire::Briefing> for Briefing {
             Ok(Seat {
                 agent: setting.society.agent(seat.agent)?,
                 brain: brains.get(seat.brain as usize).ok_or(Invalid("brain"))?.clone(),
+                program: None,
                 seed: seat.seed,
                 task: seat.task.map(Task::try_from).transpose()?,
                 decide_every: seat.decide_every.max(1),

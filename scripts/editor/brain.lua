@@ -36,6 +36,8 @@
 ---@field remember? muss.Term[] Notes, which come back in know.remembered for 30 s
 ---@field forget? muss.Term[] The starts of the notes to drop
 ---@field adopt? string The friend whose combat program to take
+---@field sleep? number The seconds until the brain is asked again
+---@field wake? ("outcome"|"message"|"danger")[] What ends the sleep early
 
 ---@class muss.Sticks
 ---@field forward? number From -1 to 1

@@ -7,8 +7,8 @@ use muss::Error;
 use muss_agent::node;
 
 use crate::{
-    hosting::run_node,
-    options::{WorldOptions, interface},
+    hosting::{programs_by_agent, run_node},
+    options::{ProgramFlags, WorldOptions, interface, key_and_value},
 };
 
 /// Run one agent node; it waits for the world, and rejoins after a break
@@ -38,6 +38,13 @@ pub(crate) struct Agent {
     #[arg(long, requires = "brain")]
     watch: bool,
 
+    #[command(flatten)]
+    programs: ProgramFlags,
+
+    /// Play this agent with this program; `muss run` tells its nodes so
+    #[arg(long, value_name = "NAME=FILE", value_parser = key_and_value, conflicts_with = "brain", hide = true)]
+    program: Vec<(String, String)>,
+
     /// The network interface for the radio, by name or IPv4 address [default: the link's]
     #[arg(long, value_parser = interface)]
     interface: Option<Ipv4Addr>,
@@ -49,6 +56,7 @@ impl Agent {
         options.associations = self.association;
         options.names = self.name;
         options.interface = self.interface;
-        run_node(&self.world.target(), options, self.brain, self.watch)
+        options.programs = programs_by_agent(&self.program, self.programs.options())?;
+        run_node(&self.world.target(), options, self.brain, self.programs.options(), self.watch)
     }
 }

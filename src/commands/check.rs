@@ -5,7 +5,10 @@ use muss::Error;
 use muss_files::printable;
 use muss_laboratory::check::{self, Contents};
 
-use crate::terminal::{print, show_error};
+use crate::{
+    options::ProgramFlags,
+    terminal::{print, show_error},
+};
 
 /// Validate scenarios and brains
 #[derive(Args)]
@@ -14,13 +17,16 @@ pub(crate) struct Check {
     /// Files, or built-in names
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
+
+    #[command(flatten)]
+    programs: ProgramFlags,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<(), Error> {
         let mut faulty = 0;
         for file in &self.files {
-            match check::run(file) {
+            match check::run_with(file, self.programs.options()) {
                 Ok(contents) => print(&printable(&format!("{file}: ok: {}", describe(&contents))))?,
                 Err(error) if self.files.len() == 1 => return Err(error),
                 Err(error) => {

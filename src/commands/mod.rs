@@ -14,6 +14,7 @@ mod replay;
 mod report;
 mod run;
 mod say;
+mod schema;
 mod sniff;
 mod status;
 mod think;
@@ -86,6 +87,7 @@ enum Command {
     Check(check::Check),
     New(new::New),
     List(list::List),
+    Schema(schema::Schema),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -112,6 +114,7 @@ impl Command {
             Self::Check(command) => showing_activity("checking", || command.run()),
             Self::New(command) => command.run(),
             Self::List(command) => command.run(),
+            Self::Schema(command) => command.run(),
             Self::Doctor(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 use muss::Error;
-use muss_agent::{Starter, starters};
+use muss_agent::{Starter, is_program, starters};
 use muss_files::printable;
 use muss_laboratory::{output::shell_word, starter};
 
@@ -30,11 +30,12 @@ impl New {
         let team = starter::create(&self.dir, self.brain_kind)?;
         let brain = shell_path(&team.brain);
         print(&printable(&format!("Edit {brain}, and then:")))?;
-        print(&printable(&format!("  muss run {}", shell_path(&team.scenario))))?;
+        let flag = if is_program(&team.brain) && !self.brain_kind.is_external { " --allow-programs" } else { "" };
+        print(&printable(&format!("  muss run {}{flag}", shell_path(&team.scenario))))?;
         let next_step = if self.brain_kind.is_external {
             format!("  python {brain}    (in another terminal, with muss's clients/python installed)")
         } else {
-            format!("  muss tournament {brain} classic --matches 20")
+            format!("  muss tournament {brain} classic --matches 20{flag}")
         };
         print(&printable(&next_step))
     }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::{
     hosting::Interruption,
-    options::{Workers, key_and_value},
+    options::{ProgramFlags, Workers, key_and_value},
     terminal::{Table, TerminalObserver, limit_prints, print, print_json},
 };
 
@@ -44,6 +44,9 @@ pub(crate) struct Tournament {
     budget: u32,
 
     #[command(flatten)]
+    programs: ProgramFlags,
+
+    #[command(flatten)]
     workers: Workers,
 
     /// Print JSON
@@ -60,6 +63,7 @@ impl Tournament {
         options.params = self.set;
         options.jobs = self.workers.jobs();
         options.budget = self.budget;
+        options.programs = self.programs.options();
         limit_prints();
         let observer =
             UntilInterrupted { terminal: TerminalObserver::default(), interruption: Interruption::listen()? };

@@ -107,6 +107,13 @@ impl Endpoint {
         let address = self.local_address();
         settings.speed = speed.0;
         settings.deadline = options.deadline(speed);
+        let programs = options.programs();
+        if plan.programs().next().is_some() {
+            settings.deadline = settings.deadline.map(|deadline| deadline + programs.patience);
+        } else if programs.allowed || matches!(self.access, Access::Open) {
+            // Any node may say that it runs programs. A world with keys lets no side slow its match unasked.
+            settings.patience = programs.patience;
+        }
         settings.multicast = options.radio == Radio::Multicast && settings.local_seats.is_empty();
         settings.keys = match self.access {
             Access::Open => None,

@@ -6,6 +6,7 @@ use muss::{Arena, Error, Plan, Summary};
 use muss_agent::BrainCache;
 use muss_protocol::{AgentId, Commands, Stranger};
 use muss_world::server::{self, Host};
+use tokio::time::Instant;
 
 use super::{
     endpoint::Endpoint,
@@ -14,6 +15,7 @@ use super::{
     match_host::MatchHost,
     node_processes::{Processes, node_arguments, supervise},
     profile::Profile,
+    programs::program_arguments,
     runtime::block_on,
     signals::Interruption,
 };
@@ -24,6 +26,8 @@ use crate::{
 
 /// How long the viewer shows the end of the match.
 const VIEWER_LINGER: Duration = Duration::from_secs(5);
+/// How long nodes get to let their programs end, before they are killed.
+const PROGRAMS_LINGER: Duration = Duration::from_secs(3);
 
 pub(crate) struct LocalMatch {
     pub options: MatchOptions,
@@ -111,7 +115,12 @@ impl LocalMatch {
         let (mut external_seats, own_seats): (Vec<_>, Vec<_>) =
             society.agent_ids().partition(|&agent| plan.brain(agent).is_external());
         external_seats.retain(|&agent| Some(agent) != player);
-        let arguments = if self.in_process { Vec::new() } else { node_arguments(society, &own_seats, self.processes)? };
+        let mut arguments =
+            if self.in_process { Vec::new() } else { node_arguments(society, &own_seats, self.processes)? };
+        let programs = program_arguments(&plan);
+        for arguments in &mut arguments {
+            arguments.extend_from_slice(&programs);
+        }
         let mut endpoint = Endpoint::open(&self.options, society, true).await?;
         let launcher = Launcher {
             world: endpoint.local_address(),
@@ -144,7 +153,9 @@ impl LocalMatch {
         let summary = server.play(plan, true, &mut host, stop).await;
         let recorded = host.finish(&summary);
         server.close().await;
-        for node in nodes {
+        let time_to_end = Instant::now() + if programs.is_empty() { Duration::ZERO } else { PROGRAMS_LINGER };
+        for mut node in nodes {
+            tokio::time::timeout_at(time_to_end, node.wait()).await.ok();
             node.end().await;
         }
         on_end(&summary)?;

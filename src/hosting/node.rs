@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use muss::{Error, catalogue};
+use muss::{Error, Programs, catalogue};
 use muss_agent::node;
 use muss_files::{printable, read_script};
 use muss_protocol::{Brain, link::Target};
@@ -21,14 +21,16 @@ pub(crate) fn run_node(
     world: &Target,
     mut options: node::Options,
     brain: Option<String>,
+    programs: Programs,
     is_watched: bool,
 ) -> Result<(), Error> {
     if let Some(name) = brain {
-        let brain = catalogue::brain(&name, name.as_str().into())?;
+        let (brain, program) = catalogue::brain_or_program(&name, name.as_str().into(), programs)?;
         if is_watched {
-            options.reloads = Some(watch(name, brain.source.clone())?);
+            options.reloads = Some(watch(name, &brain, programs)?);
         }
         options.brain = Some(Arc::new(brain));
+        options.program = program.map(Arc::new);
     }
     block_on(async {
         let interruption = Interruption::listen()?;
@@ -41,11 +43,17 @@ pub(crate) fn run_node(
 
 /// Sends each new version of a brain that loads. It polls the file, because editors save in too many ways for the
 /// system's file events to be reliable.
-fn watch(file: String, mut last_tried: String) -> Result<mpsc::Receiver<Brain>, Error> {
+fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiver<Brain>, Error> {
     if catalogue::BRAINS.iter().any(|brain| brain.name == file) {
         let error = Error::bad_input(format!("--watch needs a file, and \"{file}\" is built in"));
         return Err(error.help("`muss new myteam` makes one"));
     }
+    // A program's brain has no source.
+    let mut last_tried = if brain.kind == Brain::PROGRAM {
+        read_script(Path::new(&file)).unwrap_or_default()
+    } else {
+        brain.source.clone()
+    };
     let (sender, reloads) = mpsc::channel();
     std::thread::spawn(move || {
         let mut before = None;
@@ -58,7 +66,7 @@ fn watch(file: String, mut last_tried: String) -> Result<mpsc::Receiver<Brain>, 
                 && *source != last_tried
             {
                 last_tried.clone_from(source);
-                reload(&file, &sender);
+                reload(&file, programs, &sender);
             }
             before = now;
         }
@@ -66,9 +74,9 @@ fn watch(file: String, mut last_tried: String) -> Result<mpsc::Receiver<Brain>, 
     Ok(reloads)
 }
 
-fn reload(file: &str, sender: &mpsc::Sender<Brain>) {
-    match catalogue::brain(file, file.into()) {
-        Ok(brain) => {
+fn reload(file: &str, programs: Programs, sender: &mpsc::Sender<Brain>) {
+    match catalogue::brain_or_program(file, file.into(), programs) {
+        Ok((brain, _)) => {
             sender.send(brain).ok();
             tracing::info!("reloaded {}", printable(file));
         }

@@ -1,6 +1,6 @@
 //! Runs a world server that plays one match after another with the nodes that join it.
 
-use muss::{Ending, Error, Plan, Summary};
+use muss::{Ending, Error, Plan, Programs, Summary};
 use muss_agent::BrainCache;
 use muss_protocol::{AgentId, Society};
 use muss_world::server::{self, Server};
@@ -9,6 +9,7 @@ use super::{
     endpoint::Endpoint,
     invitations::invite_to_all_seats,
     match_host::MatchHost,
+    programs::refuse_programs,
     runtime::block_on,
     series::{Match, Matches, Series},
     signals::Interruption,
@@ -27,7 +28,9 @@ pub(crate) fn serve_matches(
     on_end: impl FnMut(&Summary) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (series, first) = showing_activity("loading the scenario", || {
-        let mut series = Series::open(options.lineup()?, options.seed, matches, options.record.as_deref())?;
+        // No program starts here without `in_process`, and their refusal says more than asking for the flag would.
+        let lineup = options.lineup()?.programs(if in_process { options.programs() } else { Programs::allowed() });
+        let mut series = Series::open(lineup, options.seed, matches, options.record.as_deref())?;
         let first =
             if matches == Matches::OnRequest { Some(series.requested(options.seed)?) } else { series.next()? };
         Ok::<_, Error>((series, first))
@@ -36,6 +39,9 @@ pub(crate) fn serve_matches(
         tell("no match is left to play; to play them again, delete their recordings or choose another --record");
         return Ok(());
     };
+    if !in_process {
+        refuse_programs(&first.plan)?;
+    }
     // A recording that cannot be written is refused before any node is invited.
     let host = MatchHost::new(&first.plan, options, first.recording.as_deref())?;
     let plan = first.plan;

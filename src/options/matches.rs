@@ -3,8 +3,9 @@
 use std::{path::PathBuf, str::FromStr, time::Duration};
 
 use clap::{Args, ValueEnum};
-use muss::{Error, Lineup, LineupOptions};
+use muss::{Error, Lineup, LineupOptions, Programs};
 
+use super::ProgramFlags;
 use crate::terminal::TerminalObserver;
 
 /// The options that, with a scenario and a seed, decide a match.
@@ -25,6 +26,9 @@ pub(crate) struct LineupFlags {
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     ticks: Option<u32>,
+
+    #[command(flatten)]
+    programs: ProgramFlags,
 }
 
 impl LineupFlags {
@@ -34,6 +38,7 @@ impl LineupFlags {
         options.muted.clone_from(&self.mute);
         options.params.clone_from(&self.set);
         options.ticks = self.ticks;
+        options.programs = self.programs.options();
         options
     }
 }
@@ -95,6 +100,10 @@ pub(crate) struct MatchOptions {
 impl MatchOptions {
     pub(crate) fn lineup(&self) -> Result<Lineup, Error> {
         self.lineup.options().lineup(&self.scenario, &TerminalObserver::default())
+    }
+
+    pub(crate) fn programs(&self) -> Programs {
+        self.lineup.programs.options()
     }
 
     pub(crate) fn deadline(&self, speed: Speed) -> Option<Duration> {

@@ -1,12 +1,14 @@
 //! The command-line options that several commands share.
 
 mod matches;
+mod programs;
 mod world;
 
 use std::num::NonZeroUsize;
 
 use clap::Args;
 pub(crate) use matches::{LineupFlags, MatchOptions, Radio, Speed, key_and_value};
+pub(crate) use programs::ProgramFlags;
 pub(crate) use world::{WorldOptions, interface};
 
 #[derive(Args)]

@@ -37,7 +37,7 @@ pub(crate) fn limit_prints() {
     }
 }
 
-/// A process that `muss run` started logs only warnings and errors, because its launcher reports the rest.
+/// A process that `muss run` started logs only warnings, errors and what brains print, because its launcher reports the rest.
 pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
     let level = match verbosity {
         0 if is_launched => "warn",
@@ -45,7 +45,8 @@ pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
         1 => "debug",
         _ => "trace",
     };
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(format!("error,muss={level}")));
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| EnvFilter::new(format!("error,muss={level},{PRINT_TARGET}=info")));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(|| AboveBars).event_format(Plain).init();
 }
 

@@ -12,10 +12,14 @@ mod limits;
 mod lua;
 mod messages;
 mod outcomes;
+mod program_faults;
+mod program_processes;
+mod programs;
 mod questions;
 mod requests;
 #[path = "../matches/scene.rs"]
 pub mod scene;
+mod sleep;
 mod smell;
 mod trees;
 mod tutorial;

@@ -1,8 +1,8 @@
 //! All that decides a match: the scenario, the brains and the seed.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use muss_protocol::{AgentId, Brain, Briefing, Random, Seat, Setting};
+use muss_protocol::{AgentId, Brain, Briefing, Program, Random, Seat, Setting};
 
 use crate::Scenario;
 
@@ -12,6 +12,7 @@ pub struct Plan {
     pub(crate) seed: u64,
     /// By agent.
     pub(crate) brains: Vec<Arc<Brain>>,
+    programs: BTreeMap<AgentId, Arc<Program>>,
     pub(crate) muted: Vec<bool>,
     pub(crate) tick_limit: Option<u32>,
     /// The setting without what agents must find out for themselves.
@@ -29,7 +30,17 @@ impl Plan {
         let (brains, muted) = scenario.setting.society.agent_ids().map(cast).collect::<Result<_, E>>()?;
         let level = scenario.setting.level.without_crates();
         let public_setting = Arc::new(Setting { level, ..(*scenario.setting).clone() });
-        Ok(Self { scenario, seed, brains, muted, tick_limit, public_setting })
+        Ok(Self { scenario, seed, brains, programs: BTreeMap::new(), muted, tick_limit, public_setting })
+    }
+
+    /// Says how to start the brains that are programs.
+    pub fn with_programs(self, programs: BTreeMap<AgentId, Arc<Program>>) -> Self {
+        Self { programs, ..self }
+    }
+
+    /// Each agent whose brain is a program, in order.
+    pub fn programs(&self) -> impl Iterator<Item = (AgentId, &Program)> {
+        self.programs.iter().map(|(&agent, program)| (agent, &**program))
     }
 
     pub fn setting(&self) -> &Arc<Setting> {
@@ -67,6 +78,7 @@ impl Plan {
             Seat {
                 agent,
                 brain: self.brains[agent.index()].clone(),
+                program: self.programs.get(&agent).cloned(),
                 seed: self.seed_of(agent),
                 task: placement.task.clone(),
                 decide_every: placement.decide_every,

@@ -69,6 +69,10 @@ impl Goal {
         }
     }
 
+    pub(crate) fn names() -> Vec<&'static str> {
+        Self::ALL.map(Self::name).into()
+    }
+
     /// Reads `NAME ARGUMENT…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
         Self::read(words, |name| society.agent_named(name))

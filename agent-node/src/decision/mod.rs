@@ -5,6 +5,7 @@ mod goal;
 mod mark;
 mod message;
 mod outcome;
+mod sleep;
 mod sticks;
 mod tactics;
 mod utterance;
@@ -16,6 +17,7 @@ pub(crate) use message::{Content, MAX_QUEUED, OwnMessage, Repeat};
 use muss_clips::Value;
 use muss_protocol::{AgentId, Command, wire::Mark};
 pub(crate) use outcome::{Outcome, Status, Why};
+pub(crate) use sleep::{MAX_SLEEP_SECONDS, Sleep, Wake};
 pub(crate) use sticks::{STICKS, read_sticks};
 pub(crate) use tactics::{Tactic, Tactics};
 pub(crate) use utterance::{Reach, Topic, Utterance};
@@ -44,6 +46,7 @@ pub(crate) struct Decision {
     pub marks: Vec<Mark>,
     /// Turns the mind's own obeying, refusing and answering on or off, until another decision says otherwise.
     pub manners: Option<bool>,
+    pub sleep: Option<Sleep>,
 }
 
 impl Decision {

@@ -44,6 +44,10 @@ impl Tactics {
         ("keep-together", Tactic::KeepTogether),
     ];
 
+    pub(crate) fn names() -> Vec<&'static str> {
+        Self::ALL.map(|(name, _)| name).into()
+    }
+
     pub(crate) fn has(self, tactic: Tactic) -> bool {
         self.0 & 1 << tactic as u32 != 0
     }

@@ -13,10 +13,14 @@ fn nearest_enemy(knowledge: &Knowledge) -> Option<Vec2> {
 }
 
 pub(super) fn danger(out: &mut Writer) {
-    let knowledge = out.context.knowledge;
+    out.flag(is_in_danger(out.context.knowledge));
+}
+
+#[inline]
+pub(crate) fn is_in_danger(knowledge: &Knowledge) -> bool {
     let memory = &knowledge.memory;
     let has_seen_one = || memory.enemies.since(knowledge.now - RECENT_SECONDS).any(|enemy| enemy.value.seen);
-    out.flag(nearest_enemy(knowledge).is_some() || memory.attacks.newest().is_some() || has_seen_one());
+    nearest_enemy(knowledge).is_some() || memory.attacks.newest().is_some() || has_seen_one()
 }
 
 pub(super) fn health_ok(out: &mut Writer) {

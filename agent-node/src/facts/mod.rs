@@ -5,6 +5,7 @@ mod flags;
 mod interest;
 mod manual;
 mod own;
+mod program_types;
 mod radio;
 mod spec;
 mod surroundings;
@@ -14,10 +15,12 @@ mod writer;
 use std::fmt::Write;
 
 pub(crate) use cover::cover_from;
+pub(crate) use flags::is_in_danger;
 pub(crate) use interest::{ALL_SLOTS, EXISTENCE_ONLY, Interest, NO_INTEREST};
 pub(crate) use manual::lua_annotations;
 use muss_clips::Value;
 use muss_protocol::Society;
+pub(crate) use program_types::typescript_types;
 pub(crate) use spec::{Datum, FactSpec, NEWEST_VERSION, Shape, Slot, key_for};
 pub(crate) use table::FactKind;
 

@@ -1,20 +1,24 @@
 //! The table of brain kinds. A new kind takes a module of its own and a row here.
 
 mod planner;
+mod process;
 mod script;
 mod tree;
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use muss_files::{Diagnostic, Span};
-use muss_protocol::Brain;
+use muss_protocol::{Brain, Program};
 use muss_sandbox::mlua::Value;
 
-pub use self::tree::tree_node_models;
+pub use self::{
+    process::{MAX_PROGRAMS, answer_schema},
+    tree::tree_node_models,
+};
 use crate::{
     behaviour::{ReadSkill, Skill},
     error::BrainError,
-    facilitator, program,
+    facilitator, facts, program,
     reasoner::{
         CompiledBrain,
         lua::{self, LuaForm},
@@ -36,6 +40,8 @@ enum Loader {
     Source(fn(&Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic>),
     /// Every Lua brain has the kind `lua`. The first row whose form matches what the file returns loads it.
     Lua(LuaForm),
+    /// The file is a program, which an interpreter runs.
+    Process(process::Language),
 }
 
 /// The files that `muss new` writes for one kind of brain.
@@ -112,6 +118,21 @@ static KINDS: &[BrainKind] = &[
     BrainKind { name: program::KIND, extensions: &["gp"], loader: Loader::Source(program::load), starter: None },
     BrainKind { name: "facilitator", extensions: &[], loader: Loader::Source(facilitator::load), starter: None },
     BrainKind {
+        name: Brain::PROGRAM,
+        extensions: &["py"],
+        loader: Loader::Process(process::PYTHON),
+        starter: Some(starter!("python-program", "py", "A program in Python, which needs nothing but Python")),
+    },
+    BrainKind {
+        name: Brain::PROGRAM,
+        extensions: &["js"],
+        loader: Loader::Process(process::NODE),
+        starter: Some(Starter {
+            editor_files: || vec![("editor/know.d.ts", facts::typescript_types())],
+            ..starter!("javascript", "js", "A program in JavaScript, which needs nothing but Node.js")
+        }),
+    },
+    BrainKind {
         name: Brain::EXTERNAL,
         extensions: &[],
         loader: Loader::Source(refuse_external),
@@ -127,8 +148,25 @@ static SKILL_FORMATS: &[ReadSkill] = &[program::read_skill];
 
 /// The kind of brain that a file holds, by its extension. A Lua file may also be a scenario: see [`kind_of_lua`].
 pub fn kind_of_file(path: &Path) -> Option<&'static str> {
+    row_for(path).map(|kind| kind.name)
+}
+
+/// Whether a file holds a program, by its extension.
+pub fn is_program(path: &Path) -> bool {
+    kind_of_file(path) == Some(Brain::PROGRAM)
+}
+
+/// How to start the program in a file, or `None` if the file is no program. It fails if the interpreter is missing.
+pub fn program_in(path: &Path, patience: Duration) -> Result<Option<Program>, Diagnostic> {
+    match row_for(path) {
+        Some(BrainKind { loader: Loader::Process(language), .. }) => language.program(path, patience).map(Some),
+        _ => Ok(None),
+    }
+}
+
+fn row_for(path: &Path) -> Option<&'static BrainKind> {
     let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-    KINDS.iter().find(|kind| kind.extensions.contains(&extension.as_str())).map(|kind| kind.name)
+    KINDS.iter().find(|kind| kind.extensions.contains(&extension.as_str()))
 }
 
 /// The kind of a built-in brain, by the name of its file. A kind that needs no source, such as the facilitator, has
@@ -149,7 +187,7 @@ pub fn brain_extensions() -> impl Iterator<Item = &'static str> {
     KINDS.iter().flat_map(|kind| kind.extensions).copied()
 }
 
-/// The help for a file that is no brain: "a brain's file ends in .clp, .lua, .xml or .gp".
+/// The help for a file that is no brain: "a brain's file ends in .clp, .lua, .xml, .gp, .py or .js".
 pub fn brain_extensions_help() -> String {
     let mut extensions: Vec<_> = brain_extensions().map(|extension| format!(".{extension}")).collect();
     let last = extensions.pop().unwrap_or_default();
@@ -166,12 +204,22 @@ pub fn check_brain(brain: &Brain, given: &[&str]) -> Result<Vec<BrainError>, Bra
     Ok(load(brain)?.warnings(given).into_iter().map(BrainError::from).collect())
 }
 
+/// Loads a seat's brain, which is its `program` if it has one.
+pub(crate) fn load_with(brain: &Brain, program: Option<&Arc<Program>>) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+    program.map_or_else(|| load(brain), |program| Ok(process::load(brain, program)))
+}
+
 pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
     if brain.kind == lua::KIND {
         return lua::load(brain, |returned| lua_kind(returned).map(|(_, form)| form));
     }
     match KINDS.iter().find(|kind| kind.name == brain.kind) {
         Some(BrainKind { loader: Loader::Source(load), .. }) => load(brain),
+        Some(BrainKind { loader: Loader::Process(_), .. }) => {
+            let reason = "this brain is a program, and muss runs none that a world or a recording names";
+            let help = "name your own copy, as in: muss agent --brain FILE --allow-programs";
+            Err(Diagnostic::new(&brain.name, Span::WholeFile, reason).help(help))
+        }
         _ => {
             let reason = format!("this muss cannot run a brain of kind \"{}\"", brain.kind);
             Err(Diagnostic::new(&brain.name, Span::WholeFile, reason).help("use the same muss as the world"))
@@ -201,7 +249,7 @@ mod tests {
 
     #[test]
     fn every_starter_is_of_its_own_kind_and_loads_without_a_warning() {
-        for starter in starters().filter(|starter| !starter.is_external) {
+        for starter in starters().filter(|starter| !is_program(Path::new(starter.file))) {
             let kind = kind_of_file(Path::new(starter.file)).unwrap();
             assert_eq!(kind_of_lua(starter.source).unwrap_or(kind), starter.name);
             let brain = Brain { name: starter.file.into(), kind: kind.into(), source: starter.source.into() };

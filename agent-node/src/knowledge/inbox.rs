@@ -22,6 +22,10 @@ impl Inbox {
         has_room
     }
 
+    pub(crate) fn has_unread(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
     /// Starts a decision, which gets the messages that have come since the last one.
     #[inline]
     pub(crate) fn open(&mut self) {

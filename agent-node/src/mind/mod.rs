@@ -1,5 +1,6 @@
 //! One agent's mind: a percept and messages in, a command and messages out.
 
+mod alarm;
 mod budgeted;
 mod cache_check;
 mod inspection;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use muss_files::Diagnostic;
 use muss_protocol::{AgentId, Command, Commands, Percept, Reading, Seat, Society, Task};
 
-use self::report::Reported;
+use self::{alarm::Alarm, report::Reported};
 use crate::{
     behaviour::{BehaviourRunner, ReadSkill},
     budget::Budget,
@@ -51,6 +52,8 @@ pub(crate) struct Mind {
     reasoner: Box<dyn Reasoner>,
     /// The reasoner's answer to `handles_messages`, kept here to save a dynamic call at every tick.
     reasoner_handles_messages: bool,
+    /// The same for `is_program`.
+    reasoner_is_program: bool,
     /// Only a tournament's minds have one.
     budget: Option<Arc<Budget>>,
     /// The facts behind `decision`.
@@ -60,6 +63,8 @@ pub(crate) struct Mind {
     /// The last tick that it was given.
     last_tick: Option<u32>,
     decision: Decision,
+    /// Set while its brain sleeps.
+    alarm: Option<Box<Alarm>>,
     runner: BehaviourRunner,
     voice: Voice,
     /// The error that stopped its brain.
@@ -84,12 +89,14 @@ impl Mind {
             decide_every: seat.decide_every,
             knowledge,
             reasoner_handles_messages: reasoner.handles_messages(),
+            reasoner_is_program: reasoner.is_program(),
             reasoner,
             budget,
             facts: Facts::default(),
             considered_at: None,
             last_tick: None,
             decision: Decision::default(),
+            alarm: None,
             runner,
             voice: Voice::new(seat.muted),
             fault: None,
@@ -105,6 +112,8 @@ impl Mind {
         self.reasoner_handles_messages = self.reasoner.handles_messages();
         self.runner.keeps_outcome = self.reasoner.interest()[FactKind::Outcome].is_some();
         self.knowledge.outcome = None;
+        self.reasoner_is_program = self.reasoner.is_program();
+        self.alarm = None;
         self.fault = None;
         self.voice.has_manners = true;
         self.considered_at = None;
@@ -112,6 +121,24 @@ impl Mind {
 
     pub(crate) fn agent(&self) -> AgentId {
         self.knowledge.me
+    }
+
+    pub(crate) fn has_program(&self) -> bool {
+        self.reasoner_is_program
+    }
+
+    /// Whether it may wait for its program at this tick.
+    pub(crate) fn may_wait(&self, tick: u32) -> bool {
+        self.reasoner_is_program && self.fault.is_none() && self.is_turn_to_decide(tick)
+    }
+
+    /// Lets its program end, if it has one. Returns whether no process is left.
+    pub(crate) fn release_program(&mut self) -> bool {
+        !self.reasoner_is_program || self.reasoner.release()
+    }
+
+    fn is_turn_to_decide(&self, tick: u32) -> bool {
+        self.considered_at.is_none() || self.knowledge.turns.is_due(tick, self.decide_every)
     }
 
     /// Prefetches the data that this mind will use at `tick` into the CPU cache.
@@ -152,7 +179,7 @@ impl Mind {
             for heard in messages {
                 self.hear(heard, context.read_skill);
             }
-            if self.considered_at.is_none() || self.knowledge.turns.is_due(context.tick, self.decide_every) {
+            if self.is_turn_to_decide(context.tick) && !self.sleeps_through_turn() {
                 has_decided = self.consider(context.names, context.read_skill, scratch);
             }
         }
@@ -171,6 +198,19 @@ impl Mind {
         }
     }
 
+    /// While the brain sleeps, its decision stands, its reports are repeated, and messages stay in the inbox.
+    fn sleeps_through_turn(&mut self) -> bool {
+        let Some(alarm) = &mut self.alarm else { return false };
+        self.knowledge.memory.expire(self.knowledge.now);
+        if alarm.rings(&self.knowledge) {
+            self.alarm = None;
+            return false;
+        }
+        let reports = self.decision.says.iter().filter(|said| matches!(said, Utterance::Report { .. }));
+        self.voice.speak(reports, self.runner.activity(), &self.knowledge);
+        true
+    }
+
     /// Derives the facts, decides again if they have changed, and speaks. Gives whether the decision is a new one.
     fn consider(&mut self, names: &Names, read_skill: ReadSkill, scratch: &mut Facts) -> bool {
         let knowledge = &mut self.knowledge;
@@ -187,6 +227,7 @@ impl Mind {
             }
             self.update_notes();
             self.warn_of_unknown_leader();
+            self.alarm = self.decision.sleep.as_ref().map(|sleep| Box::new(Alarm::set(sleep, &self.knowledge)));
             if let Some(has_manners) = self.decision.manners {
                 self.voice.has_manners = has_manners;
             }

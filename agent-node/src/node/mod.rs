@@ -4,6 +4,7 @@ mod pending_tick;
 mod transceiver;
 
 use std::{
+    collections::BTreeMap,
     net::Ipv4Addr,
     sync::{Arc, mpsc::Receiver},
     time::Duration,
@@ -11,7 +12,7 @@ use std::{
 
 use muss_files::printable;
 use muss_protocol::{
-    AgentId, Brain, Briefing, Invalid,
+    AgentId, Brain, Briefing, Invalid, Program,
     link::{self, Client, Target},
     packed,
     wire::{self, from_world, hello::Role, to_world},
@@ -45,6 +46,10 @@ pub struct Options {
     pub names: Vec<String>,
     /// A brain that plays every seat, instead of the scenario's brains.
     pub brain: Option<Arc<Brain>>,
+    /// How to start `brain`, if that is a program.
+    pub program: Option<Arc<Program>>,
+    /// By an agent's name, the program that plays it instead of the scenario's brain.
+    pub programs: BTreeMap<String, Arc<Program>>,
     /// Each brain that arrives here replaces `brain`, even in the middle of a match.
     pub reloads: Option<Receiver<Brain>>,
     /// The network interface for the radio. By default it is the one that the link uses.
@@ -93,6 +98,7 @@ impl Node {
             names: names.clone(),
             token: self.token.clone(),
             packing: packed::LAYOUT,
+            runs_programs: self.options.program.is_some() || !self.options.programs.is_empty(),
         })
     }
 
@@ -132,6 +138,10 @@ impl Node {
                     minds: crew.details(watch.agents.into_iter().map(AgentId)),
                 })),
                 (from_world::Kind::MatchEnd(end), _) if end.last => return Ok(()),
+                (from_world::Kind::MatchEnd(_), Some((_, crew))) => {
+                    crew.end_programs();
+                    None
+                }
                 _ => None,
             };
             // The world warns only once for each agent, so the node logs the faults of a reloaded brain itself.
@@ -151,7 +161,7 @@ impl Node {
     fn reload(&mut self) -> Result<(), BrainError> {
         if let Some(brain) = self.options.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) {
             if let Some((_, crew)) = &mut self.playing {
-                crew.reload(&brain)?;
+                crew.reload(&brain, self.options.program.as_ref())?;
             }
             self.options.brain = Some(Arc::new(brain));
         }
@@ -161,10 +171,12 @@ impl Node {
     /// Makes the minds for a match. After a reconnection to the same match, the old minds are kept.
     fn prepare(&mut self, mut briefing: Briefing) -> Result<to_world::Kind, Error> {
         let match_number = briefing.match_number;
-        if let Some(brain) = &self.options.brain {
-            for seat in &mut briefing.seats {
+        for seat in &mut briefing.seats {
+            if let Some(brain) = &self.options.brain {
                 seat.brain = brain.clone();
             }
+            let own_program = self.options.programs.get(&briefing.setting.society[seat.agent].name);
+            seat.program = own_program.or(self.options.program.as_ref()).cloned();
         }
         let crew = match self.playing.take().filter(|&(playing, _)| playing == match_number) {
             Some((_, crew)) => crew,

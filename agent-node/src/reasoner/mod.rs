@@ -77,6 +77,16 @@ pub(crate) trait Reasoner: Send {
         Vec::new()
     }
 
+    /// Whether `decide` waits for another process. This is asked only once.
+    fn is_program(&self) -> bool {
+        false
+    }
+
+    /// Lets its process end, without waiting for that. It is called until it returns true: that no process is left.
+    fn release(&mut self) -> bool {
+        true
+    }
+
     /// Whether it uses the radio at every tick, through `hear` and `speak`. This is asked only once.
     fn handles_messages(&self) -> bool {
         false

@@ -25,18 +25,21 @@ pub(super) struct Experiment<'a> {
     lineup: Lineup,
     /// Every side that any combination has.
     sides: Vec<String>,
+    /// The most programs that any combination runs.
+    pub most_programs: usize,
 }
 
 impl<'a> Experiment<'a> {
     /// Loads every combination, so that a bad value is found before the long work.
     pub(super) fn new(schedule: Schedule<'a>, lineup: Lineup) -> Result<Self, Error> {
-        let mut experiment = Self { schedule, lineup, sides: Vec::new() };
+        let mut experiment = Self { schedule, lineup, sides: Vec::new(), most_programs: 0 };
         for combination in 0..experiment.schedule.combinations {
             let plan = bad_seeds::first_good_plan(&experiment.lineup(combination), experiment.schedule.seed(0))?;
             if plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external()) {
                 return Err(Error::bad_input("a batch plays in one process, so it has no external seats")
                     .help("fill them with --brain"));
             }
+            experiment.most_programs = experiment.most_programs.max(plan.programs().count());
             for side in plan.sides() {
                 if !experiment.sides.contains(&side) {
                     experiment.sides.push(side);

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::P
 
 pub use self::schedule::{Shard, Sweep};
 use self::{experiment::Experiment, resume::resume, rows_file::RowsFile, schedule::Schedule};
-use crate::{Error, LineupOptions, Notice, Observer, Progress, workers::Pool};
+use crate::{Error, LineupOptions, Notice, Observer, Progress, programs::limit_jobs, workers::Pool};
 
 /// What a batch plays, and where its rows go.
 #[derive(Clone, Debug)]
@@ -86,7 +86,7 @@ pub fn run(
         None => write_line(&experiment.header())?,
     }
     let total = numbers.end - numbers.start;
-    Pool::start(options.jobs, observer)?.stream(
+    Pool::start(limit_jobs(options.jobs, experiment.most_programs), observer)?.stream(
         next..numbers.end,
         |number| match experiment.plan(number) {
             Ok(plan) => experiment.play(number, plan).map(Outcome::Row),

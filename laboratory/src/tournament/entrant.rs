@@ -5,11 +5,11 @@ use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use muss_agent::Budget;
+use muss_agent::{Budget, is_clock_stop};
 
 use crate::{Error, Lineup, catalogue};
 
-const MUTE_SUFFIX: &str = "+mute";
+pub(super) const MUTE_SUFFIX: &str = "+mute";
 /// Each such match costs a whole budget, so after these the brain plays no more.
 const MAX_OVERRUNS_IN_A_ROW: u32 = 3;
 
@@ -30,8 +30,9 @@ pub(super) struct Forfeit {
 }
 
 impl Forfeit {
+    /// A program that hangs costs as much time as a spent budget does.
     pub(super) fn error(reason: String) -> Self {
-        Self { reason, is_overrun: false }
+        Self { is_overrun: is_clock_stop(&reason), reason }
     }
 
     pub(super) fn overrun(budget: &Budget) -> Option<Self> {

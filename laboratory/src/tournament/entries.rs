@@ -2,26 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use muss_agent::{brain_extensions_help, kind_of_file};
+use muss_agent::{brain_extensions_help, is_program, kind_of_file};
 
-use crate::{Error, Notice, Observer, catalogue};
+use super::entrant::MUTE_SUFFIX;
+use crate::{Error, Notice, Observer, Programs, catalogue};
 
 const MAX_ENTRANTS: usize = 500;
 /// Enough for a folder for each student, with the folder that they zipped inside it.
 const MAX_FOLDER_DEPTH: usize = 3;
-/// What `muss new` makes for editors, and what macOS adds to a zip.
-const NEVER_ENTERED: [&str; 2] = ["editor", "__MACOSX"];
+/// What `muss new` makes for editors, what macOS adds to a zip, and what Python and Node keep beside a program.
+const NEVER_ENTERED: [&str; 4] = ["editor", "__MACOSX", "__pycache__", "node_modules"];
 const ARCHIVES: [&str; 8] = ["zip", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 /// Replaces each folder with the brains in it, sorted by name.
-pub(super) fn expand_folders(arguments: &[String], observer: &dyn Observer) -> Result<Vec<String>, Error> {
+pub(super) fn expand_folders(
+    arguments: &[String],
+    programs: Programs,
+    observer: &dyn Observer,
+) -> Result<Vec<String>, Error> {
     let mut names = Vec::new();
     for argument in arguments {
         if !Path::new(argument).is_dir() || catalogue::is_built_in_brain(argument) {
             names.push(argument.clone());
             continue;
         }
-        let files = brains_in(Path::new(argument), 0, observer)?;
+        let files = brains_in(Path::new(argument), 0, programs, observer)?;
         if files.is_empty() {
             return Err(
                 Error::bad_input(format!("{argument}: this folder has no brain in it")).help(brain_extensions_help())
@@ -36,10 +41,19 @@ pub(super) fn expand_folders(arguments: &[String], observer: &dyn Observer) -> R
     Ok(names)
 }
 
+/// Returns whether any entry is a program. One that may not run, or has no interpreter, is an error and not a forfeit.
+pub(super) fn check_programs(names: &[String], programs: Programs) -> Result<bool, Error> {
+    let mut has_programs = false;
+    for name in names {
+        has_programs |= programs.find(Path::new(name.strip_suffix(MUTE_SUFFIX).unwrap_or(name)))?.is_some();
+    }
+    Ok(has_programs)
+}
+
 /// The brains in a folder or, if it has none, in its subfolders. Whatever is left out gets a warning.
-fn brains_in(folder: &Path, depth: usize, observer: &dyn Observer) -> Result<Vec<String>, Error> {
+fn brains_in(folder: &Path, depth: usize, programs: Programs, observer: &dyn Observer) -> Result<Vec<String>, Error> {
     let (folders, files): (Vec<_>, Vec<_>) = contents(folder)?.into_iter().partition(|path| path.is_dir());
-    let mut brains: Vec<_> = files.iter().filter_map(|file| entry(file, observer)).collect();
+    let mut brains: Vec<_> = files.iter().filter_map(|file| entry(file, programs, observer)).collect();
     if !brains.is_empty() || depth == MAX_FOLDER_DEPTH {
         for subfolder in folders {
             let warning = format!("{} is left out; to enter the brains in it, name it too", subfolder.display());
@@ -48,7 +62,7 @@ fn brains_in(folder: &Path, depth: usize, observer: &dyn Observer) -> Result<Vec
         return Ok(brains);
     }
     for subfolder in folders {
-        let found = brains_in(&subfolder, depth + 1, observer)?;
+        let found = brains_in(&subfolder, depth + 1, programs, observer)?;
         if found.is_empty() {
             observer.notice(Notice::warning(format!("{} has no brain in it", subfolder.display())));
         }
@@ -70,12 +84,14 @@ fn contents(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// The name under which a file enters, if it does.
-fn entry(file: &Path, observer: &dyn Observer) -> Option<String> {
+fn entry(file: &Path, programs: Programs, observer: &dyn Observer) -> Option<String> {
     let has_extension = |extension| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
     let objection = if !file.is_file() {
         "it is not a plain file"
     } else if file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
         "it is hidden"
+    } else if let Some(objection) = is_program(file).then(|| programs.objection_to(file)).flatten() {
+        objection
     } else if catalogue::is_meant_for_a_brain(file) {
         match file.to_str() {
             Some(name) => return Some(name.into()),
@@ -85,8 +101,6 @@ fn entry(file: &Path, observer: &dyn Observer) -> Option<String> {
         "it looks like a scenario"
     } else if ARCHIVES.into_iter().any(has_extension) {
         "unpack it first"
-    } else if has_extension("py") {
-        "a program in Python plays only from outside, as with `muss world`"
     } else {
         &brain_extensions_help()
     };

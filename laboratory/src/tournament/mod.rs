@@ -17,7 +17,10 @@ use self::{
     schedule::Schedule,
     standings::Tally,
 };
-use crate::{Error, LineupOptions, Observer, Progress, bad_seeds::first_good_plan, fail_if_stopped, workers::Pool};
+use crate::{
+    Error, LineupOptions, Observer, Programs, Progress, bad_seeds::first_good_plan, fail_if_stopped,
+    programs::limit_jobs, workers::Pool,
+};
 
 /// The most matches that a pair of brains may play.
 pub const MAX_MATCHES: u64 = 1_000_000;
@@ -40,6 +43,8 @@ pub struct Options {
     pub params: Vec<(String, String)>,
     /// How many times the usual budget of work each side has for a match, which by default is 1.
     pub budget: u32,
+    /// Whether entries may be programs. If not, those in folders are left out.
+    pub programs: Programs,
     /// How many matches to play at once. By default, one for each core.
     pub jobs: Option<NonZeroUsize>,
 }
@@ -53,6 +58,7 @@ impl Options {
             seed: 1,
             params: Vec::new(),
             budget: 1,
+            programs: Programs::default(),
             jobs: None,
         }
     }
@@ -63,13 +69,16 @@ impl Options {
 pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error> {
     check(options)?;
     let scenario = &options.scenario;
-    let choices = LineupOptions { params: options.params.clone(), ..LineupOptions::default() };
+    let choices =
+        LineupOptions { params: options.params.clone(), programs: options.programs, ..LineupOptions::default() };
     let lineup = choices.lineup(scenario, observer)?;
     let first_plan = first_good_plan(&lineup, options.seed)?;
     let sides = <[String; 2]>::try_from(first_plan.sides()).map_err(|sides| {
         Error::bad_input(format!("{scenario}: a tournament needs two sides, and this has {}", sides.len()))
     })?;
-    let names = entries::expand_folders(&options.brains, observer)?;
+    let names = entries::expand_folders(&options.brains, options.programs, observer)?;
+    let has_programs = entries::check_programs(&names, options.programs)?;
+    let jobs = limit_jobs(options.jobs, if has_programs { first_plan.setting().society.members().len() } else { 0 });
     let enter = |name: &String| {
         fail_if_stopped(observer)?;
         Entrant::new(name, &lineup, &sides[0], first_plan.seed(), Budget::new(options.budget))
@@ -80,7 +89,7 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
     let total = schedule.total();
     let pairing = |number| Pairing { sides: &sides, entrants: schedule.entrants(number).map(|index| &entrants[index]) };
     let mut tally = Tally::new(names, total);
-    let played = Pool::start(options.jobs, observer)?.stream(
+    let played = Pool::start(jobs, observer)?.stream(
         0..total,
         |number| {
             let pairing = pairing(number);

@@ -68,7 +68,8 @@ impl Pairing<'_> {
     fn result(&self, summary: &Summary, side: usize) -> SideResult {
         let name = &self.sides[side];
         let agents = || summary.agents.iter().filter(|agent| agent.side == *name);
-        let fault = || agents().find_map(|agent| agent.fault.clone()).map(Forfeit::error);
+        let faults = || agents().filter_map(|agent| agent.fault.clone()).map(Forfeit::error);
+        let fault = || faults().find(|forfeit| forfeit.is_overrun).or_else(|| faults().next());
         SideResult {
             has_won: summary.winner.as_ref() == Some(name),
             forfeit: self.entrants[side].standing_forfeit().or_else(fault),

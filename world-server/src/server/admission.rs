@@ -67,7 +67,10 @@ impl Server {
             Role::Node(_) => MAX_NODE_FRAME_BYTES.min(NODE_FRAME_BYTES + seat_count * SEAT_FRAME_BYTES),
             _ => MAX_OTHER_FRAME_BYTES,
         };
-        ReadLimits { frame_bytes, silence: self.silence_limit() }
+        // A node sends no heartbeat while its programs think.
+        let runs_programs = matches!(role, Role::Node(role) if role.runs_programs);
+        let patience = if runs_programs { self.options.patience } else { Duration::ZERO };
+        ReadLimits { frame_bytes, silence: self.silence_limit().map(|limit| limit + patience) }
     }
 
     fn silence_limit(&self) -> Option<Duration> {
@@ -138,6 +141,7 @@ impl Server {
                 peer.send(frames::briefing(world.plan(), self.match_number, &seating.agents));
                 let mut node = Node::new(peer, seating.agents, &world.plan().setting().society);
                 node.reads_packed = role.packing == packed::LAYOUT;
+                node.runs_programs = role.runs_programs;
                 node.has_groups = !groups.is_empty();
                 self.nodes.add(id, node, seating.token);
             }

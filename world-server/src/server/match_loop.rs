@@ -1,5 +1,7 @@
 //! Playing one match: waiting for its seats to be taken, and then exchanging percepts and commands at every tick.
 
+use std::time::Duration;
+
 use muss_protocol::{AgentId, Commands, Percepts, packed::Packed, wire};
 use tokio::time::{Instant, sleep_until};
 
@@ -59,7 +61,8 @@ impl Server {
         let setting = world.plan().setting();
         percepts.watched = self.spectators.watched_agents();
         percepts.explain = host.wants_explanations();
-        let deadline = self.options.deadline.map(|deadline| Instant::now() + deadline);
+        let patience = if self.nodes.any_runs_programs() { self.options.patience } else { Duration::ZERO };
+        let deadline = self.options.deadline.map(|deadline| Instant::now() + deadline + patience);
         let asked = self.send_percepts(world, percepts, packed, deadline);
         host.lap("writing percepts");
 

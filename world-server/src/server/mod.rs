@@ -47,6 +47,8 @@ pub struct Options {
     pub speed: Option<f32>,
     /// How long a tick waits for a node. `None` waits for ever.
     pub deadline: Option<Duration>,
+    /// How much longer a tick waits while a node that runs programs is connected.
+    pub patience: Duration,
     /// `None` opens the world to everyone, guests included.
     pub keys: Option<Keys>,
     /// Whether the radio uses UDP multicast. Without it, the link carries the radio.

@@ -9,12 +9,17 @@ use super::{
     words::{ANY_NUMBER, read_phrase},
 };
 use crate::{
-    decision::{Conclusion, Decision, Goal, MAX_PER_DECISION, MAX_QUEUED, Repeat, STICKS, Utterance},
+    decision::{
+        Conclusion, Decision, Goal, MAX_PER_DECISION, MAX_QUEUED, MAX_SLEEP_SECONDS, Repeat, STICKS, Sleep, Utterance,
+        Wake,
+    },
     terms,
 };
 
-const KEYS: &[&str] =
-    &["goal", "sticks", "tactics", "say", "send", "why", "draw", "manners", "remember", "forget", "adopt"];
+pub(crate) const KEYS: &[&str] = &[
+    "goal", "sticks", "tactics", "say", "send", "why", "draw", "manners", "remember", "forget", "adopt", "sleep",
+    "wake",
+];
 const MAX_WHY_CHARS: usize = 200;
 
 /// Its words have been checked, except for agents' names, which differ from match to match.
@@ -76,6 +81,7 @@ fn read_rest(table: &Table) -> Result<Decision, Error> {
     let mut decision = Decision {
         sticks: table.get("sticks").map(read_sticks).transpose()?,
         manners: table.get("manners").map(Field::boolean).transpose()?,
+        sleep: read_sleep(table)?,
         ..Decision::default()
     };
     if let Some(names) = table.get("tactics") {
@@ -94,6 +100,12 @@ fn read_rest(table: &Table) -> Result<Decision, Error> {
     }
     decision.forgets = table.list("forget", MAX_PER_DECISION)?.iter().map(read_note).collect::<Result<_, _>>()?;
     Ok(decision)
+}
+
+fn read_sleep(table: &Table) -> Result<Option<Sleep>, Error> {
+    let seconds = table.get("sleep").map(|seconds| seconds.number(0.0..=MAX_SLEEP_SECONDS)).transpose()?;
+    let read_wake = |names: &Field| Wake::read_all(&read_phrase(names)?).map_err(|reason| names.error(reason));
+    Ok(Sleep::new(seconds, table.get("wake").map(read_wake).transpose()?.unwrap_or_default()))
 }
 
 fn read_note(field: &Field) -> Result<Vec<Value>, Error> {

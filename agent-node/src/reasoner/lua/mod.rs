@@ -10,6 +10,8 @@ mod words;
 use std::sync::Arc;
 
 pub(crate) use answer::Answer;
+#[cfg(test)]
+pub(crate) use answer::KEYS as ANSWER_KEYS;
 pub(crate) use interpreter::Interpreter;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;

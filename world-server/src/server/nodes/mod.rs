@@ -41,6 +41,7 @@ pub(super) struct Node {
     pub has_groups: bool,
     /// Whether it reads packed percepts, and not only plain protobuf.
     pub reads_packed: bool,
+    pub runs_programs: bool,
     peer: Peer,
     /// What the log calls it.
     name: String,
@@ -70,6 +71,7 @@ impl Node {
         Self {
             has_groups: false,
             reads_packed: false,
+            runs_programs: false,
             peer,
             name: printable(name).into_owned(),
             agents,
@@ -114,6 +116,10 @@ impl Nodes {
         let node = self.nodes.remove(&id)?;
         self.seats.free(&node.agents);
         Some(node.name)
+    }
+
+    pub(super) fn any_runs_programs(&self) -> bool {
+        self.nodes.values().any(|node| node.runs_programs)
     }
 
     pub(super) fn is_lagging(&self, id: PeerId) -> bool {

@@ -1,0 +1,42 @@
+//! Tells when a sleeping brain is to be asked again.
+
+use crate::{
+    decision::{Outcome, Sleep, Wake},
+    facts::is_in_danger,
+    knowledge::Knowledge,
+};
+
+pub(super) struct Alarm {
+    tick: u32,
+    wakes_for: Vec<Wake>,
+    /// At the last turn. Only a change wakes it, or a brain that sleeps during a fight would be asked at every turn.
+    was_in_danger: bool,
+    last_outcome: Option<Outcome>,
+}
+
+impl Alarm {
+    pub(super) fn set(sleep: &Sleep, knowledge: &Knowledge) -> Self {
+        Self {
+            tick: knowledge.tick.saturating_add(knowledge.setting.ticks(sleep.seconds)),
+            wakes_for: sleep.wakes_for.clone(),
+            was_in_danger: is_in_danger(knowledge),
+            last_outcome: knowledge.outcome,
+        }
+    }
+
+    /// Called at each turn to decide.
+    pub(super) fn rings(&mut self, knowledge: &Knowledge) -> bool {
+        let is_in_danger = is_in_danger(knowledge);
+        let has_come = |wake: &Wake| match wake {
+            Wake::Outcome => {
+                knowledge.outcome != self.last_outcome && knowledge.outcome.is_some_and(|now| now.has_ended())
+            }
+            Wake::Message => knowledge.inbox.has_unread(),
+            Wake::Danger => is_in_danger && !self.was_in_danger,
+        };
+        let rings = knowledge.tick >= self.tick || self.wakes_for.iter().any(has_come);
+        self.was_in_danger = is_in_danger;
+        self.last_outcome = knowledge.outcome;
+        rings
+    }
+}
