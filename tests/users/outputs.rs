@@ -163,7 +163,7 @@ fn a_series_on_a_full_disk_tells_its_nodes() {
 #[test]
 #[cfg(unix)]
 fn devices_pipes_and_links_are_written_through() {
-    for line in ["report in.mcap --out", "sniff in.mcap --pcap"] {
+    for line in ["run duel --in-process --ticks 5 --record", "report in.mcap --out", "sniff in.mcap --pcap"] {
         let folder = inputs();
         let muss = format!("'{}' {line}", binary().display());
         let script = format!(

@@ -6,7 +6,7 @@ use std::{
     io::{self, BufWriter, Write},
 };
 
-use mcap::{Compression, McapError, WriteOptions, records::MessageHeader};
+use mcap::{Compression, McapError, WriteOptions, records::MessageHeader, write::NoSeek};
 use prost::Message;
 
 use super::{Moment, Topic, VERSION};
@@ -16,7 +16,8 @@ use crate::wire::{self, recording};
 const SCHEMAS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recording.descriptors"));
 
 pub struct Writer {
-    file: mcap::Writer<BufWriter<File>>,
+    /// It never seeks, so the file may be a pipe.
+    file: mcap::Writer<NoSeek<BufWriter<File>>>,
     /// By topic.
     channels: Vec<u16>,
     tick_rate: u32,
@@ -30,8 +31,11 @@ impl Writer {
     /// The file holds nothing until the first [`Writer::flush`].
     pub fn new(file: File, release: &str, plan: &recording::Plan) -> io::Result<Self> {
         let options = WriteOptions::new().library(format!("muss {release}")).compression(Some(Compression::Lz4));
-        let mut file =
-            options.chunk_size(None).disable_seeking(true).create(BufWriter::new(file)).map_err(to_io_error)?;
+        let mut file = options
+            .chunk_size(None)
+            .disable_seeking(true)
+            .create(NoSeek::new(BufWriter::new(file)))
+            .map_err(to_io_error)?;
         let add_channel = |(_, topic, message): (Topic, &str, &str)| {
             let schema = file.add_schema(message, "protobuf", SCHEMAS)?;
             file.add_channel(schema, topic, "protobuf", &BTreeMap::new())
