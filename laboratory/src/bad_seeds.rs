@@ -7,13 +7,29 @@ use muss_world::Plan;
 use crate::{Error, Lineup, Notice};
 
 /// A scenario that fails for this many seeds in a row is wrong whatever the seed.
-pub const MAX_BAD_SEEDS_IN_A_ROW: u64 = 20;
+const MAX_BAD_SEEDS_IN_A_ROW: usize = 20;
+/// The same for seeds on which its script runs into a limit, which takes up to a second each time.
+const MAX_RUNAWAYS_IN_A_ROW: usize = 2;
+/// A script's errors are text, and those of its limits have one of these.
+const RUNAWAY_WORDS: [&str; 3] = ["is a loop endless", "MiB of memory", "stopped by the clock"];
 
 /// The plan of this seed, or else of the next good one. If there is none, the error is this seed's.
 pub fn first_good_plan(lineup: &Lineup, seed: u64) -> Result<Plan, Error> {
-    lineup.plan(seed).or_else(|error| {
-        (1..MAX_BAD_SEEDS_IN_A_ROW).find_map(|step| lineup.plan(seed.wrapping_add(step)).ok()).ok_or(error)
-    })
+    let mut errors = Vec::new();
+    while !is_hopeless(&errors) {
+        match lineup.plan(seed.wrapping_add(errors.len() as u64)) {
+            Ok(plan) => return Ok(plan),
+            Err(error) => errors.push(error),
+        }
+    }
+    Err(errors.swap_remove(0))
+}
+
+/// Whether a scenario that has failed so, for one seed after another, is not worth trying with the next.
+pub fn is_hopeless<'a>(errors: impl IntoIterator<Item = &'a Error>) -> bool {
+    let errors = Vec::from_iter(errors);
+    let runaways = errors.iter().filter(|error| RUNAWAY_WORDS.iter().any(|words| error.message.contains(words)));
+    errors.len() >= MAX_BAD_SEEDS_IN_A_ROW || runaways.count() >= MAX_RUNAWAYS_IN_A_ROW
 }
 
 /// The warning for a match that is not played. `name` is as in `seed 34`.

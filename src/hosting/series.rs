@@ -9,7 +9,7 @@ use std::{
 
 use muss::{Ending, Error, Lineup, Observer, Plan, Silent};
 use muss_inspection::{Recorder, Recording};
-use muss_laboratory::bad_seeds::{self, MAX_BAD_SEEDS_IN_A_ROW};
+use muss_laboratory::bad_seeds;
 use muss_protocol::recording::Reader;
 
 use crate::terminal::{TerminalObserver, tell};
@@ -85,9 +85,9 @@ impl Series {
                 Ok(plan) => next = Some(Match { plan, recording: self.recording(number) }),
                 Err(error) => failures.push((self.seed(number), error)),
             }
-            if failures.len() as u64 == MAX_BAD_SEEDS_IN_A_ROW {
-                let (seed, error) = failures.swap_remove(0);
-                let help = format!("{MAX_BAD_SEEDS_IN_A_ROW} seeds in a row fail, from seed {seed} on");
+            if bad_seeds::is_hopeless(failures.iter().map(|(_, error)| error)) {
+                let help = format!("{} seeds in a row fail, from seed {} on", failures.len(), failures[0].0);
+                let (_, error) = failures.swap_remove(0);
                 return Err(if is_whole_series { error } else { error.help(help) });
             }
         }

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{
     folders::{files_in, names_in},
-    support::{Finished, Folder},
+    support::{Finished, Folder, wait_for},
 };
 
 const BATCH: &str = "batch woods.lua --seeds 32..37 --ticks 10 --out r.csv";
@@ -34,6 +34,29 @@ fn a_batch_names_a_bad_seed_and_plays_the_rest_wherever_it_resumes() {
     }
     assert_eq!(folder.run("batch woods.lua --seeds 34..35 --ticks 10").ok().out.lines().count(), 2);
     folder.run("batch woods.lua --seeds 34 --sweep a=1").fails(2, &["seed 34 with a=1 is left out", "none of these"]);
+}
+
+#[test]
+fn a_scenario_that_fails_for_every_seed_is_refused_and_an_endless_one_sooner() {
+    let series = "world s.lua --matches forever --listen 127.0.0.1:0";
+    for (line, fault, tries) in [
+        ("batch s.lua", "error('wrong')", 20),
+        (series, "error('wrong')", 20),
+        ("batch s.lua", "while true do end", 2),
+        (series, "local text = string.rep('x', 2^29)", 2),
+    ] {
+        let refusal = Folder::default().with("s.lua", format!("print('a try') {fault}")).run(line);
+        refusal.fails(2, &["error: s.lua"]);
+        assert_eq!(refusal.err.matches("a try").count(), tries, "{refusal:?}");
+    }
+}
+
+#[test]
+fn a_world_that_plays_on_request_numbers_its_recordings_after_the_earlier_ones() {
+    let folder = woods().with("m-7.mcap", include_bytes!("../fixtures/recording-v1.mcap"));
+    let world = folder.start(&format!("{SERIES} --matches on-request --in-process"));
+    wait_for("a summary", || world.output().contains("digest").then_some(()));
+    assert_eq!(folder.run("replay m-8.mcap --json").json()["seed"], 32);
 }
 
 #[test]
