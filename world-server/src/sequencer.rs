@@ -129,7 +129,7 @@ impl State for Sequencer {
 pub(crate) fn vet(speech: &Speech, society: &Society) -> Result<(AssociationId, Datagram), String> {
     let datagram = Datagram::parse(speech.text.as_bytes()).map_err(|error| error.to_string())?;
     let is_honest = match speech.agent {
-        Some(agent) => datagram.sender() == Some(&society[agent].name),
+        Some(agent) => society.agent(agent.0).is_ok() && datagram.sender() == Some(&society[agent].name),
         None => datagram.sender().is_none_or(|name| society.agent_named(name).is_none()),
     };
     if !is_honest {

@@ -1,6 +1,6 @@
 //! Accepting connections. The match loop hears only of those that pass the handshake.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::BTreeMap, net::IpAddr, time::Duration};
 
 use muss_protocol::link::HANDSHAKE_LIMIT;
 use tokio::{
@@ -12,28 +12,38 @@ use tokio::{
 
 use super::{handshake::shake_hands, keys::Keys, peer::SocketEvent};
 
-/// When this many handshakes are open, a new one aborts the oldest, so idle connections cannot shut out a real client.
+/// When this many handshakes are open, a new one aborts another, so idle connections cannot shut out a real client.
 const MAX_HANDSHAKES: usize = 128;
 /// The pause after an accept has failed, as it does when the process has no file descriptor left.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) async fn run(listener: TcpListener, keys: Option<Keys>, events: mpsc::Sender<SocketEvent>) {
     let mut handshakes = JoinSet::new();
-    let mut oldest_first = VecDeque::<AbortHandle>::new();
+    let mut oldest_first = Vec::<(IpAddr, AbortHandle)>::new();
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, source)) = listener.accept().await else {
             sleep(ACCEPT_PAUSE).await;
             continue;
         };
         while handshakes.try_join_next().is_some() {}
-        oldest_first.retain(|handshake| !handshake.is_finished());
+        oldest_first.retain(|(_, handshake)| !handshake.is_finished());
         if oldest_first.len() == MAX_HANDSHAKES
-            && let Some(oldest) = oldest_first.pop_front()
+            && let Some(index) = first_of_busiest_host(&oldest_first)
         {
-            oldest.abort();
+            oldest_first.remove(index).1.abort();
         }
-        oldest_first.push_back(handshakes.spawn(handle_connection(stream, keys.clone(), events.clone())));
+        oldest_first.push((source.ip(), handshakes.spawn(handle_connection(stream, keys.clone(), events.clone()))));
     }
+}
+
+/// The host that has the most handshakes open loses one, so its flood does not push out those of other hosts.
+fn first_of_busiest_host(handshakes: &[(IpAddr, AbortHandle)]) -> Option<usize> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (host, _) in handshakes {
+        *counts.entry(host).or_default() += 1;
+    }
+    let most = counts.values().max()?;
+    handshakes.iter().position(|(host, _)| counts[host] == *most)
 }
 
 async fn handle_connection(stream: TcpStream, keys: Option<Keys>, events: mpsc::Sender<SocketEvent>) {

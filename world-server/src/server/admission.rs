@@ -12,17 +12,15 @@ use muss_protocol::{
 use super::{
     Server, frames,
     handshake::Connection,
+    inflow::ReadLimits,
     keys::Grant,
     nodes::Node,
-    peer::{Peer, PeerId, ReadLimits},
-    probes::MAX_PROBES,
+    peer::{Peer, PeerId},
     seats::{Holder, Refusal, Token},
     spectators::Viewer,
 };
 use crate::World;
 
-const MAX_NODES: usize = 600;
-const MAX_SPECTATORS: usize = 64;
 /// Enough for the largest chart, and for the minds that viewers watch.
 const NODE_FRAME_BYTES: usize = 1 << 20;
 /// What each seat adds to a node's limit: its command, its messages and its explained decision.
@@ -42,16 +40,16 @@ struct Seating {
 
 impl Server {
     pub(super) fn admit(&mut self, connection: Connection, world: &World) {
-        if matches!(connection.role, Role::Probe(_)) && self.probes.has_room() {
+        let role = connection.role.clone();
+        let grant = connection.grant;
+        let seating = self.seat_client(&role, grant, world);
+        if matches!(role, Role::Probe(_)) && seating.is_ok() {
             self.probes.start(connection, !self.options.multicast);
             return;
         }
         self.peers_admitted += 1;
         let id = PeerId(self.peers_admitted);
         self.multicast.add_interface_of(connection.local_address);
-        let role = connection.role.clone();
-        let grant = connection.grant;
-        let seating = self.seat_client(&role, grant, world);
         let seat_count = seating.as_ref().map_or(0, |seating| seating.agents.len());
         let peer = Peer::start(id, connection, self.read_limits(&role, seat_count), self.event_sender.clone());
         match seating {
@@ -73,22 +71,17 @@ impl Server {
         ReadLimits { frame_bytes, silence: self.silence_limit().map(|limit| limit + patience) }
     }
 
-    fn silence_limit(&self) -> Option<Duration> {
+    pub(super) fn silence_limit(&self) -> Option<Duration> {
         self.options.deadline.map(|deadline| MIN_SILENCE_LIMIT.max(3 * deadline))
     }
 
     fn seat_client(&mut self, role: &Role, grant: Grant, world: &World) -> Result<Seating, Refusal> {
-        let full = |whom: &str, limit| Refusal { reason: format!("it has its limit of {limit} {whom}"), for_now: true };
+        self.check_share(role, grant, world)?;
         match role {
-            Role::Probe(_) => Err(full("doctors", MAX_PROBES)),
-            Role::Node(_) if self.nodes.len() >= MAX_NODES => Err(full("nodes", MAX_NODES)),
             Role::Node(role) => self.seat_node(role, grant, world),
-            Role::Viewer(_) | Role::Radio(_) if self.spectators.len() >= MAX_SPECTATORS => {
-                Err(full("viewers and listeners", MAX_SPECTATORS))
-            }
-            Role::Viewer(_) if matches!(grant, Grant::Side(_)) => Err("a side's key does not open snapshots".into()),
+            Role::Viewer(_) if grant.is_contestant() => Err("a side's key does not open snapshots".into()),
             Role::Viewer(role) if !role.play.is_empty() => self.seat_player(&role.play, grant, world),
-            Role::Viewer(_) | Role::Radio(_) | Role::Status(_) => Ok(Seating::default()),
+            Role::Viewer(_) | Role::Radio(_) | Role::Status(_) | Role::Probe(_) => Ok(Seating::default()),
         }
     }
 
@@ -107,11 +100,12 @@ impl Server {
         let society = &world.plan().setting().society;
         let seats = &self.nodes.seats;
         let may_take = |agent| grant.may_act_for(society.side(agent));
+        let may_take_over = |agent| self.nodes.may_replace_holder(agent, role, grant);
         let old_token = Token::try_from(&role.token[..]).ok().filter(|&token| !seats.with_token(token).is_empty());
         let agents = match old_token {
             Some(token) => seats.with_token(token),
             None if grant == Grant::Spectator => return Err("a spectator's key opens no seat".into()),
-            None => seats.requested_by(role, world.plan(), may_take)?,
+            None => seats.requested_by(role, world.plan(), may_take, may_take_over)?,
         };
         if let Some(&agent) = agents.iter().find(|&&agent| !may_take(agent)) {
             return Err(format!("this key does not open the seat of \"{}\"", society[agent].name).into());
@@ -123,11 +117,11 @@ impl Server {
             }
             return Ok(Seating { agents, token });
         }
-        if let Some(&agent) = agents.iter().find(|&&agent| seats.is_taken(agent)) {
-            // A holder that has stopped answering will soon be dropped.
-            let for_now = matches!(seats.holder(agent), Holder::Node(holder) if self.nodes.is_lagging(holder));
+        if let Some(&agent) = agents.iter().find(|&&agent| seats.is_taken(agent) && !may_take_over(agent)) {
+            let for_now = self.nodes.doubt_holder(agent);
             return Err(Refusal { reason: format!("the seat of \"{}\" is taken", society[agent].name), for_now });
         }
+        self.nodes.evict_holders(&agents, world.tick());
         Ok(Seating { agents, token: Key::nonce()? })
     }
 
@@ -139,7 +133,7 @@ impl Server {
         match role {
             Role::Node(role) => {
                 peer.send(frames::briefing(world.plan(), self.match_number, &seating.agents));
-                let mut node = Node::new(peer, seating.agents, &world.plan().setting().society);
+                let mut node = Node::new(peer, grant, seating.agents, &world.plan().setting().society);
                 node.reads_packed = role.packing == packed::LAYOUT;
                 node.runs_programs = role.runs_programs;
                 node.has_groups = !groups.is_empty();

@@ -11,17 +11,21 @@ const SPECTATORS: &str = "spectators";
 const MIN_KEY_CHARS: usize = 8;
 
 /// What a client's key allows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Grant {
     /// Everything. Everyone has this on an open world.
     Operator,
     /// Snapshots, minds and all the radio, but it may not take a seat, speak or pause.
     Spectator,
-    /// One side's seats, percepts and radio.
+    /// One side's seats, percepts and radio. Its holder is a contestant, and is not trusted.
     Side(AssociationId),
 }
 
 impl Grant {
+    pub(super) fn is_contestant(self) -> bool {
+        matches!(self, Self::Side(_))
+    }
+
     pub(super) fn may_act_for(self, side: AssociationId) -> bool {
         self == Self::Operator || self == Self::Side(side)
     }

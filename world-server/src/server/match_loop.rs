@@ -1,4 +1,4 @@
-//! Playing one match: waiting for its seats to be taken, and then exchanging percepts and commands at every tick.
+//! Playing one match: exchanging percepts and commands at every tick.
 
 use std::time::Duration;
 
@@ -8,11 +8,14 @@ use tokio::time::{Instant, sleep_until};
 use super::{Host, Server, batches::HolderBatches, seats::Holder};
 use crate::World;
 
+/// A node that holds up one tick for this long is named in the log.
+const NAME_AWAITED_AFTER: Duration = Duration::from_secs(5);
+
 impl Server {
     pub(super) async fn run_match(&mut self, world: &mut World, mut percepts: Percepts, host: &mut impl Host) {
         // From here on the agents' percepts are in `packed`, and `percepts` holds the tick's number and messages.
         let mut packed = vec![Packed::from_iter(&std::mem::take(&mut percepts.percepts))];
-        self.wait_for_seats(world, host).await;
+        self.wait_for_start(world, host).await;
         self.state = wire::status::State::Running;
         host.ticked(world, &Commands::default());
         while world.ending().is_none() && self.reset_seed.is_none() {
@@ -27,29 +30,6 @@ impl Server {
         }
     }
 
-    async fn wait_for_seats(&mut self, world: &World, host: &mut impl Host) {
-        let mut reported = Vec::new();
-        loop {
-            let free = self.free_seats(world);
-            if self.reset_seed.is_some() || (free.is_empty() && self.nodes.are_ready()) {
-                return;
-            }
-            if free != reported && !free.is_empty() {
-                host.waiting(&free);
-                reported = free;
-            }
-            self.handle_next_event(world, None).await;
-        }
-    }
-
-    fn free_seats(&self, world: &World) -> Vec<AgentId> {
-        let is_free = |&agent: &AgentId| {
-            !self.spectators.is_played(agent)
-                && (!self.nodes.seats.is_taken(agent) || self.options.awaited_player == Some(agent))
-        };
-        world.plan().setting().society.agent_ids().filter(is_free).collect()
-    }
-
     /// Sends one tick's percepts, and gathers its commands.
     async fn exchange(
         &mut self,
@@ -61,9 +41,7 @@ impl Server {
         let setting = world.plan().setting();
         percepts.watched = self.spectators.watched_agents();
         percepts.explain = host.wants_explanations();
-        let patience = if self.nodes.any_runs_programs() { self.options.patience } else { Duration::ZERO };
-        let deadline = self.options.deadline.map(|deadline| Instant::now() + deadline + patience);
-        let asked = self.send_percepts(world, percepts, packed, deadline);
+        let asked = self.send_percepts(world, percepts, packed);
         host.lap("writing percepts");
 
         let mut commands = Commands::default();
@@ -71,7 +49,7 @@ impl Server {
             commands = host.think(percepts);
             self.multicast.send(&commands.speeches, &setting.society);
         }
-        self.wait_for_answers(world, deadline).await;
+        self.wait_for_answers(world).await;
         host.lap("minds");
 
         self.wait_until_tick_is_due(world).await;
@@ -81,37 +59,40 @@ impl Server {
         }
         self.nodes.collect_commands(percepts.tick, &asked, setting, &mut commands);
         self.spectators.add_player_commands(&mut commands);
-        commands.speeches.append(&mut self.speeches);
+        commands.speeches.extend(self.speeches.drain(..).map(|(_, speech)| speech));
         commands
     }
 
     /// Sends each node its batch, and unpacks the local seats' batch into `percepts`.
     /// Returns the agents from which a command is now expected.
-    fn send_percepts(
-        &mut self,
-        world: &World,
-        percepts: &mut Percepts,
-        packed: &[Packed],
-        deadline: Option<Instant>,
-    ) -> Vec<AgentId> {
+    fn send_percepts(&mut self, world: &World, percepts: &mut Percepts, packed: &[Packed]) -> Vec<AgentId> {
         let society = &world.plan().setting().society;
         let played_by_people = self.spectators.played_agents();
         let holder = |agent| (!played_by_people.contains(&agent)).then(|| self.nodes.seats.holder(agent));
         let mut batches = HolderBatches::divide(packed, &percepts.deliveries, society, holder);
-        self.nodes.send_percepts(percepts, &mut batches, society, self.match_number, deadline);
+        self.nodes.send_percepts(percepts, &mut batches, society, self.match_number);
         if let Some(local) = batches.take(Holder::Local) {
             percepts.percepts.extend(local.unpack(society));
         }
         batches.agents
     }
 
-    async fn wait_for_answers(&mut self, world: &World, deadline: Option<Instant>) {
+    async fn wait_for_answers(&mut self, world: &World) {
+        self.nodes.begin_wait(self.pace.time_to_answer(world.plan().setting().seconds(1)));
         if !self.nodes.owe_answers() {
             self.handle_queued_events(world).await;
         }
+        // Matches on request are for learners, who take their time.
+        let mut name_at = (!self.options.obeys_resets).then(|| Instant::now() + NAME_AWAITED_AFTER);
         while self.nodes.owe_answers() && self.reset_seed.is_none() {
-            if !self.handle_next_event(world, deadline).await {
-                return;
+            let alarm = self.nodes.next_deadline().into_iter().chain(name_at).min();
+            if self.handle_next_event(world, alarm).await {
+                continue;
+            }
+            self.nodes.stop_waiting_for_the_late();
+            if name_at.is_some_and(|moment| moment <= Instant::now()) {
+                let is_named = self.nodes.name_awaited(world.tick());
+                name_at = (!is_named).then(|| Instant::now() + NAME_AWAITED_AFTER);
             }
         }
     }

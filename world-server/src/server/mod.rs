@@ -5,10 +5,13 @@
 
 mod accept_loop;
 mod admission;
+mod allowance;
 mod batches;
 mod frames;
 mod handshake;
+mod inflow;
 mod keys;
+mod lobby;
 mod match_loop;
 mod multicast;
 mod nodes;
@@ -17,15 +20,18 @@ mod peer;
 mod probes;
 mod requests;
 mod seats;
+mod shares;
 mod spectators;
 
-use std::{io, net::SocketAddr, time::Duration};
+use std::{collections::BTreeMap, io, net::SocketAddr, time::Duration};
 
 pub use keys::{Keys, KeysError};
 use muss_protocol::{AgentId, Commands, Percepts, Speech, wire};
 use tokio::{net::TcpListener, sync::mpsc, task::JoinSet, time::Instant};
 
 use self::{
+    allowance::Allowance,
+    keys::Grant,
     multicast::Multicast,
     nodes::Nodes,
     pace::Pace,
@@ -47,7 +53,7 @@ pub struct Options {
     pub speed: Option<f32>,
     /// How long a tick waits for a node. `None` waits for ever.
     pub deadline: Option<Duration>,
-    /// How much longer a tick waits while a node that runs programs is connected.
+    /// How much longer a tick waits for a node that runs programs.
     pub patience: Duration,
     /// `None` opens the world to everyone, guests included.
     pub keys: Option<Keys>,
@@ -57,7 +63,8 @@ pub struct Options {
     pub local_seats: Vec<AgentId>,
     /// The match does not start until a viewer plays this seat.
     pub awaited_player: Option<AgentId>,
-    /// Whether a node may end a match and ask for another: see [`Server::await_reset`].
+    /// Whether a node may end a match and ask for another, unless it has only a side's key: see
+    /// [`Server::await_reset`].
     pub obeys_resets: bool,
 }
 
@@ -69,7 +76,7 @@ pub trait Host: Send {
     /// Plays the local seats.
     fn think(&mut self, percepts: &Percepts) -> Commands;
 
-    /// The map that the local seats use, for viewers to draw.
+    /// The agents' map, for viewers to draw. Without it they get a node's, but never that of a node with a side's key.
     fn chart(&self) -> Option<wire::Chart> {
         None
     }
@@ -97,10 +104,12 @@ pub struct Server {
     probes: Probes,
     pace: Pace,
     peers_admitted: u64,
+    /// How often each contestant may still connect.
+    connections: BTreeMap<Grant, Allowance>,
     match_number: u32,
     state: wire::status::State,
-    /// What guests and people have said since the last tick.
-    speeches: Vec<Speech>,
+    /// What guests and people have said since the last tick, and by whose key. A guest counts as the operator.
+    speeches: Vec<(Grant, Speech)>,
     /// The seed of the next match, once a node has asked for a reset.
     reset_seed: Option<u64>,
     /// The last match, from which clients are answered until the next begins.
@@ -127,11 +136,12 @@ impl Server {
             event_sender,
             _tasks: tasks,
             multicast,
-            nodes: Nodes::new(plan, &options.local_seats),
+            nodes: Nodes::new(plan, &options),
             spectators: Spectators::default(),
             probes: Probes::default(),
             pace: Pace::new(options.speed),
             peers_admitted: 0,
+            connections: BTreeMap::new(),
             match_number: 0,
             state: wire::status::State::Waiting,
             speeches: Vec::new(),

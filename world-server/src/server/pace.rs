@@ -62,6 +62,11 @@ impl Pace {
         self.speed.is_none() || Instant::now() >= self.next_tick
     }
 
+    /// How long a node may take for a tick without slowing the match. Nobody has to be quicker than real time.
+    pub(super) fn time_to_answer(&self, simulated_seconds: f32) -> Duration {
+        Duration::from_secs_f32(simulated_seconds / self.speed.map_or(1.0, |speed| speed.min(1.0)))
+    }
+
     pub(super) fn count_tick(&mut self, simulated_seconds: f32) {
         self.steps_left = self.steps_left.map(|steps| steps.saturating_sub(1));
         if let Some(speed) = self.speed {

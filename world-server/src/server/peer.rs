@@ -10,17 +10,23 @@ use muss_protocol::{
 use tokio::{
     io::AsyncWriteExt,
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
-    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     task::{JoinHandle, JoinSet},
-    time::timeout,
+    time::{Instant, sleep, timeout},
 };
 
-use super::{frames, handshake::Connection};
+use super::{
+    frames,
+    handshake::Connection,
+    inflow::{Inflow, ReadLimits},
+};
 
 /// How many frames may wait to be written to a slow peer.
 const OUTBOX_FRAMES: usize = 512;
 /// A peer that accepts no frame for this long is dropped.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(600);
+/// How long a dropped peer's last frames get to leave. One that does not read would otherwise keep its socket.
+const LINGER: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PeerId(pub u64);
@@ -35,18 +41,14 @@ pub(super) enum SocketEvent {
     GuestSpoke(Speech),
 }
 
-/// A peer that breaks one of these limits is disconnected.
-#[derive(Clone, Copy)]
-pub(super) struct ReadLimits {
-    pub frame_bytes: usize,
-    pub silence: Option<Duration>,
-}
-
 /// Dropping a peer stops reading at once, and closes the connection when its queued frames have been written.
 pub(super) struct Peer {
     outbox: mpsc::Sender<Vec<u8>>,
+    inflow: Arc<Inflow>,
     write_task: JoinHandle<()>,
     _read_task: JoinSet<()>,
+    /// The writing task notices when this is dropped.
+    _alive: oneshot::Sender<()>,
 }
 
 impl Peer {
@@ -56,10 +58,13 @@ impl Peer {
         limits: ReadLimits,
         events: mpsc::Sender<SocketEvent>,
     ) -> Self {
-        let (outbox, queued) = mpsc::channel(OUTBOX_FRAMES);
+        let inflow = Arc::new(Inflow::new(limits, connection.grant));
         let mut read_task = JoinSet::new();
-        read_task.spawn(read_frames(id, connection.reader, limits, events));
-        Self { outbox, write_task: tokio::spawn(write_frames(connection.writer, queued)), _read_task: read_task }
+        read_task.spawn(read_frames(id, connection.reader, inflow.clone(), events));
+        let (outbox, queued) = mpsc::channel(OUTBOX_FRAMES);
+        let (alive, dropped) = oneshot::channel();
+        let write_task = tokio::spawn(write_until_dropped(connection.writer, queued, dropped));
+        Self { outbox, inflow, write_task, _read_task: read_task, _alive: alive }
     }
 
     /// Queues a frame. Returns `false`, and drops the frame, if the peer has fallen too far behind.
@@ -71,8 +76,19 @@ impl Peer {
         self.outbox.try_send(frame).is_ok()
     }
 
+    /// Queues a frame that needs an answer, which is then read at full speed.
+    pub(super) fn ask(&self, frame: Vec<u8>) {
+        self.inflow.expect_answer();
+        self.send_encoded(frame);
+    }
+
     pub(super) fn has_caught_up(&self) -> bool {
         self.outbox.capacity() == OUTBOX_FRAMES
+    }
+
+    /// When its last frame came, heartbeats included.
+    pub(super) fn heard_at(&self) -> Instant {
+        self.inflow.heard_at()
     }
 
     /// Returns a task that ends when every queued frame has been written.
@@ -84,18 +100,13 @@ impl Peer {
 async fn read_frames(
     id: PeerId,
     mut reader: FrameReader<OwnedReadHalf>,
-    limits: ReadLimits,
+    inflow: Arc<Inflow>,
     events: mpsc::Sender<SocketEvent>,
 ) {
     let one_at_a_time = Arc::new(Semaphore::new(1));
     let error = loop {
         let Ok(permit) = one_at_a_time.clone().acquire_owned().await else { return };
-        let next = reader.next::<wire::ToWorld>(limits.frame_bytes);
-        let frame = match limits.silence {
-            Some(limit) => timeout(limit, next).await.unwrap_or(Err(link::Error::Silent)),
-            None => next.await,
-        };
-        match frame.map(|frame| frame.kind) {
+        match inflow.next_frame(&mut reader).await.map(|frame| frame.kind) {
             Ok(None | Some(to_world::Kind::Heartbeat(_))) => {}
             Ok(Some(kind)) => {
                 events.send(SocketEvent::Frame(id, kind, permit)).await.ok();
@@ -104,6 +115,18 @@ async fn read_frames(
         }
     };
     events.send(SocketEvent::Disconnected(id, error)).await.ok();
+}
+
+async fn write_until_dropped(writer: OwnedWriteHalf, queued: mpsc::Receiver<Vec<u8>>, dropped: oneshot::Receiver<()>) {
+    let linger = async {
+        dropped.await.ok();
+        sleep(LINGER).await;
+    };
+    tokio::select! {
+        biased;
+        () = write_frames(writer, queued) => {}
+        () = linger => {}
+    }
 }
 
 /// Sends a heartbeat whenever there has been nothing else to send for a while.

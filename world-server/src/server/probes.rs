@@ -1,6 +1,6 @@
 //! The world's half of `muss doctor`. It runs beside the match, on a group of its own.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use muss_protocol::{
     link::{self, VERSION},
@@ -9,9 +9,9 @@ use muss_protocol::{
 };
 use tokio::{io::AsyncWriteExt, task::JoinSet, time::timeout};
 
-use super::{frames::encode, handshake::Connection};
+use super::{frames::encode, handshake::Connection, keys::Grant};
 
-/// How many doctors are answered at the same time.
+/// How many doctors are answered at the same time, for each holder of a key.
 pub(super) const MAX_PROBES: usize = 8;
 /// A probe takes about a second.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,16 +19,17 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_FRAME_BYTES: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Probes(JoinSet<()>);
+pub(super) struct Probes(BTreeMap<Grant, JoinSet<()>>);
 
 impl Probes {
-    pub(super) fn has_room(&mut self) -> bool {
-        while self.0.try_join_next().is_some() {}
-        self.0.len() < MAX_PROBES
+    pub(super) fn has_room(&mut self, holder: Grant) -> bool {
+        let probes = self.0.entry(holder).or_default();
+        while probes.try_join_next().is_some() {}
+        probes.len() < MAX_PROBES
     }
 
     pub(super) fn start(&mut self, connection: Connection, radio_by_link: bool) {
-        self.0.spawn(async move {
+        self.0.entry(connection.grant).or_default().spawn(async move {
             if let Ok(Err(error)) = timeout(PROBE_TIMEOUT, answer(connection, radio_by_link)).await {
                 tracing::debug!("a doctor left early: {error}");
             }

@@ -1,7 +1,7 @@
 //! What the server does with each event from its sockets, and what each kind of client may ask for.
 
 use muss_protocol::{
-    AgentId, Speech, link,
+    Speech, link,
     wire::{self, control, from_world::Kind, status::State, to_world},
 };
 
@@ -9,7 +9,6 @@ use super::{
     Server,
     keys::Grant,
     peer::{PeerId, SocketEvent},
-    seats::Holder,
     spectators::MAX_WATCHED,
 };
 use crate::{
@@ -23,16 +22,18 @@ impl Server {
             SocketEvent::Connected(connection) => self.admit(*connection, world),
             SocketEvent::Frame(id, frame, _permit) => self.handle_frame(id, frame, world),
             SocketEvent::Disconnected(id, cause) => self.remove_peer(id, &cause, world.tick()),
-            SocketEvent::GuestSpoke(speech) if self.speeches.len() < MAX_GUEST_MESSAGES => self.speeches.push(speech),
+            SocketEvent::GuestSpoke(speech) if self.may_queue_speech(Grant::Operator) => {
+                self.speeches.push((Grant::Operator, speech));
+            }
             SocketEvent::GuestSpoke(_) => {}
         }
     }
 
     fn remove_peer(&mut self, id: PeerId, cause: &link::Error, tick: u32) {
-        if let Some(name) = self.nodes.remove(id)
+        if let Some(node) = self.nodes.remove(id)
             && self.state == State::Running
         {
-            tracing::warn!("the node of {name} is gone at tick {tick}, and its seats are free: {cause}");
+            self.nodes.warn_of_loss(&node, cause, tick);
         }
         self.spectators.remove(id);
         // Nobody is left who could resume the match.
@@ -44,16 +45,16 @@ impl Server {
     /// Ignores a frame that its sender's role does not allow.
     fn handle_frame(&mut self, id: PeerId, frame: to_world::Kind, world: &World) {
         match frame {
-            to_world::Kind::Ready(ready) if ready.match_number == self.match_number && !self.is_spectator(id) => {
+            to_world::Kind::Ready(ready) if ready.match_number == self.match_number => {
                 self.nodes.mark_ready(id);
-                if let Some(chart) = ready.chart {
+                if let Some(chart) = ready.chart.filter(|_| self.nodes.is_trusted(id)) {
                     self.spectators.offer_chart(chart);
                 }
             }
             to_world::Kind::Commands(answer) if answer.match_number == self.match_number => {
                 self.nodes.receive_answer(id, answer, world.tick());
             }
-            to_world::Kind::Reset(reset) if self.options.obeys_resets && !self.is_spectator(id) => {
+            to_world::Kind::Reset(reset) if self.options.obeys_resets && self.nodes.is_trusted(id) => {
                 self.reset_seed = Some(reset.seed);
             }
             to_world::Kind::Repair(request) => self.nodes.repair(id, &request),
@@ -69,13 +70,9 @@ impl Server {
         }
     }
 
-    fn is_spectator(&self, id: PeerId) -> bool {
-        self.spectators.find(id).is_some()
-    }
-
     /// Shows the viewers of a paused match the minds that a node was asked for.
-    fn show_minds(&mut self, id: PeerId, mut minds: Vec<wire::MindDetail>, world: &World) {
-        minds.retain(|mind| self.nodes.seats.holder(AgentId(mind.agent)) == Holder::Node(id));
+    fn show_minds(&mut self, id: PeerId, minds: Vec<wire::MindDetail>, world: &World) {
+        let minds = self.nodes.receive_minds(id, minds);
         if !minds.is_empty() && self.pace.is_paused() {
             self.spectators.store_minds(minds);
             self.spectators.refresh(world, &self.pace);
@@ -104,28 +101,35 @@ impl Server {
 
     /// Puts a spectator's message on the radio, or tells the spectator why not.
     fn say(&mut self, id: PeerId, speech: Speech, world: &World) {
-        let Some((peer, grant)) = self.spectators.find(id) else { return };
-        match self.check_speech(&speech, grant, world) {
-            Ok(()) => {
-                peer.send(Kind::Said(wire::Said::default()));
-                self.multicast.send(std::slice::from_ref(&speech), &world.plan().setting().society);
-                self.speeches.push(speech);
-            }
-            Err(refusal) => {
-                peer.send(Kind::Said(wire::Said { refusal }));
-            }
+        let Some((_, grant)) = self.spectators.find(id) else { return };
+        let refusal = self.check_speech(&speech, grant, world).err();
+        if refusal.is_none() {
+            self.multicast.send(std::slice::from_ref(&speech), &world.plan().setting().society);
+            self.speeches.push((grant, speech));
+        }
+        if let Some((peer, _)) = self.spectators.find(id) {
+            peer.send(Kind::Said(wire::Said { refusal: refusal.unwrap_or_default() }));
         }
     }
 
-    fn check_speech(&self, speech: &Speech, grant: Grant, world: &World) -> Result<(), String> {
-        let society = &world.plan().setting().society;
+    /// Each key has a queue of its own, so that none can keep another from speaking.
+    fn may_queue_speech(&self, holder: Grant) -> bool {
+        self.speeches.iter().filter(|(grant, _)| *grant == holder).count() < MAX_GUEST_MESSAGES
+    }
+
+    fn check_speech(&mut self, speech: &Speech, grant: Grant, world: &World) -> Result<(), String> {
+        let setting = world.plan().setting();
+        let society = &setting.society;
         let (group, _) = vet(speech, society)?;
         let reason = match speech.agent {
             None if self.options.keys.is_some() => "a keyed world hears no guests: speak as an agent",
             _ if !grant.may_act_for(society.root(group)) => "this key does not speak for that side",
             Some(agent) if !world.is_alive(agent) => "that agent is not alive",
             Some(agent) if world.plan().muted[agent.index()] => "that agent is muted",
-            _ if self.speeches.len() >= MAX_GUEST_MESSAGES => "too many messages wait for the next tick",
+            _ if !self.may_queue_speech(grant) => "too many messages wait for the next tick",
+            Some(agent) if grant.is_contestant() && !self.nodes.may_say(agent, &speech.text, world.tick(), setting) => {
+                "that agent has said too much of late"
+            }
             _ => return Ok(()),
         };
         Err(reason.into())

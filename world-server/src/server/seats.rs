@@ -29,6 +29,12 @@ pub(super) struct Refusal {
     pub for_now: bool,
 }
 
+impl Refusal {
+    pub(super) fn for_now(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), for_now: true }
+    }
+}
+
 impl<T: std::fmt::Display> From<T> for Refusal {
     fn from(reason: T) -> Self {
         Self { reason: reason.to_string(), for_now: false }
@@ -76,19 +82,24 @@ impl Seats {
     }
 
     /// The seats that a node asks for, sorted. A node that names none gets the free seats of the first association
-    /// in which it `may_take` one.
+    /// in which it `may_take` one, or else those that it `may_take_over`.
     pub(super) fn requested_by(
         &self,
         role: &wire::NodeRole,
         plan: &Plan,
         may_take: impl Fn(AgentId) -> bool,
+        may_take_over: impl Fn(AgentId) -> bool,
     ) -> Result<Vec<AgentId>, Refusal> {
         let society = &plan.setting().society;
         let built_in = || society.agent_ids().filter(|&agent| !plan.brain(agent).is_external());
         if role.associations.is_empty() && role.names.is_empty() {
-            let free = || built_in().filter(|&agent| !self.is_taken(agent) && may_take(agent));
-            let first = free().next().ok_or(Refusal { reason: "every seat is taken".into(), for_now: true })?;
-            return Ok(free().filter(|&agent| society[agent].association == society[first].association).collect());
+            let mut seats: Vec<_> = built_in().filter(|&agent| !self.is_taken(agent) && may_take(agent)).collect();
+            if seats.is_empty() {
+                seats.extend(built_in().filter(|&agent| may_take_over(agent)));
+            }
+            let first = *seats.first().ok_or(Refusal::for_now("every seat is taken"))?;
+            seats.retain(|&agent| society[agent].association == society[first].association);
+            return Ok(seats);
         }
         let mut agents = role.names.iter().map(|name| society.find_agent(name)).collect::<Result<Vec<_>, _>>()?;
         let mut associations: Vec<_> = role.associations.iter().collect();

@@ -27,8 +27,8 @@ use crate::{
 
 /// How many spots a late agent tries each tick, while others stand on its own.
 const SPAWN_TRIES: usize = 32;
-const MAX_GOAL_CHARS: usize = 40;
-const MAX_FAULT_CHARS: usize = 1000;
+pub(crate) const MAX_GOAL_CHARS: usize = 40;
+pub(crate) const MAX_FAULT_CHARS: usize = 1000;
 
 /// Called with the name of each phase of a tick as it ends. The world reads no clock, so the caller does the timing.
 pub type PhaseTimer<'a> = &'a mut (dyn FnMut(&'static str) + Send);

@@ -1,15 +1,15 @@
 //! The exchange with agent nodes: one batch out and one back each tick, and what happens when one is late.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 use muss_protocol::{
-    AgentId, Command, Commands, Delivery, Percepts, Setting, Society,
+    AgentId, Command, Commands, Percepts, Setting, Society,
     wire::{self, from_world::Kind},
 };
 use rayon::prelude::*;
 use tokio::time::Instant;
 
-use super::{Node, Nodes, UnansweredBatch};
+use super::{Node, Nodes, log, node::UnansweredBatch, trimming};
 use crate::{
     cores,
     server::{
@@ -31,7 +31,6 @@ impl Nodes {
         batches: &mut HolderBatches,
         society: &Society,
         match_number: u32,
-        deadline: Option<Instant>,
     ) {
         let mut recipients = Vec::new();
         for (&id, node) in &mut self.nodes {
@@ -43,7 +42,7 @@ impl Nodes {
             }
         }
         let encode = |(node, batch): &(&mut Node, HolderBatch)| {
-            let readings = percepts.readings.iter().filter(|reading| node.agents.binary_search(&reading.agent).is_ok());
+            let readings = percepts.readings.iter().filter(|reading| node.holds(reading.agent));
             frames::encode(Kind::Percepts(wire::Percepts {
                 match_number,
                 tick: percepts.tick,
@@ -59,16 +58,54 @@ impl Nodes {
         } else {
             recipients.iter().map(encode).collect()
         };
+        let now = Instant::now();
         for ((node, batch), frame) in recipients.into_iter().zip(encoded) {
-            node.peer.send_encoded(frame);
+            node.peer.ask(frame);
+            let deadline = self.waiting.time_for(node).map(|time| now + time);
+            let is_awaited = !node.is_lagging;
             let datagrams = batch.deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();
-            node.unanswered = Some(UnansweredBatch { tick: percepts.tick, deadline, datagrams });
+            node.unanswered = Some(UnansweredBatch { tick: percepts.tick, deadline, is_awaited, datagrams });
         }
+    }
+
+    /// Waiting for longer than `tick_time` from now is charged to the side that is waited for.
+    pub(in crate::server) fn begin_wait(&mut self, tick_time: Duration) {
+        self.waiting.begin_tick(tick_time);
+    }
+
+    fn awaited(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.values().filter(|node| self.waiting.awaits(node))
     }
 
     /// Whether the tick must still wait for a node.
     pub(in crate::server) fn owe_answers(&self) -> bool {
-        self.nodes.values().any(|node| node.unanswered.is_some() && !node.is_lagging)
+        self.awaited().next().is_some()
+    }
+
+    /// Logs who holds up the tick. Returns `false` if the log has no room for that now.
+    pub(in crate::server) fn name_awaited(&mut self, tick: u32) -> bool {
+        let awaited: Vec<_> = self.nodes.values().filter(|node| self.waiting.awaits(node)).collect();
+        let has_room = awaited.iter().any(|node| self.log.allows(node));
+        if has_room && let Some(nodes) = log::describe(awaited.into_iter()) {
+            tracing::warn!("tick {tick} is held up by {nodes}");
+        }
+        has_room
+    }
+
+    pub(in crate::server) fn next_deadline(&self) -> Option<Instant> {
+        if self.waiting.is_endless() {
+            return None;
+        }
+        self.awaited().filter_map(|node| node.unanswered.as_ref()?.deadline).min()
+    }
+
+    pub(in crate::server) fn stop_waiting_for_the_late(&mut self) {
+        let now = Instant::now();
+        for node in self.nodes.values_mut() {
+            if node.unanswered.as_ref().and_then(|batch| batch.deadline).is_some_and(|deadline| deadline <= now) {
+                self.waiting.end_wait(node);
+            }
+        }
     }
 
     /// Sends a node, over the link, the texts of the messages that multicast did not bring it.
@@ -82,10 +119,16 @@ impl Nodes {
     /// An answer to an earlier tick than `tick` lets the node have its next batch, but its commands are dropped.
     pub(in crate::server) fn receive_answer(&mut self, id: PeerId, answer: wire::Commands, tick: u32) {
         let Some(node) = self.nodes.get_mut(&id) else { return };
-        let Some(batch) = node.unanswered.take_if(|batch| batch.tick == answer.tick) else { return };
+        if node.unanswered.as_ref().is_none_or(|batch| batch.tick != answer.tick) {
+            return;
+        }
+        self.waiting.end_wait(node);
+        let Some(batch) = node.unanswered.take() else { return };
         if node.is_lagging && batch.deadline.is_none_or(|deadline| Instant::now() <= deadline) {
             node.is_lagging = false;
-            tracing::info!("the node of {} is back in time at tick {tick}", node.name);
+            if self.log.allows(node) {
+                tracing::info!("the node of {} is back in time at tick {tick}", node.name);
+            }
         }
         node.is_multicast_dead = answer.multicast_dead;
         if answer.multicast_dead && node.has_groups && !self.has_warned_of_multicast {
@@ -108,11 +151,21 @@ impl Nodes {
     ) {
         let unanswered = self.agents_without_answer(asked);
         for (&id, node) in &mut self.nodes {
-            if let Some(answer) = node.answer.take() {
-                commands.absorb(answer, |agent| self.seats.holder(agent) == Holder::Node(id));
+            if let Some(mut answer) = node.answer.take() {
+                let holds = |agent| self.seats.holder(agent) == Holder::Node(id);
+                trimming::trim(&mut answer);
+                if node.grant.is_contestant()
+                    && self.quotas.enforce(&mut answer, simulated_time(tick, setting), holds)
+                    && self.sides_past_quota.insert(node.side)
+                {
+                    tracing::warn!("the node of {} says or reports too much, so some of it is dropped", node.name);
+                }
+                commands.absorb(answer, holds);
             } else if node.unanswered.is_some() && !node.is_lagging {
                 node.is_lagging = true;
-                tracing::warn!("the node of {} missed the deadline at tick {tick}", node.name);
+                if self.log.allows(node) {
+                    tracing::warn!("the node of {} missed the deadline at tick {tick}", node.name);
+                }
             }
         }
         for &(agent, Command { forward, right, crouch, .. }) in &commands.commands {
@@ -129,6 +182,11 @@ impl Nodes {
         }
     }
 
+    /// Charges a message that a contestant says as this agent, by other means than its node. Returns whether it fits.
+    pub(in crate::server) fn may_say(&mut self, agent: AgentId, text: &str, tick: u32, setting: &Setting) -> bool {
+        self.quotas.may_say(agent, text, simulated_time(tick, setting))
+    }
+
     fn agents_without_answer(&self, asked: &[AgentId]) -> Vec<AgentId> {
         let late: BTreeSet<_> =
             self.nodes.iter().filter(|(_, node)| node.answer.is_none()).map(|(&id, _)| id).collect();
@@ -141,15 +199,6 @@ impl Nodes {
     }
 }
 
-impl Node {
-    /// Tells the node that a message is due. The text goes along only if multicast cannot bring it.
-    fn announce(&self, delivery: &Delivery) -> wire::Due {
-        let needs_text = !self.has_groups || self.is_multicast_dead;
-        wire::Due {
-            association: delivery.association.0,
-            hash: delivery.datagram.hash().into(),
-            deaf: self.held_among(&delivery.deaf),
-            text: if needs_text { delivery.datagram.text().into() } else { String::new() },
-        }
-    }
+fn simulated_time(tick: u32, setting: &Setting) -> Duration {
+    Duration::from_secs(tick.into()) / setting.tick_rate
 }

@@ -1,19 +1,24 @@
 //! The agent nodes that are connected, and the seats that they hold.
 
 mod exchange;
+mod log;
+mod node;
+mod takeover;
+mod trimming;
+mod waiting;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
 
-use muss_files::printable;
 use muss_protocol::{
-    AgentId, Command, Society,
-    radio::Datagram,
+    AgentId, AssociationId, Command, link,
     wire::{self, from_world::Kind},
 };
-use tokio::time::Instant;
 
+pub(super) use self::{log::LineLimit, node::Node};
+use self::{log::NodeLog, trimming::Quotas, waiting::Waiting};
 use super::{
-    frames,
+    Options, frames,
+    keys::Grant,
     peer::{Peer, PeerId},
     seats::{Seats, Token},
 };
@@ -25,7 +30,12 @@ pub(super) struct Nodes {
     /// For each agent: the movement of its last command, and the tick of that command.
     last_moves: Vec<(Command, u32)>,
     counts: NetworkCounts,
+    waiting: Waiting,
+    quotas: Quotas,
+    log: NodeLog,
     has_warned_of_multicast: bool,
+    /// The sides that have been named in this match for passing a quota.
+    sides_past_quota: BTreeSet<AssociationId>,
 }
 
 /// What the summary of a match says about the network.
@@ -36,73 +46,29 @@ struct NetworkCounts {
     repaired: u64,
 }
 
-pub(super) struct Node {
-    /// Whether it was given multicast groups to join.
-    pub has_groups: bool,
-    /// Whether it reads packed percepts, and not only plain protobuf.
-    pub reads_packed: bool,
-    pub runs_programs: bool,
-    peer: Peer,
-    /// What the log calls it.
-    name: String,
-    /// Sorted.
-    agents: Vec<AgentId>,
-    is_ready: bool,
-    /// It missed a deadline, and is not waited for until it answers in time again.
-    is_lagging: bool,
-    /// Its last answer said that multicast does not reach it.
-    is_multicast_dead: bool,
-    unanswered: Option<UnansweredBatch>,
-    /// Its commands for the present tick, once they have come.
-    answer: Option<wire::Commands>,
-}
-
-struct UnansweredBatch {
-    tick: u32,
-    deadline: Option<Instant>,
-    /// The messages that were due with it. The node may ask for those that multicast lost.
-    datagrams: Vec<Arc<Datagram>>,
-}
-
-impl Node {
-    pub(super) fn new(peer: Peer, agents: Vec<AgentId>, society: &Society) -> Self {
-        let first = &society[agents[0]];
-        let name = if agents.len() == 1 { &first.name } else { &society[first.association].name };
-        Self {
-            has_groups: false,
-            reads_packed: false,
-            runs_programs: false,
-            peer,
-            name: printable(name).into_owned(),
-            agents,
-            is_ready: false,
-            is_lagging: false,
-            is_multicast_dead: false,
-            unanswered: None,
-            answer: None,
-        }
-    }
-
-    /// The numbers of those of `agents` whose seats this node holds.
-    fn held_among(&self, agents: &[AgentId]) -> Vec<u32> {
-        agents.iter().filter(|agent| self.agents.binary_search(agent).is_ok()).map(|agent| agent.0).collect()
-    }
-}
-
 impl Nodes {
-    pub(super) fn new(plan: &Plan, local_seats: &[AgentId]) -> Self {
+    pub(super) fn new(plan: &Plan, options: &Options) -> Self {
         let agent_count = plan.setting().society.members().len();
         Self {
-            seats: Seats::new(agent_count, local_seats),
+            seats: Seats::new(agent_count, &options.local_seats),
             nodes: BTreeMap::new(),
             last_moves: vec![Default::default(); agent_count],
             counts: NetworkCounts::default(),
+            waiting: Waiting::new(options),
+            quotas: Quotas::new(agent_count),
+            log: NodeLog::default(),
             has_warned_of_multicast: false,
+            sides_past_quota: BTreeSet::new(),
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.nodes.len()
+    pub(super) fn count_of(&self, holder: Grant) -> usize {
+        self.nodes.values().filter(|node| node.grant == holder).count()
+    }
+
+    /// Whether this peer is a node that has the operator's key, as every node has on an open world.
+    pub(super) fn is_trusted(&self, id: PeerId) -> bool {
+        self.nodes.get(&id).is_some_and(|node| node.grant == Grant::Operator)
     }
 
     pub(super) fn add(&mut self, id: PeerId, node: Node, token: Token) {
@@ -111,31 +77,33 @@ impl Nodes {
         self.nodes.insert(id, node);
     }
 
-    /// Frees a node's seats, and returns its name.
-    pub(super) fn remove(&mut self, id: PeerId) -> Option<String> {
-        let node = self.nodes.remove(&id)?;
+    /// Frees a node's seats.
+    pub(super) fn remove(&mut self, id: PeerId) -> Option<Node> {
+        let mut node = self.nodes.remove(&id)?;
+        self.waiting.end_wait(&mut node);
         self.seats.free(&node.agents);
-        Some(node.name)
+        Some(node)
     }
 
-    pub(super) fn any_runs_programs(&self) -> bool {
-        self.nodes.values().any(|node| node.runs_programs)
-    }
-
-    pub(super) fn is_lagging(&self, id: PeerId) -> bool {
-        self.nodes.get(&id).is_some_and(|node| node.is_lagging)
+    pub(super) fn warn_of_loss(&mut self, node: &Node, cause: &link::Error, tick: u32) {
+        if self.log.allows(node) {
+            tracing::warn!("the node of {} is gone at tick {tick}, and its seats are free: {cause}", node.name);
+        }
     }
 
     /// Forgets the last match, and sends every node the briefing of the next.
     pub(super) fn brief(&mut self, plan: &Plan, match_number: u32) {
         self.counts = NetworkCounts::default();
         self.last_moves.fill(Default::default());
+        self.waiting.begin_match();
+        self.quotas = Quotas::new(self.last_moves.len());
+        self.sides_past_quota.clear();
         for node in self.nodes.values_mut() {
             node.is_ready = false;
             node.is_lagging = false;
             node.unanswered = None;
             node.answer = None;
-            node.peer.send(frames::briefing(plan, match_number, &node.agents));
+            node.peer.ask(frames::encode(frames::briefing(plan, match_number, &node.agents)));
         }
     }
 
@@ -145,8 +113,14 @@ impl Nodes {
         }
     }
 
-    pub(super) fn are_ready(&self) -> bool {
-        self.nodes.values().all(|node| node.is_ready)
+    /// Names the nodes that have not answered their briefing, if there are any.
+    pub(super) fn describe_unready(&self) -> Option<String> {
+        log::describe(self.nodes.values().filter(|node| !node.is_ready))
+    }
+
+    /// Whether the match may start without the nodes that are not ready.
+    pub(super) fn may_start_without_unready(&self) -> bool {
+        self.nodes.values().all(|node| node.is_ready || self.waiting.is_strict_with(node))
     }
 
     /// Whether some node could take part in the next tick. In an unpaced match a late node does not count, because
@@ -156,13 +130,23 @@ impl Nodes {
     }
 
     /// Asks for the minds of these agents at once, since no tick will bring them while the match is paused.
-    pub(super) fn request_minds(&self, agents: &[AgentId]) {
-        for node in self.nodes.values().filter(|node| node.is_ready && node.peer.has_caught_up()) {
+    pub(super) fn request_minds(&mut self, agents: &[AgentId]) {
+        for node in self.nodes.values_mut().filter(|node| node.is_ready && node.peer.has_caught_up()) {
             let agents = node.held_among(agents);
             if !agents.is_empty() {
-                node.peer.send(Kind::Inquiry(wire::Watch { agents }));
+                node.inquiries = node.inquiries.saturating_add(1);
+                node.peer.ask(frames::encode(Kind::Inquiry(wire::Watch { agents })));
             }
         }
+    }
+
+    /// Returns those of the minds that the node may report, and none unless it was asked.
+    pub(super) fn receive_minds(&mut self, id: PeerId, mut minds: Vec<wire::MindDetail>) -> Vec<wire::MindDetail> {
+        let Some(node) = self.nodes.get_mut(&id).filter(|node| node.inquiries > 0) else { return Vec::new() };
+        node.inquiries -= 1;
+        minds.retain(|mind| node.holds(AgentId(mind.agent)));
+        minds.retain(|mind| !node.grant.is_contestant() || trimming::is_small_enough(mind));
+        minds
     }
 
     pub(super) fn write_counts(&self, summary: &mut Summary) {

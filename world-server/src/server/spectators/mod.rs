@@ -42,8 +42,9 @@ struct RadioListener {
 }
 
 impl Spectators {
-    pub(super) fn len(&self) -> usize {
-        self.viewers.len() + self.listeners.len()
+    pub(super) fn count_of(&self, holder: Grant) -> usize {
+        let viewers = self.viewers.values().map(|viewer| viewer.grant);
+        viewers.chain(self.listeners.values().map(|listener| listener.grant)).filter(|&grant| grant == holder).count()
     }
 
     pub(super) fn add_viewer(&mut self, id: PeerId, viewer: Viewer, world: &World, pace: &Pace) {
