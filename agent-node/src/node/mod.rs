@@ -23,6 +23,8 @@ use crate::{brain_cache::BrainCache, crew::Crew, error::BrainError};
 
 const FIRST_RETRY: Duration = Duration::from_millis(20);
 const SLOWEST_RETRY: Duration = Duration::from_millis(500);
+/// The names of more seats than this might not fit in a hello.
+const MAX_FORMER_SEATS: usize = 4000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -58,7 +60,7 @@ pub struct Options {
 
 /// Waits for the world and plays its matches, rejoining after a break, until the world says that it has ended.
 pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
-    let mut node = Node { options, token: Vec::new(), brain_cache: BrainCache::default(), playing: None };
+    let mut node = Node { options, ..Node::default() };
     let mut retry = FIRST_RETRY;
     loop {
         let error = match Client::connect(target, node.role()).await {
@@ -68,6 +70,10 @@ pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
                     Err(Error::Link(error)) => error,
                     finished => return finished,
                 }
+            }
+            Err(link::Error::Refused { .. }) if !node.former_seats.is_empty() => {
+                node.former_seats.clear();
+                continue;
             }
             Err(error) => error,
         };
@@ -82,9 +88,13 @@ pub async fn run(target: &Target, options: Options) -> Result<(), Error> {
     }
 }
 
+#[derive(Default)]
 struct Node {
     options: Options,
     token: Vec<u8>,
+    /// The seats that it was given without naming any. It asks for these first, because a restarted world does not
+    /// know its token, and might give it another side's.
+    former_seats: Vec<String>,
     brain_cache: BrainCache,
     /// The number of the match, and its minds.
     playing: Option<(u32, Crew)>,
@@ -95,7 +105,7 @@ impl Node {
         let Options { associations, names, .. } = &self.options;
         Role::Node(wire::NodeRole {
             associations: associations.clone(),
-            names: names.clone(),
+            names: names.iter().chain(&self.former_seats).cloned().collect(),
             token: self.token.clone(),
             packing: packed::LAYOUT,
             runs_programs: self.options.program.is_some() || !self.options.programs.is_empty(),
@@ -168,9 +178,16 @@ impl Node {
         Ok(())
     }
 
+    fn remember_seats(&mut self, Briefing { setting, seats, .. }: &Briefing) {
+        if self.options.associations.is_empty() && self.options.names.is_empty() && seats.len() <= MAX_FORMER_SEATS {
+            self.former_seats = seats.iter().map(|seat| setting.society[seat.agent].name.clone()).collect();
+        }
+    }
+
     /// Makes the minds for a match. After a reconnection to the same match, the old minds are kept.
     fn prepare(&mut self, mut briefing: Briefing) -> Result<to_world::Kind, Error> {
         let match_number = briefing.match_number;
+        self.remember_seats(&briefing);
         for seat in &mut briefing.seats {
             if let Some(brain) = &self.options.brain {
                 seat.brain = brain.clone();
