@@ -15,6 +15,7 @@ use muss_protocol::{
 use muss_world::server::{self, Keys, Server};
 use tokio::net::TcpListener;
 
+use super::secrets::{Secrets, key_in_environment};
 use crate::{
     options::{MatchOptions, Radio, Speed},
     terminal::tell,
@@ -34,14 +35,19 @@ pub(super) struct Endpoint {
 
 enum Access {
     Open,
-    /// A key that was just made, which the user must be told.
+    /// A key that the world made, which the user must be told.
     Generated(Key),
     Given(Keys),
 }
 
 impl Endpoint {
     /// With `may_move`, a free port is used if the default one is taken. A port that the user asked for is never changed.
-    pub(super) async fn open(options: &MatchOptions, society: &Society, may_move: bool) -> Result<Self, Error> {
+    pub(super) async fn open(
+        options: &MatchOptions,
+        society: &Society,
+        secrets: &Secrets,
+        may_move: bool,
+    ) -> Result<Self, Error> {
         let asked = options.listen.as_deref().unwrap_or(DEFAULT_ADDRESS);
         let mut bound = TcpListener::bind(asked).await;
         if may_move
@@ -55,7 +61,7 @@ impl Endpoint {
         }
         let listener = bound.map_err(|error| cannot_listen(asked, &error))?;
         let address = listener.local_addr().map_err(Error::failed)?;
-        Ok(Self { listener, address, access: Access::choose(options, address, society)? })
+        Ok(Self { listener, address, access: Access::choose(options, address, society, secrets)? })
     }
 
     /// The address by which this machine reaches the world.
@@ -114,7 +120,10 @@ impl Endpoint {
             // Any node may say that it runs programs. A world with keys lets no side slow its match unasked.
             settings.patience = programs.patience;
         }
-        settings.multicast = options.radio == Radio::Multicast && settings.local_seats.is_empty();
+        settings.multicast = options.radio() == Radio::Multicast && settings.local_seats.is_empty();
+        if settings.multicast && options.keys.is_some() {
+            tracing::warn!("with --radio multicast, each side can read the other's radio");
+        }
         settings.keys = match self.access {
             Access::Open => None,
             Access::Generated(key) => Some(Keys::single(key)),
@@ -140,19 +149,24 @@ fn cannot_listen(address: &str, error: &io::Error) -> Error {
 }
 
 impl Access {
-    fn choose(options: &MatchOptions, address: SocketAddr, society: &Society) -> Result<Self, Error> {
+    fn choose(
+        options: &MatchOptions,
+        address: SocketAddr,
+        society: &Society,
+        secrets: &Secrets,
+    ) -> Result<Self, Error> {
         if let Some(path) = &options.keys {
             return read_or_make_keys(path, society).map(Self::Given);
         }
         if options.open || address.ip().is_loopback() {
             return Ok(Self::Open);
         }
-        match std::env::var("MUSS_KEY").ok().filter(|key| !key.trim().is_empty()).map(|key| Key::new(&key)) {
+        match key_in_environment() {
             Some(key) => match Keys::objection(&key) {
                 Some(objection) => Err(Error::bad_input(format!("MUSS_KEY: {objection}"))),
                 None => Ok(Self::Given(Keys::single(key))),
             },
-            None => Key::generate().map(Self::Generated).map_err(Error::failed),
+            None => Ok(Self::Generated(secrets.key.clone())),
         }
     }
 }

@@ -17,6 +17,7 @@ use super::{
     profile::Profile,
     programs::program_arguments,
     runtime::block_on,
+    secrets::Secrets,
     signals::Interruption,
 };
 use crate::{
@@ -45,7 +46,9 @@ pub(crate) struct LocalMatch {
 /// `on_end` gets the summary as soon as the match is over, which may be before the viewer closes.
 pub(crate) fn play_match(local: &LocalMatch, on_end: impl FnOnce(&Summary) -> Result<(), Error>) -> Result<(), Error> {
     let options = &local.options;
-    let plan = showing_activity("loading the scenario", || options.lineup()?.plan(options.seed))?;
+    let secrets = Secrets::open(options)?;
+    let seed = secrets.seeds.of_match(1);
+    let plan = showing_activity("loading the scenario", || options.lineup()?.plan(seed))?;
     let player = local.find_player(&plan)?;
     let has_external_seats = plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external());
     let has_clients =
@@ -55,7 +58,7 @@ pub(crate) fn play_match(local: &LocalMatch, on_end: impl FnOnce(&Summary) -> Re
         if local.in_process && local.speed() == Speed::MAX && !has_clients {
             local.play_without_sockets(plan, &interruption, on_end)
         } else {
-            local.play_served(plan, player, &interruption, on_end).await
+            local.play_served(plan, player, secrets, &interruption, on_end).await
         }
     })
 }
@@ -108,6 +111,7 @@ impl LocalMatch {
         &self,
         plan: Plan,
         player: Option<AgentId>,
+        mut secrets: Secrets,
         interruption: &Interruption,
         on_end: impl FnOnce(&Summary) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -121,7 +125,8 @@ impl LocalMatch {
         for arguments in &mut arguments {
             arguments.extend_from_slice(&programs);
         }
-        let mut endpoint = Endpoint::open(&self.options, society, true).await?;
+        let mut endpoint = Endpoint::open(&self.options, society, &secrets, true).await?;
+        secrets.keep();
         let launcher = Launcher {
             world: endpoint.local_address(),
             key: endpoint.key_for_children()?,
@@ -151,6 +156,7 @@ impl LocalMatch {
             }
         };
         let summary = server.play(plan, true, &mut host, stop).await;
+        secrets.forget();
         let recorded = host.finish(&summary);
         server.close().await;
         let time_to_end = Instant::now() + if programs.is_empty() { Duration::ZERO } else { PROGRAMS_LINGER };

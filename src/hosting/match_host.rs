@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
 use muss::{Error, Plan, Summary};
-use muss_agent::Crew;
+use muss_agent::{BrainCache, Crew};
 use muss_inspection::{RadioMessage, Recorder};
-use muss_protocol::{AgentId, AssociationId, Commands, Percepts, Setting};
+use muss_protocol::{AgentId, AssociationId, Briefing, Commands, Percepts, Setting};
 use muss_world::{World, server::Host};
 
 use super::profile::Profile;
@@ -34,6 +34,9 @@ pub(super) struct MatchHost {
     transcript: Option<Transcript>,
     /// With JSON, standard output is kept for the summary alone.
     is_json: bool,
+    is_seed_secret: bool,
+    /// A briefing with no seats, if contestants may come. Their charts are not trusted, so one is baked from this.
+    briefing_for_chart: Option<Briefing>,
 }
 
 impl MatchHost {
@@ -50,6 +53,8 @@ impl MatchHost {
             recorder: recording.map(Recorder::claim).transpose()?,
             transcript: options.sniff.then(|| Transcript::new(Some(&plan.setting().society), is_coloured)),
             is_json: options.json,
+            is_seed_secret: options.draws_seed(),
+            briefing_for_chart: options.keys.is_some().then(|| plan.briefing(1, [])),
         })
     }
 
@@ -89,7 +94,8 @@ impl MatchHost {
     fn show_progress(&mut self, world: &World) {
         let plan = world.plan();
         let mut progress = self.progress.take().unwrap_or_else(|| {
-            tracing::info!("playing {} with seed {}: {}", self.setting.name, plan.seed(), self.living(world));
+            let seed = if self.is_seed_secret { "a secret seed".into() } else { format!("seed {}", plan.seed()) };
+            tracing::info!("playing {} with {seed}: {}", self.setting.name, self.living(world));
             ProgressDisplay::default()
         });
         let describe = || format!("{:.0} s, alive: {}", self.setting.seconds(world.tick()), self.living(world));
@@ -128,7 +134,8 @@ impl Host for MatchHost {
     }
 
     fn chart(&self) -> Option<muss_protocol::wire::Chart> {
-        self.crew.as_ref().map(Crew::chart)
+        let bake = || Some(BrainCache::default().crew(self.briefing_for_chart.as_ref()?).ok()?.chart());
+        self.crew.as_ref().map(Crew::chart).or_else(bake)
     }
 
     fn ticked(&mut self, world: &World, commands: &Commands) {

@@ -10,6 +10,7 @@ mod node_processes;
 mod profile;
 mod programs;
 mod runtime;
+mod secrets;
 mod series;
 mod signals;
 #[cfg(feature = "viewer")]

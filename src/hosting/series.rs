@@ -12,6 +12,7 @@ use muss_inspection::{Recorder, Recording};
 use muss_laboratory::bad_seeds;
 use muss_protocol::recording::Reader;
 
+use super::secrets::Seeds;
 use crate::terminal::{TerminalObserver, tell};
 
 /// How many matches a world plays.
@@ -29,7 +30,7 @@ pub(super) struct Match {
 
 pub(super) struct Series {
     lineup: Lineup,
-    first_seed: u64,
+    seeds: Seeds,
     /// The numbers of the matches that are still to be planned. The first of a series is 1.
     unplanned: RangeInclusive<u64>,
     recordings: Recordings,
@@ -42,18 +43,13 @@ enum Recordings {
 }
 
 impl Series {
-    pub(super) fn open(
-        lineup: Lineup,
-        first_seed: u64,
-        matches: Matches,
-        record: Option<&Path>,
-    ) -> Result<Self, Error> {
+    pub(super) fn open(lineup: Lineup, seeds: Seeds, matches: Matches, record: Option<&Path>) -> Result<Self, Error> {
         let recordings = match record {
             None => Recordings::None,
             Some(path) if matches == Matches::Count(1) => Recordings::Single(path.into()),
             Some(path) => Recordings::Numbered(NumberedFiles::claim(path)?.into()),
         };
-        let mut series = Self { lineup, first_seed, unplanned: 1..=1, recordings };
+        let mut series = Self { lineup, seeds, unplanned: 1..=1, recordings };
         series.unplanned = match matches {
             Matches::Count(count) => series.resume(count),
             // A node chose the seeds of the earlier matches, so they are neither played again nor replaced.
@@ -81,9 +77,10 @@ impl Series {
         while next.is_none()
             && let Some(number) = self.unplanned.next()
         {
-            match self.lineup.plan(self.seed(number)) {
+            let seed = self.seeds.of_match(number);
+            match self.lineup.plan(seed) {
                 Ok(plan) => next = Some(Match { plan, recording: self.recording(number) }),
-                Err(error) => failures.push((self.seed(number), error)),
+                Err(error) => failures.push((seed, error)),
             }
             if bad_seeds::is_hopeless(failures.iter().map(|(_, error)| error)) {
                 let help = format!("{} seeds in a row fail, from seed {} on", failures.len(), failures[0].0);
@@ -106,10 +103,6 @@ impl Series {
         Ok(Match { plan: self.lineup.plan(seed)?, recording })
     }
 
-    fn seed(&self, number: u64) -> u64 {
-        self.first_seed.wrapping_add(number - 1)
-    }
-
     fn recording(&self, number: u64) -> Option<PathBuf> {
         match &self.recordings {
             Recordings::None => None,
@@ -130,9 +123,9 @@ impl Series {
         let Some(Ok(mut recording)) = self.recording(number).map(|path| Recording::open(&path, &Silent)) else {
             return false;
         };
-        let seed = self.seed(number);
         let is_planned_alike = |reader: &Reader| {
-            reader.plan().seed == seed && self.lineup.plan(seed).is_ok_and(|plan| *reader.plan() == (&plan).into())
+            let seed = reader.plan().seed;
+            self.seeds.allow(seed, number) && self.lineup.plan(seed).is_ok_and(|plan| *reader.plan() == (&plan).into())
         };
         is_planned_alike(recording.reader_mut())
             && recording.summary().is_ok_and(|summary| summary.ended != Ending::Interrupted)

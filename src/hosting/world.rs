@@ -11,6 +11,7 @@ use super::{
     match_host::MatchHost,
     programs::refuse_programs,
     runtime::block_on,
+    secrets::Secrets,
     series::{Match, Matches, Series},
     signals::Interruption,
 };
@@ -27,16 +28,19 @@ pub(crate) fn serve_matches(
     in_process: bool,
     on_end: impl FnMut(&Summary) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    let mut secrets = Secrets::open(options)?;
+    let seeds = secrets.seeds;
     let (series, first) = showing_activity("loading the scenario", || {
         // No program starts here without `in_process`, and their refusal says more than asking for the flag would.
         let lineup = options.lineup()?.programs(if in_process { options.programs() } else { Programs::allowed() });
-        let mut series = Series::open(lineup, options.seed, matches, options.record.as_deref())?;
+        let mut series = Series::open(lineup, seeds, matches, options.record.as_deref())?;
         let first =
-            if matches == Matches::OnRequest { Some(series.requested(options.seed)?) } else { series.next()? };
+            if matches == Matches::OnRequest { Some(series.requested(seeds.of_match(1))?) } else { series.next()? };
         Ok::<_, Error>((series, first))
     })?;
     let Some(first) = first else {
         tell("no match is left to play; to play them again, delete their recordings or choose another --record");
+        secrets.forget();
         return Ok(());
     };
     if !in_process {
@@ -50,7 +54,8 @@ pub(crate) fn serve_matches(
         society.agent_ids().filter(|&agent| in_process && !plan.brain(agent).is_external()).collect();
     block_on(async {
         let interruption = Interruption::listen()?;
-        let endpoint = Endpoint::open(options, society, false).await?;
+        let endpoint = Endpoint::open(options, society, &secrets, false).await?;
+        secrets.keep();
         invite_to_all_seats(&endpoint, &plan, &local_seats);
         if let Some(file) = &options.keys {
             tell(&format!("KEY is each side's own, from {}", file.display()));
@@ -60,10 +65,16 @@ pub(crate) fn serve_matches(
         settings.obeys_resets = matches == Matches::OnRequest;
         let mut server = endpoint.serve(&plan, options, options.speed.unwrap_or(Speed::REAL_TIME), settings)?;
         let local_seats = in_process.then_some(local_seats);
-        let world = ServedWorld { options, matches, series, local_seats, interruption };
+        let world = ServedWorld { options, matches, series, local_seats, interruption: interruption.clone() };
         let played = world.play(&mut server, plan.clone(), host, on_end).await;
+        let is_recorded_series = options.record.is_some() && matches!(matches, Matches::Count(2..));
+        if played.is_ok() && !(is_recorded_series && interruption.has_come()) {
+            secrets.forget();
+        }
         match &played {
             Ok(()) => server.close().await,
+            // The error may name a seed, or quote the scenario.
+            Err(_) if options.keys.is_some() => server.abandon("it has had to stop").await,
             Err(error) => server.abandon(&format!("it has had to stop: {error}")).await,
         }
         played

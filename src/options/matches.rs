@@ -1,6 +1,6 @@
 //! The options of a match.
 
-use std::{path::PathBuf, str::FromStr, time::Duration};
+use std::{net::ToSocketAddrs, path::PathBuf, str::FromStr, time::Duration};
 
 use clap::{Args, ValueEnum};
 use muss::{Error, Lineup, LineupOptions, Programs};
@@ -47,11 +47,11 @@ impl LineupFlags {
 pub(crate) struct MatchOptions {
     /// A built-in scenario (see `muss list`) or a Lua file
     #[arg(default_value = "battle")]
-    scenario: String,
+    pub scenario: String,
 
-    /// The same seed gives the same match
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    /// The same seed gives the same match [default: 1, and a secret one where the world asks for keys]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 
     #[command(flatten)]
     lineup: LineupFlags,
@@ -80,9 +80,9 @@ pub(crate) struct MatchOptions {
     #[arg(long, value_name = "FILE")]
     pub keys: Option<PathBuf>,
 
-    /// What carries the radio; others on the network can read multicast
-    #[arg(long, value_enum, default_value_t = Radio::Multicast)]
-    pub radio: Radio,
+    /// What carries the radio; others on the network can read multicast [default: multicast, and link with --keys]
+    #[arg(long, value_enum)]
+    radio: Option<Radio>,
 
     /// Record the match, for view, replay, report, export and sniff; several matches get numbered files
     #[arg(long, value_name = "FILE.mcap")]
@@ -104,6 +104,21 @@ impl MatchOptions {
 
     pub(crate) fn programs(&self) -> Programs {
         self.lineup.programs.options()
+    }
+
+    /// Whether the world asks its clients for keys.
+    pub(crate) fn is_keyed(&self) -> bool {
+        let addresses = self.listen.iter().filter_map(|listen| listen.to_socket_addrs().ok());
+        self.keys.is_some() || (!self.open && addresses.flatten().any(|address| !address.ip().is_loopback()))
+    }
+
+    /// A contestant could find a small seed by trying each, and would then know the other side's seeds and the level.
+    pub(crate) fn draws_seed(&self) -> bool {
+        self.seed.is_none() && self.is_keyed()
+    }
+
+    pub(crate) fn radio(&self) -> Radio {
+        self.radio.unwrap_or(if self.keys.is_some() { Radio::Link } else { Radio::Multicast })
     }
 
     pub(crate) fn deadline(&self, speed: Speed) -> Option<Duration> {
