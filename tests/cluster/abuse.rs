@@ -59,7 +59,8 @@ struct Contest {
 impl Contest {
     fn open() -> Self {
         let folder = Folder::default().with("contest.lua", SCENARIO).with("keys.txt", KEYS);
-        let (world, address) = folder.host("world contest.lua --keys keys.txt --speed max --json");
+        let (world, address) =
+            folder.host("world contest.lua --keys keys.txt --seed 1 --radio multicast --speed max --json");
         let squads = format!("agent --world {address} --key operator-secret --association blue --association green");
         Self { squads: folder.start(&squads), folder, world, address }
     }

@@ -89,7 +89,9 @@ impl FakeClient {
                     let mut answer =
                         wire::Commands { match_number: batch.match_number, tick: batch.tick, ..Default::default() };
                     think(self, &batch, &mut answer);
-                    self.send(to_world::Kind::Commands(answer));
+                    // A late answer may find the link closed, with the end of the match still to be read.
+                    let frame = wire::ToWorld { kind: Some(to_world::Kind::Commands(answer)) };
+                    self.stream.write_all(&link::encode(&frame)).ok();
                 }
                 from_world::Kind::MatchEnd(_) => return,
                 other => panic!("a node was sent {other:?}"),

@@ -30,7 +30,7 @@ fn start_sides(folder: &Folder, address: &str) -> [Running; 2] {
 
 #[test]
 fn a_sides_key_opens_only_its_own_seats_and_groups() {
-    let (folder, _world, address) = keyed_world("duel");
+    let (folder, _world, address) = keyed_world("duel --radio multicast");
     let agent = |options: &str| folder.run(&format!("agent --world {address} --association blue {options}"));
     agent("").fails(1, &["needs a key", "MUSS_KEY"]);
     agent("--key not-the-secret").fails(1, &["the key is wrong"]);
@@ -67,7 +67,7 @@ fn only_the_operator_pauses() {
 
 #[test]
 fn in_a_contest_a_side_hears_only_itself_and_no_key_is_logged() {
-    let (folder, world, address) = keyed_world("squads --radio link --speed max -vv");
+    let (folder, world, address) = keyed_world("squads --seed 1 --speed max -vv");
     let mut listener = FakeClient::join(&address, Role::Radio(wire::RadioRole {}), "red-secret").unwrap();
     assert_eq!(listener.welcome.groups, []);
     let nodes = start_sides(&folder, &address);

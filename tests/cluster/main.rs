@@ -8,6 +8,7 @@ pub mod support;
 
 mod abuse;
 mod compose;
+mod contest;
 mod doctor;
 mod endurance;
 mod fake_client;
@@ -19,4 +20,5 @@ mod link;
 mod manual;
 mod outputs;
 mod poor_radio;
+mod restart;
 mod usage;

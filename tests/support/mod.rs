@@ -54,6 +54,9 @@ impl Default for Folder {
 }
 
 impl Folder {
+    /// Where muss keeps what it would otherwise keep in the user's home.
+    pub const STATE: &str = ".state";
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }
@@ -78,6 +81,7 @@ impl Folder {
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "MUSS_WORLD", "MUSS_KEY", "RUST_LOG"] {
             command.env_remove(variable);
         }
+        command.env("XDG_STATE_HOME", self.path(Self::STATE));
         command.args(arguments).current_dir(self.path("")).stdin(Stdio::null()).stdout(log("out")).stderr(log("err"));
         Running { child: command.spawn().unwrap(), logs }
     }
