@@ -21,8 +21,9 @@ const MAX_WORK: u64 = 20_000_000;
 const CELL_WORK: u64 = 50;
 const WALK_WORK: u64 = 200;
 const BARRIER_WORK: u64 = 400_000;
-/// A way past a crate is looked for round it alone, and then round this many of the nearest.
-const NEIGHBOURS: usize = 32;
+/// A mesh cannot hold crates, so there a way past one may also go round this many others that are this near.
+const MAX_NEIGHBOURS: usize = 32;
+const NEIGHBOUR_METRES: f32 = 12.0;
 
 impl Survey<'_> {
     pub(super) fn path_length(&self, place: Vec2) -> Option<f32> {
@@ -86,12 +87,17 @@ impl Survey<'_> {
     }
 
     fn detour(&self, solid: &Solid, map: &OwnMap, from: Vec3, to: Vec3) -> Option<f32> {
-        let mut crates: Vec<_> = map.crates.solids.iter().collect();
+        let round = |crates: &[&Solid]| {
+            self.shortest_by(crates.iter().flat_map(|solid| solid.corners(CLEARANCE)), map, from, flat(to))
+        };
+        let round_it_alone = round(&[solid]);
+        if round_it_alone.is_some() || !map.terrain().is_mesh() {
+            return round_it_alone;
+        }
+        let mut crates: Vec<_> = map.crates.near(flat(solid.base), flat(solid.base), NEIGHBOUR_METRES).collect();
         crates.sort_by_key(|other| other.base.distance_squared(solid.base).to_bits());
-        [1, NEIGHBOURS].into_iter().find_map(|count| {
-            let corners = crates.iter().take(count).flat_map(|solid| solid.corners(CLEARANCE));
-            self.shortest_by(corners, map, from, flat(to))
-        })
+        crates.truncate(MAX_NEIGHBOURS);
+        round(&crates)
     }
 
     /// The length of the shortest way that turns only at these corners, by A*.

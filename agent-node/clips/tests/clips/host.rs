@@ -1,7 +1,7 @@
 //! What a host program relies on: preludes, handles, traces and resets.
 
 use crate::scene::{AMPLE_STEPS, compile, run};
-use muss_clips::{Engine, Program, Source, Value};
+use muss_clips::{Engine, Host, HostFunction, Program, Source, Value};
 use std::sync::Arc;
 
 const PRELUDE: &str = "(deftemplate enemy (slot name) (slot distance (default 99)) (multislot weapons))";
@@ -169,4 +169,38 @@ fn each_written_ordered_fact_is_listed_once_with_its_line_and_leading_constants(
             ("goal", 3, vec![Value::symbol("go")]),
         ]
     );
+}
+
+static FUNCTIONS: [HostFunction; 1] = [HostFunction { name: "twice", arguments: 1, without_host: "nobody is there" }];
+
+struct Doubler;
+
+impl Host for Doubler {
+    fn call(&self, _: &str, arguments: &[Value]) -> Result<(Value, u64), String> {
+        Ok((Value::Float(2.0 * arguments[0].as_number().ok_or("no number")?), 100))
+    }
+}
+
+fn for_host(text: &str) -> Result<Arc<Program>, muss_clips::Error> {
+    Program::compile_for_host(Source { name: "test.clp", text }, None, &FUNCTIONS).map(Arc::new)
+}
+
+#[test]
+fn the_hosts_functions_work_in_patterns_and_actions_and_cost_steps() {
+    let program = for_host("(defrule r (n ?n&:(> (twice ?n) 5)) => (assert (result (twice ?n))))").unwrap();
+    assert!(program.calls_host() && !program.is_cacheable() && !program.is_repeatable());
+    let mut engine = Engine::new(program.clone(), 1);
+    let numbers = [[Value::Integer(2)], [Value::Integer(3)]];
+    let facts = || numbers.iter().map(|fields| (program.relation("n").unwrap(), &fields[..]));
+    engine.run_afresh(400, facts(), Some(&Doubler)).unwrap();
+    assert_eq!(engine.describe_facts(), ["(n 2)", "(n 3)", "(result 6.0)"]);
+    assert!(engine.run_afresh(300, facts(), Some(&Doubler)).unwrap_err().message.contains("steps is used up"));
+    assert!(engine.run_afresh(400, facts(), None).unwrap_err().message.ends_with("twice: nobody is there"));
+}
+
+#[test]
+fn a_call_of_the_host_is_checked_on_loading_unless_the_file_has_its_own_function() {
+    assert!(for_host("(defrule r => (twice 1 2))").unwrap_err().message.contains("takes 1 argument"));
+    assert!(for_host("(defglobal ?*x* = (twice 1))").unwrap_err().message.contains("nobody is there"));
+    assert!(!for_host("(deffunction twice (?a ?b) 0) (defrule r => (twice 1 2))").unwrap().calls_host());
 }
