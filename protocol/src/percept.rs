@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use crate::{
     AgentId, AssociationId, Invalid, ItemKind, Reading, Society, Solid, SoundKind,
     instruments::Instruments,
+    kqml::{ALL, fipa},
     radio::Datagram,
     require,
     wire::{self, sighting::Kind as Seen, touch::Kind as Felt},
@@ -40,7 +41,16 @@ impl Delivery {
     /// Whether this member of its group hears it and is addressed by it.
     #[inline]
     pub fn reaches(&self, agent: AgentId, society: &Society) -> bool {
-        self.deaf.binary_search(&agent).is_err() && self.datagram.is_for(&society[agent].name)
+        let name = &society[agent].name;
+        self.deaf.binary_search(&agent).is_err()
+            && (self.datagram.is_for(name) || self.datagram.is_fipa() && self.is_for_local_name(name, society))
+    }
+
+    /// JADE adds its platform to each name, so a guest's `ada@host` is the agent `ada`. An agent's is a guest.
+    fn is_for_local_name(&self, name: &str, society: &Society) -> bool {
+        let message = self.datagram.message();
+        message.sender().is_none_or(|sender| society.agent_named(sender).is_none())
+            && message.receivers().map(fipa::local_name).any(|local| local == name || local.eq_ignore_ascii_case(ALL))
     }
 
     /// The agents that it reaches, alive or not.

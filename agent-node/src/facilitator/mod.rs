@@ -91,16 +91,16 @@ impl Reasoner for Facilitator {
     fn hear(&mut self, delivery: &Delivery, knowledge: &Knowledge) {
         let message = delivery.datagram.message();
         let Some(name) = message.sender() else { return };
-        let label = message.get("reply-with").map(|label| label.as_text().map_or_else(|| label.clone(), Value::name));
-        let client = Client { name: name.into(), group: delivery.association, label };
+        let client = Client { name: name.into(), group: delivery.association, request: delivery.datagram.clone() };
         let outcome = match message.performative() {
             "advertise" => self.advertise(message, &client, knowledge),
             "unadvertise" => self.unadvertise(message, &client, knowledge),
-            "recommend-one" => self.recommend(message, &client, knowledge),
-            "broker-one" => self.broker(message, &client, knowledge),
+            "recommend-one" => self.recommend(&client, knowledge),
+            "broker-one" => self.broker(&client, knowledge),
             "recruit-one" => self.recruit(message, &client, knowledge),
-            "subscribe" => self.subscribe(message, &client, knowledge),
-            "discard" => return self.subscriptions.retain(|(subscriber, _)| subscriber.name != name),
+            "subscribe" => self.subscribe(&client, knowledge),
+            "discard" => return self.unsubscribe(name),
+            "cancel" if delivery.datagram.is_fipa() => return self.unsubscribe(name),
             _ => return self.pass_on(message, knowledge),
         };
         if let Err((performative, reason)) = outcome {
@@ -120,7 +120,7 @@ impl Reasoner for Facilitator {
 
 impl Facilitator {
     fn advertise(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (_, service) = request(message)?;
+        let (_, service) = request(client)?;
         if self.advert_of(client, &service).is_none() {
             if self.adverts.len() >= MAX_ADVERTS {
                 return Err(FULL);
@@ -132,22 +132,22 @@ impl Facilitator {
     }
 
     fn unadvertise(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (_, service) = request(message)?;
+        let (_, service) = request(client)?;
         let index = self.advert_of(client, &service).ok_or(("sorry", "you do not offer that"))?;
         self.adverts.remove(index);
         self.publish(message, &service.topic, knowledge);
         Ok(())
     }
 
-    fn recommend(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (_, service) = request(message)?;
+    fn recommend(&mut self, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
+        let (_, service) = request(client)?;
         let advert = self.choose(&service, client)?;
         self.outbox.relay(&advert.message, client, knowledge);
         Ok(())
     }
 
-    fn broker(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (question, service) = request(message)?;
+    fn broker(&mut self, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
+        let (question, service) = request(client)?;
         if self.questions.len() >= MAX_OPEN_QUESTIONS {
             return Err(FULL);
         }
@@ -168,20 +168,25 @@ impl Facilitator {
     }
 
     fn recruit(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (question, service) = request(message)?;
+        let (question, service) = request(client)?;
         let provider = self.choose(&service, client)?.provider;
-        let label = question.get("reply-with").cloned().or(client.label.clone());
+        let own_label =
+            message.get("reply-with").map(|label| label.as_text().map_or_else(|| label.clone(), Value::name));
+        let label = question.get("reply-with").cloned().or(own_label);
         let labelled = |message: Message| match &label {
             Some(label) => message.with("reply-with", label.clone()),
             None => message,
         };
         let question = labelled(question.with("sender", Value::name(&client.name)));
-        let fits = self.outbox.send(labelled(forward(&question, &provider.name)), &provider, knowledge);
-        if fits { Ok(()) } else { Err(TOO_LONG) }
+        let mut forwarded = labelled(forward(&question, &provider));
+        if client.request.is_fipa() {
+            forwarded = forwarded.with("answer-in", Value::name("FIPA"));
+        }
+        if self.outbox.send(forwarded, &provider, knowledge) { Ok(()) } else { Err(TOO_LONG) }
     }
 
-    fn subscribe(&mut self, message: &Message, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
-        let (_, Service { topic, .. }) = request(message)?;
+    fn subscribe(&mut self, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
+        let (_, Service { topic, .. }) = request(client)?;
         self.subscriptions.retain(|(subscriber, known)| subscriber.name != client.name || *known != topic);
         if self.subscriptions.len() >= MAX_SUBSCRIPTIONS {
             return Err(FULL);
@@ -191,6 +196,10 @@ impl Facilitator {
         }
         self.subscriptions.push((client.clone(), topic));
         Ok(())
+    }
+
+    fn unsubscribe(&mut self, name: &str) {
+        self.subscriptions.retain(|(subscriber, _)| subscriber.name != name);
     }
 
     /// Passes an answer to the agent that asked, and a `tell` to the subscribers of its topic.
@@ -230,8 +239,8 @@ impl Facilitator {
 }
 
 /// The message inside a request to the facilitator, and the service that it is about.
-fn request(message: &Message) -> Result<(Message, Service), Refusal> {
-    let inner = enclosed(message).ok_or(GARBLED)?;
+fn request(client: &Client) -> Result<(Message, Service), Refusal> {
+    let inner = enclosed(client.request.message(), client.request.is_fipa()).ok_or(GARBLED)?;
     let service = Service::of(&inner).ok_or(GARBLED)?;
     Ok((inner, service))
 }

@@ -1,11 +1,11 @@
 //! The facilitator's outgoing messages.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use muss_protocol::{
     AssociationId, Speech,
-    kqml::{Element, Message, Value},
-    radio::MAX_MESSAGE_BYTES,
+    kqml::{Element, Message, Value, fipa},
+    radio::{Datagram, MAX_MESSAGE_BYTES},
 };
 
 use super::service::enclose;
@@ -19,8 +19,7 @@ const MAX_QUEUED: usize = 256;
 pub(super) struct Client {
     pub name: String,
     pub group: AssociationId,
-    /// Its `:reply-with`.
-    pub label: Option<Value>,
+    pub request: Arc<Datagram>,
 }
 
 #[derive(Default)]
@@ -33,7 +32,7 @@ impl Outbox {
             .with("sender", Value::name(&knowledge.member().name))
             .with("receiver", Value::name(&to.name))
             .with("association", Value::name(&knowledge.setting.society[to.group].name));
-        let text = message.to_string();
+        let text = if to.request.is_fipa() { fipa::write(&message) } else { message.to_string() };
         let fits = text.len() <= MAX_MESSAGE_BYTES;
         if fits && self.0.len() < MAX_QUEUED {
             self.0.push_back(Speech { agent: Some(knowledge.me), text, group: Some(to.group) });
@@ -43,14 +42,15 @@ impl Outbox {
 
     /// Passes a message on, in answer to what `to` asked.
     pub(super) fn relay(&mut self, message: &Message, to: &Client, knowledge: &Knowledge) {
-        if !self.send(in_reply(forward(message, &to.name), to), to, knowledge) {
+        if !self.send(forward(message, to).in_reply_to(to.request.message()), to, knowledge) {
             self.decline("error", "the answer is too long to pass on", to, knowledge);
         }
     }
 
     pub(super) fn decline(&mut self, performative: &str, reason: &str, to: &Client, knowledge: &Knowledge) {
         let reason = Element { text: reason.into(), ..Element::new("reason") };
-        self.send(in_reply(Message::new(performative, "", "", "", reason.to_string()), to), to, knowledge);
+        let refusal = Message::new(performative, "", "", "", reason.to_string());
+        self.send(refusal.in_reply_to(to.request.message()), to, knowledge);
     }
 
     /// Takes as many messages as an agent may send in one tick.
@@ -60,17 +60,15 @@ impl Outbox {
 }
 
 /// Nobody may speak under another's name, so a message that is passed on travels inside a `forward`.
-pub(super) fn forward(message: &Message, to: &str) -> Message {
+pub(super) fn forward(message: &Message, to: &Client) -> Message {
+    let (language, content) = if to.request.is_fipa() {
+        ("FIPA-ACL", Value::String(fipa::write(message)))
+    } else {
+        ("KQML", enclose(message))
+    };
     Message::new("forward", "", "", "", String::new())
-        .with("language", Value::name("KQML"))
+        .with("language", Value::name(language))
         .with("from", Value::name(message.sender().unwrap_or_default()))
-        .with("to", Value::name(to))
-        .with("content", enclose(message))
-}
-
-fn in_reply(message: Message, to: &Client) -> Message {
-    match &to.label {
-        Some(label) => message.with("in-reply-to", label.clone()),
-        None => message,
-    }
+        .with("to", Value::name(&to.name))
+        .with("content", content)
 }

@@ -1,6 +1,6 @@
 //! A service that is offered or asked for, which is a performative and a topic.
 
-use muss_protocol::kqml::{Element, Message, Value};
+use muss_protocol::kqml::{Element, Message, Value, fipa};
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Service {
@@ -22,11 +22,11 @@ pub(super) fn topic(message: &Message) -> Option<String> {
 }
 
 /// The message inside another. Content that is not a message is short for an `ask-one` with that content.
-pub(super) fn enclosed(message: &Message) -> Option<Message> {
+pub(super) fn enclosed(message: &Message, is_fipa: bool) -> Option<Message> {
     let content = message.get("content")?;
     let text = message.shown("content");
     match Message::parse(&text) {
-        Ok(inner) if inner.get("content").is_some() => Some(inner),
+        Ok(inner) if inner.get("content").is_some() => Some(if is_fipa { fipa::translate(&inner) } else { inner }),
         _ => Some(Message::parse("(ask-one)").ok()?.with("content", content.clone())),
     }
 }

@@ -1,7 +1,9 @@
 //! Finds the radio group on which a brain's own message reaches its receiver.
 
+use std::sync::Arc;
+
 use muss_files::suggest;
-use muss_protocol::{AssociationId, kqml::ALL};
+use muss_protocol::{AssociationId, kqml::ALL, radio::Datagram};
 
 use crate::{decision::OwnMessage, knowledge::Knowledge};
 
@@ -9,17 +11,42 @@ const MAX_GUESTS: usize = 32;
 /// How many names are compared with a misspelt one, which may happen at every tick.
 const MAX_SUGGESTED: usize = 24;
 
-/// The guests that an agent has heard, each with its group, oldest first.
+/// The guests that an agent has heard, oldest first.
 #[derive(Default)]
-pub(super) struct Guests(Vec<(String, AssociationId)>);
+pub(super) struct Guests(Vec<Guest>);
+
+struct Guest {
+    name: String,
+    group: AssociationId,
+    /// Its last message, if that had FIPA's form.
+    last_fipa: Option<Arc<Datagram>>,
+}
 
 impl Guests {
-    pub(super) fn note(&mut self, name: &str, group: AssociationId) {
-        self.0.retain(|(known, _)| known != name);
+    pub(super) fn note(&mut self, name: &str, group: AssociationId, last_fipa: Option<&Arc<Datagram>>) {
+        self.0.retain(|known| known.name != name);
         if self.0.len() == MAX_GUESTS {
             self.0.remove(0);
         }
-        self.0.push((name.into(), group));
+        self.0.push(Guest { name: name.into(), group, last_fipa: last_fipa.cloned() });
+    }
+
+    fn named(&self, name: &str) -> Option<&Guest> {
+        self.0.iter().find(|guest| guest.name == name)
+    }
+
+    /// `None` unless this is a guest who writes FIPA.
+    pub(super) fn last_fipa_from(&self, name: &str) -> Option<&Datagram> {
+        self.named(name)?.last_fipa.as_deref()
+    }
+
+    /// The names of those on a group who write FIPA, last heard first.
+    pub(super) fn fipa_writers_on(&self, group: AssociationId) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .rev()
+            .filter(move |guest| guest.last_fipa.is_some() && guest.group == group)
+            .map(|guest| &*guest.name)
     }
 }
 
@@ -61,8 +88,8 @@ pub(super) fn address<'a>(
             None => wrong(format!("{receiver} does not hear that radio group")),
         });
     }
-    if let Some(&(_, group)) = guests.0.iter().find(|(name, _)| name == receiver) {
-        return Ok(on(group));
+    if let Some(guest) = guests.named(receiver) {
+        return Ok(on(guest.group));
     }
     if let Some(group) = own_group_named(receiver).or((receiver == "side").then(|| society.root(own))) {
         return Ok(Address { receiver: ALL, ..on(group) });

@@ -3,11 +3,12 @@
 use muss_protocol::{
     AgentId, Delivery, Vec2,
     geometry::{lift, right_of},
-    kqml::{ALL, Element, Value},
+    kqml::{ALL, Element},
+    radio::Datagram,
 };
 
 use super::{
-    fragments,
+    fipa, fragments,
     heard::{Heard, Report, clamp_to_level},
     outbox::Loss,
     speak::Voice,
@@ -30,22 +31,43 @@ pub(crate) fn listen(
     interest: &Interest,
     read_skill: ReadSkill,
 ) {
-    let Delivery { datagram, association, .. } = heard.delivery;
+    let datagram = &heard.delivery.datagram;
     if heard.sender.is_none()
         && let Some(guest) = datagram.sender()
     {
-        voice.guests.note(guest, *association);
+        voice.guests.note(guest, heard.delivery.association, datagram.is_fipa().then_some(datagram));
     }
     if let Some((report, place)) = heard.report
         && learn(report, place, heard, knowledge)
     {
         return;
     }
-    if !respond(heard, knowledge, voice, read_skill) {
-        knowledge.memory.messages.remember(datagram.clone(), knowledge.now);
-        if interest.reads_messages() && !knowledge.inbox.add(datagram) {
+    let is_for_brain = interest.reads_messages() && is_own_request(datagram);
+    if is_for_brain || !respond(heard, knowledge, voice, read_skill) {
+        note_forwarded_guest(heard.delivery, knowledge, voice);
+        let datagram = fipa::with_simulated_deadline(datagram, knowledge.now);
+        if interest.reads_messages() && !knowledge.inbox.add(&datagram) {
             voice.outbox.lose(Loss::InboxFull, 1);
         }
+        knowledge.memory.messages.remember(datagram, knowledge.now);
+    }
+}
+
+/// Whether this is a `request` in FIPA's form for something other than a built-in order. It reads as an `achieve`, but
+/// the brain judges it, as it does a `request` between agents.
+fn is_own_request(datagram: &Datagram) -> bool {
+    datagram.fipa_act() == Some("request")
+        && datagram.content().is_none_or(|content| !matches!(content.name.as_str(), "go-to" | "attack" | "hold"))
+}
+
+/// A provider that a facilitator recruits answers the asker, whom it has not heard.
+fn note_forwarded_guest(delivery: &Delivery, knowledge: &Knowledge, voice: &mut Voice) {
+    let message = delivery.datagram.message();
+    if message.performative() == "forward"
+        && let Some(guest) = message.text("from").filter(|name| knowledge.setting.society.agent_named(name).is_none())
+    {
+        let writes_fipa = message.text("answer-in") == Some("FIPA");
+        voice.guests.note(guest, delivery.association, writes_fipa.then_some(&delivery.datagram));
     }
 }
 
@@ -120,12 +142,11 @@ fn take_order(heard: &Heard, knowledge: &mut Knowledge, voice: &mut Voice) -> bo
 }
 
 fn reply(to: &Delivery, performative: &str, content: &Element, knowledge: &Knowledge, voice: &mut Voice) {
-    let message = to.datagram.message();
-    let mut reply = Voice::compose(performative, message.sender().unwrap_or(ALL), to.association, content, knowledge);
-    if let Some(label) = message.get("reply-with") {
-        reply = reply.with("in-reply-to", label.as_text().map_or_else(|| label.clone(), Value::name));
-    }
-    voice.send(&reply, to.association, knowledge);
+    let asked = to.datagram.message();
+    let reply = Voice::compose(performative, asked.sender().unwrap_or(ALL), to.association, content, knowledge);
+    let reply = reply.in_reply_to(asked);
+    let text = if to.datagram.is_fipa() { fipa::write(reply, knowledge.now) } else { reply.to_string() };
+    voice.enqueue(text, to.association, knowledge);
 }
 
 /// Gives `None` for content that is not an order in the built-in vocabulary.

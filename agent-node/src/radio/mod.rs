@@ -1,6 +1,7 @@
 //! The built-in use of the radio: what messages mean to a listener, and how a mind writes its reports.
 
 mod address;
+mod fipa;
 mod fragments;
 mod heard;
 mod listen;

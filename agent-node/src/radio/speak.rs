@@ -11,7 +11,7 @@ use muss_protocol::{
 
 use super::{
     address::{Address, Guests, address},
-    fragments,
+    fipa, fragments,
     outbox::{Loss, Outbox},
 };
 use crate::{
@@ -121,11 +121,7 @@ impl Voice {
         Message::new(performative, &knowledge.member().name, receiver, association, content.to_string())
     }
 
-    pub(super) fn send(&mut self, message: &Message, group: AssociationId, knowledge: &Knowledge) {
-        self.enqueue(message.to_string(), group, knowledge);
-    }
-
-    fn enqueue(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
+    pub(super) fn enqueue(&mut self, text: String, group: AssociationId, knowledge: &Knowledge) {
         if !self.is_muted {
             self.outbox.push(Speech { agent: Some(knowledge.me), text, group: Some(group) });
         }
@@ -266,7 +262,15 @@ impl Voice {
         for (keyword, value) in own.parameters.iter().filter(|(keyword, _)| keyword != "sender") {
             message = message.with(keyword, Value::name(value));
         }
-        self.send(&message, group, knowledge);
+        let copy = fipa::copy_for_guests(&message, &self.guests, group, knowledge.now);
+        let text = match self.guests.last_fipa_from(receiver) {
+            Some(last) => fipa::write(fipa::as_reply(message, last.message()), knowledge.now),
+            None => message.to_string(),
+        };
+        self.enqueue(text, group, knowledge);
+        if let Some(copy) = copy {
+            self.enqueue(copy, group, knowledge);
+        }
     }
 }
 

@@ -2,11 +2,15 @@
 #![no_main]
 
 use muss_protocol::{
-    kqml::{Element, Message},
+    kqml::{Element, Message, fipa},
     radio::{Datagram, MAX_MESSAGE_BYTES},
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Some(translation) = fipa::read(text) {
+        std::hint::black_box(fipa::read(&fipa::write(&translation.message)));
+        return;
+    }
     let (message, datagram) = (Message::parse(text), Datagram::parse(text.as_bytes()));
     assert_eq!(datagram.is_ok(), message.is_ok() && text.len() <= MAX_MESSAGE_BYTES);
     let Ok(message) = message else { return };

@@ -1,9 +1,11 @@
 //! KQML messages and their XML content. Reading is lenient, and writing is strict.
 
 mod content;
+pub mod fipa;
 mod msg_element;
 mod read;
 mod term;
+mod term_text;
 mod write;
 
 use std::borrow::Cow;
@@ -72,7 +74,11 @@ fn intern(word: &str) -> Name {
 impl Message {
     /// Reads KQML, or an XML `<msg>` element with `<from>`, `<to>` and `<content>` in it, which becomes a `tell`.
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        if text.trim_start().starts_with('<') { msg_element::read(text) } else { read::message(text) }
+        if text.trim_start().starts_with('<') {
+            msg_element::read(text)
+        } else {
+            read::message(text, read::Syntax::Kqml)
+        }
     }
 
     /// A message with the parameters that agents always send.
@@ -96,6 +102,24 @@ impl Message {
             Some((_, old)) => *old = value,
             None => self.parameters.push((intern(keyword), value)),
         }
+        self
+    }
+
+    /// Repeats a question's `:reply-with` as `:in-reply-to`, and its `:conversation-id` and `:protocol` as they are.
+    pub fn in_reply_to(mut self, question: &Self) -> Self {
+        let repeated =
+            [("reply-with", "in-reply-to"), ("conversation-id", "conversation-id"), ("protocol", "protocol")];
+        for (theirs, ours) in repeated {
+            if let Some(value) = question.get(theirs) {
+                self = self.with(ours, value.as_text().map_or_else(|| value.clone(), Value::name));
+            }
+        }
+        self
+    }
+
+    /// Removes a parameter, if it has it.
+    pub fn without(mut self, keyword: &str) -> Self {
+        self.parameters.retain(|(known, _)| known != keyword);
         self
     }
 
@@ -128,6 +152,15 @@ impl Message {
 
     pub fn sender(&self) -> Option<&str> {
         self.text("sender")
+    }
+
+    /// The names in `:receiver`.
+    pub fn receivers(&self) -> impl Iterator<Item = &str> {
+        let receivers = match self.get("receiver") {
+            Some(Value::List(receivers)) => &receivers[..],
+            receiver => receiver.map(std::slice::from_ref).unwrap_or_default(),
+        };
+        receivers.iter().filter_map(Value::as_text)
     }
 
     /// Whether `:receiver` is absent, `all`, this name, or a list with it.

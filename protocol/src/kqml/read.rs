@@ -1,9 +1,16 @@
-//! The KQML reader.
+//! The reader of KQML, and of FIPA ACL, which has nearly the same syntax.
 
 use super::{MAX_DEPTH, Message, Name, SyntaxError, Value, intern};
 
-pub(super) fn message(text: &str) -> Result<Message, SyntaxError> {
-    let mut reader = Reader { text, rest: text };
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Syntax {
+    Kqml,
+    /// It has no quotations and no bars, a backslash escapes only a quote, and a count is always of bytes.
+    Fipa,
+}
+
+pub(super) fn message(text: &str, syntax: Syntax) -> Result<Message, SyntaxError> {
+    let mut reader = Reader { text, rest: text, is_kqml: syntax == Syntax::Kqml };
     reader.skip_space();
     if !reader.eat('(') {
         return Err(reader.error("a message starts with \"(\""));
@@ -32,6 +39,7 @@ pub(super) fn message(text: &str) -> Result<Message, SyntaxError> {
 struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
+    is_kqml: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -82,7 +90,7 @@ impl<'a> Reader<'a> {
                 Ok(Value::List(values))
             }
             Some('"') => self.string().map(Value::String),
-            Some(mark @ ('\'' | '`' | ',')) => {
+            Some(mark @ ('\'' | '`' | ',')) if self.is_kqml => {
                 self.eat(mark);
                 Ok(Value::Quoted(mark, Box::new(self.value(depth + 1)?)))
             }
@@ -97,7 +105,7 @@ impl<'a> Reader<'a> {
     fn word(&mut self) -> Result<&'a str, SyntaxError> {
         let mut is_between_bars = false;
         let end = self.rest.bytes().position(|byte| {
-            is_between_bars ^= byte == b'|';
+            is_between_bars ^= byte == b'|' && self.is_kqml;
             !is_between_bars && (byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b'"' | 0))
         });
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
@@ -118,7 +126,9 @@ impl<'a> Reader<'a> {
                 self.rest = after.as_str();
                 return Ok(string);
             }
-            if let Some(escaped) = after.next() {
+            if !self.is_kqml && !after.as_str().starts_with('"') {
+                string.push('\\');
+            } else if let Some(escaped) = after.next() {
                 string.push(escaped);
             }
             rest = after.as_str();
@@ -139,6 +149,7 @@ impl<'a> Reader<'a> {
     fn counted_string(&mut self, length: usize) -> Result<String, SyntaxError> {
         let in_bytes = self.rest.split_at_checked(length);
         let in_chars = self.rest.char_indices().nth(length).map(|(end, _)| self.rest.split_at(end));
+        let in_chars = in_chars.filter(|_| self.is_kqml);
         let goes_on = |(_, rest): &(&str, &str)| rest.trim_start().starts_with([')', ':']);
         let fitting = [in_bytes, in_chars].into_iter().flatten().find(goes_on);
         let Some((string, rest)) = fitting.or(in_bytes).or(in_chars) else {

@@ -13,7 +13,7 @@ pub use probe::Probe;
 use sha2::{Digest, Sha256};
 pub use socket::{Mailbox, PORTS, Receiver, Transmitter, draw_groups, interface_towards};
 
-use crate::kqml::{ALL, Element, Message, SyntaxError, Term};
+use crate::kqml::{ALL, Element, Message, SyntaxError, Term, fipa};
 
 /// Keeps a message inside one Ethernet frame, even through a tunnel.
 pub const MAX_MESSAGE_BYTES: usize = 1200;
@@ -37,12 +37,13 @@ pub enum Malformed {
     Syntax(#[from] SyntaxError),
 }
 
-/// One well-formed message, parsed once for all who hear it.
+/// One well-formed message, parsed once for all who hear it. One in FIPA's form reads as KQML.
 #[derive(Debug)]
 pub struct Datagram {
     text: String,
     hash: Hash,
     is_for_all: bool,
+    fipa_act: Option<Box<str>>,
     /// `Some` for a message in the standard form, which is not parsed until someone asks for more than these spans.
     spans: Option<Spans>,
     message: OnceLock<Message>,
@@ -56,14 +57,52 @@ impl Datagram {
         }
         let text = str::from_utf8(bytes).map_err(|error| Malformed::NotUtf8(error.valid_up_to()))?;
         let spans = Spans::find(text);
+        let mut fipa_act = None;
         let (is_for_all, message) = match &spans {
             Some(spans) => (text[spans.receiver.clone()].eq_ignore_ascii_case(ALL), OnceLock::new()),
             None => {
-                let message = Message::parse(text)?;
+                let message = match fipa::read(text) {
+                    Some(translation) => {
+                        fipa_act = Some(translation.act.into());
+                        translation.message
+                    }
+                    None => Message::parse(text)?,
+                };
                 (message.is_for(ALL), OnceLock::from(message))
             }
         };
-        Ok(Self { text: text.into(), hash: hash(bytes), is_for_all, spans, message, content: OnceLock::new() })
+        Ok(Self {
+            text: text.into(),
+            hash: hash(bytes),
+            is_for_all,
+            fipa_act,
+            spans,
+            message,
+            content: OnceLock::new(),
+        })
+    }
+
+    /// The same text, read as another message.
+    pub fn read_as(&self, message: Message) -> Self {
+        Self {
+            text: self.text.clone(),
+            hash: self.hash,
+            is_for_all: message.is_for(ALL),
+            fipa_act: self.fipa_act.clone(),
+            spans: None,
+            message: message.into(),
+            content: OnceLock::new(),
+        }
+    }
+
+    /// The act as it was written, if the message has FIPA's form.
+    pub fn fipa_act(&self) -> Option<&str> {
+        self.fipa_act.as_deref()
+    }
+
+    #[inline]
+    pub fn is_fipa(&self) -> bool {
+        self.fipa_act.is_some()
     }
 
     pub fn text(&self) -> &str {

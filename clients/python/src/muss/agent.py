@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from xml.etree.ElementTree import Element
 
+from . import fipa
 from . import muss_pb2 as wire
 from .kqml import ALL, MAX_MESSAGE_BYTES, Message, Value, xml
 from .society import Society
@@ -18,6 +19,7 @@ CALL_SECONDS = 30.0
 DETOUR_SECONDS = 0.5
 # From a standing soldier's eye to a crouching one's chest.
 CROUCH_DROP_METRES = 0.7
+MAX_GUESTS = 32
 
 
 class Located(Protocol):
@@ -72,6 +74,7 @@ class Agent:
         self.outbox: list[wire.Speech] = []
         self._order_ends = self._call_ends = self._detour_ends = self._detour = 0.0
         self._next_said: dict[str, float] = {}
+        self._fipa_guests: list[str] = []
 
     @property
     def destination(self) -> Place | None:
@@ -119,7 +122,8 @@ class Agent:
         envelope |= {"language": "XML" if isinstance(content, str) else "KQML", "ontology": "muss", "content": content}
         envelope |= {keyword.replace("_", "-"): value for keyword, value in parameters.items() if keyword != "sender"}
         message = Message(performative, envelope)
-        text, group = str(message), message.text("association")
+        text = fipa.write(message) if receiver in self._fipa_guests else str(message)
+        group = message.text("association")
         if group not in groups:
             raise ValueError(f"{self.name} is not in {group}")
         if len(text.encode()) > MAX_MESSAGE_BYTES:
@@ -129,7 +133,7 @@ class Agent:
 
     def reply(self, message: Message, performative: str, content: Value) -> None:
         """Answers its sender, on the group that it came by."""
-        echoed = {"association": "association", "in_reply_to": "reply-with"}
+        echoed = {"association": "association", "in_reply_to": "reply-with", "conversation_id": "conversation-id"}
         parameters = {
             ours: message.parameters[theirs] for ours, theirs in echoed.items() if theirs in message.parameters
         }
@@ -180,6 +184,9 @@ class Agent:
                 (self.friends if is_friend else self.enemies).append(contact)
 
     def _listen(self, message: Message) -> None:
+        if message.is_fipa or message.sender in self._fipa_guests:
+            others = [guest for guest in self._fipa_guests if guest != message.sender]
+            self._fipa_guests = [*others, message.sender][-MAX_GUESTS:] if message.is_fipa else others
         content = message.element
         if message.performative == "achieve":
             self._take_order(message, content)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from . import fipa
 from . import muss_pb2 as wire
 from .agent import Agent
 from .kqml import Message
@@ -48,5 +49,9 @@ class Crew:
         return [
             message
             for notice, message in due
-            if notice.association in groups and agent.number not in notice.deaf and message.is_for(agent.name)
+            if notice.association in groups and agent.number not in notice.deaf and self._is_for(message, agent.name)
         ]
+
+    def _is_for(self, message: Message, name: str) -> bool:
+        is_from_fipa_guest = message.is_fipa and message.sender not in self._society.numbers
+        return message.is_for(name) or (is_from_fipa_guest and fipa.is_for_local_name(message, name))

@@ -29,6 +29,8 @@ class Message:
 
     performative: str
     parameters: dict[str, Value] = field(default_factory=dict)
+    # Whether a guest wrote it in FIPA's form.
+    is_fipa: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def parse(cls, text: str) -> "Message":

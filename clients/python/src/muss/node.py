@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
+from . import fipa
 from . import muss_pb2 as wire
 from .crew import Crew, Think
 from .kqml import Message
@@ -135,7 +136,7 @@ class _Tick:
         due = []
         for notice in self._batch.due:
             with suppress(ValueError):
-                due.append((notice, Message.parse(self._texts[notice.hash])))
+                due.append((notice, fipa.translate(Message.parse(self._texts[notice.hash]))))
         for notice, message in due:
             # A node's own messages come back even when the network is dead.
             if notice.hash not in self._heard or not crew.has(message.sender):

@@ -1,5 +1,7 @@
 //! The KQML reader and writer, and their XML content.
 
+mod fipa;
+
 use muss_protocol::{
     Vec2,
     kqml::{Element, Message, Value},
