@@ -1,11 +1,13 @@
--- A Wireshark dissector for the radio of muss: one KQML message in each UDP multicast datagram.
+-- A Wireshark dissector for the radio of muss: one KQML or FIPA ACL message in each UDP multicast datagram.
 --
 --   tshark -X lua_script:deploy/kqml.lua -i lo -f "udp and dst net 239.0.0.0/8" -Y kqml
 --
 -- To keep it, copy it to Wireshark's folder of personal Lua plugins (Help, About, Folders).
 
 local MAX_DEPTH = 32
-local KEYWORDS = { "sender", "receiver", "association", "language", "ontology", "content", "reply-with", "in-reply-to" }
+local KEYWORDS = {
+  "sender", "receiver", "association", "language", "ontology", "content", "reply-with", "in-reply-to", "conversation-id",
+}
 
 local kqml = Proto("kqml", "KQML (muss radio)")
 local fields = {
@@ -74,6 +76,16 @@ local function read_value(text, at, depth)
   return text:sub(at, stop), stop + 1
 end
 
+-- FIPA writes an agent as (agent-identifier :name ada), and receivers as a set of those. This gives the names alone.
+local function agent_names(value)
+  local names = {}
+  for first in value:lower():gmatch("%(%s*agent%-identifier%s+:name%s+()") do
+    names[#names + 1] = read_value(value, first, 1)
+  end
+  if #names == 0 then return value end
+  return #names == 1 and names[1] or "(" .. table.concat(names, " ") .. ")"
+end
+
 -- Adds the parts to the tree as they are read, so that a broken message shows how far it is good.
 local function read_message(text, bytes, tree)
   local function span(first, stop) return bytes:range(first - 1, stop - first) end
@@ -90,6 +102,8 @@ local function read_message(text, bytes, tree)
     local keyword, value
     keyword, stop = read_word(text, at + 1)
     value, stop = read_value(text, skip_space(text, stop), 1)
+    if keyword:lower() == "x-association" then keyword = "association" end
+    if keyword:lower() == "sender" or keyword:lower() == "receiver" then value = agent_names(value) end
     local field = by_keyword[keyword:lower()]
     tree:add(field or fields.other, span(at, stop), field and value or ":" .. keyword .. " " .. value)
     values[keyword:lower()] = value

@@ -12,18 +12,23 @@ use muss_laboratory::{Error, Observer, output::csv_row};
 use muss_protocol::{AgentId, recording::Moment, wire};
 use muss_world::Summary;
 
-use crate::{RadioMessage, Recording};
+use crate::{RadioMessage, Recording, TransmissionReader};
 
 const TRACKS: &str = "tick,time,agent,association,x,y,z,facing,health,ammo,crouching,goal";
 const EVENTS: &str = "tick,time,kind,agent,victim,x,y,z";
-const MESSAGES: &str = "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners";
-const DECISIONS: &str = "tick,time,agent,goal,rules,facts";
+const MESSAGES: &str = "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners,conversation_id,term,unheard";
+const DECISIONS: &str = "tick,time,agent,goal,rules,facts,marks";
 const AGENTS: &str = "agent,association,side,brain,alive,health,ammo,kills,shots,hits,friendly_hits,sent,received";
+/// The headings that earlier releases wrote, where they differ.
+const EARLIER: [&str; 2] = [
+    "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners",
+    "tick,time,agent,goal,rules,facts",
+];
 /// A spreadsheet may have saved it again, with other marks between the headings.
 const TABLE: FileKind = FileKind::new("a table of muss export", |start| {
     let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
     let found = letters(decode(start).lines().next().unwrap_or_default());
-    [TRACKS, EVENTS, MESSAGES, DECISIONS, AGENTS].into_iter().any(|headings| found == letters(headings))
+    [TRACKS, EVENTS, MESSAGES, DECISIONS, AGENTS].into_iter().chain(EARLIER).any(|headings| found == letters(headings))
 });
 
 /// Which recording to export, and where to.
@@ -61,7 +66,7 @@ pub fn write(options: &Options, observer: &dyn Observer) -> Result<Vec<WrittenTa
         tables.add_moment(&moment, &recording)?;
     }
     tables.add_agents(&recording.summary()?, &recording)?;
-    let Tables { tracks, events, messages, decisions, agents } = tables;
+    let Tables { tracks, events, messages, decisions, agents, .. } = tables;
     let drafts = [tracks, events, messages, decisions, agents].into_iter().map(Table::into_draft);
     let mut written = Vec::new();
     for (mut output, rows) in drafts.collect::<Result<Vec<_>, _>>()? {
@@ -77,6 +82,7 @@ struct Tables {
     messages: Table,
     decisions: Table,
     agents: Table,
+    reader: TransmissionReader,
 }
 
 impl Tables {
@@ -87,6 +93,7 @@ impl Tables {
             messages: Table::create(folder, "messages.csv", MESSAGES)?,
             decisions: Table::create(folder, "decisions.csv", DECISIONS)?,
             agents: Table::create(folder, "agents.csv", AGENTS)?,
+            reader: TransmissionReader::default(),
         })
     }
 
@@ -122,9 +129,11 @@ impl Tables {
             self.events.row(&[&tick, &time, &kind, &recording.agent_name(event.agent), &victim, &x, &y, &z])?;
         }
         for said in &moment.transmissions {
-            self.add_message(&RadioMessage::sequenced(said, recording.setting()), tick, &time)?;
+            let heard = self.reader.read(said, recording.setting());
+            self.add_message(&heard, tick, &time)?;
         }
-        for wire::Decision { agent, goal, facts, rules, .. } in &moment.decisions {
+        for wire::Decision { agent, goal, facts, rules, marks } in &moment.decisions {
+            let marks: Vec<_> = marks.iter().map(ToString::to_string).collect();
             self.decisions.row(&[
                 &tick,
                 &time,
@@ -132,6 +141,7 @@ impl Tables {
                 goal,
                 &rules.join(" "),
                 &facts.join(" "),
+                &marks.join(" "),
             ])?;
         }
         Ok(())
@@ -153,6 +163,9 @@ impl Tables {
             &reply_with,
             &in_reply_to,
             &listeners,
+            &heard.parameter("conversation-id"),
+            &heard.term().map(|term| term.to_string()).unwrap_or_default(),
+            &heard.is_unheard,
         ])
     }
 

@@ -4,6 +4,8 @@
 //! [`Observer`](muss_laboratory::Observer), which is told of progress and warnings and can stop the work. Work that
 //! waits on the network is `async`, needs a tokio runtime, and stops when its future is dropped.
 
+mod conversation;
+mod diagram;
 pub mod doctor;
 pub mod export;
 mod markup;
@@ -17,7 +19,9 @@ pub mod say;
 pub mod sniff;
 pub mod status;
 pub mod think;
+mod transmissions;
 
 pub use radio_message::RadioMessage;
 pub use recorder::Recorder;
 pub use recording::Recording;
+pub use transmissions::TransmissionReader;

@@ -68,13 +68,17 @@ impl Replay {
         Ok(())
     }
 
-    fn print_decision(&self, Decision { tick, seconds, goal, rules, facts, .. }: Decision) -> Result<(), Error> {
+    fn print_decision(&self, Decision { tick, seconds, goal, rules, facts, marks, .. }: Decision) -> Result<(), Error> {
+        let marks: Vec<_> = marks.iter().map(ToString::to_string).collect();
         if self.json {
             let time = (f64::from(seconds) * 1000.0).round() / 1000.0;
-            return print_json(&json!({ "tick": tick, "time": time, "goal": goal, "rules": rules, "facts": facts }));
+            let row =
+                json!({ "tick": tick, "time": time, "goal": goal, "rules": rules, "facts": facts, "marks": marks });
+            return print_json(&row);
         }
         print(&printable(&format!("{seconds:.2} s, tick {tick}: {goal}")))?;
         print(printable(&format!("  rules: {}", rules.join(", "))).trim_end())?;
-        print(printable(&format!("  facts: {}", facts.join(" "))).trim_end())
+        print(printable(&format!("  facts: {}", facts.join(" "))).trim_end())?;
+        if marks.is_empty() { Ok(()) } else { print(&printable(&format!("  marks: {}", marks.join(" ")))) }
     }
 }

@@ -18,14 +18,25 @@ use crate::{
 const EXAMPLES: &str = r#"Examples:
   muss say '(ask-all :content "<position/>")' --association blue --wait
   muss say "(achieve :content \"<go-to pos_x='0' pos_z='0'/>\")" --as ada
-  muss say "<help pos_x='10' pos_z='-4'/>" --association blue"#;
+  muss say "<help pos_x='10' pos_z='-4'/>" --association blue
+  muss say '(cfp :conversation-id c1)' --term 'job(t1, 3, 4)' --association blue --wait
+  muss say '(query-ref :receiver ada :content "<position/>")' --fipa --wait"#;
 
 /// Send one message on the radio, as a guest or as an agent
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Say {
-    /// KQML, whose missing fields are filled in, or one XML element to tell
-    message: String,
+    /// KQML or FIPA ACL, whose missing fields are filled in, or a term or one XML element to tell
+    #[arg(required_unless_present = "term")]
+    message: Option<String>,
+
+    /// The message's content, as a term such as 'job(t1, 3, 4)'
+    #[arg(long, value_name = "TERM")]
+    term: Option<String>,
+
+    /// Send it in FIPA ACL's form, as is done anyway if it has an agent-identifier
+    #[arg(long)]
+    fipa: bool,
 
     /// The group to speak on [default: the message's, or the agent's own]
     #[arg(long, value_name = "NAME")]
@@ -53,13 +64,15 @@ pub(crate) struct Say {
 
 impl Say {
     pub(super) fn run(self) -> Result<(), Error> {
-        let mut options = say::Options::new(&self.message);
+        let mut options = say::Options::new(self.message.as_deref().unwrap_or("(tell)"));
+        options.term.clone_from(&self.term);
+        options.is_fipa = self.fipa;
         options.association.clone_from(&self.association);
         options.speaker.clone_from(&self.speaker);
         options.expects_replies = self.wait;
         block_on(async {
             let sent = say::send(&self.world.target(), &options, &TerminalObserver::default()).await?;
-            tell(&format!("sent {}", sent.message()));
+            tell(&format!("sent {}", sent.text()));
             if self.wait { self.print_replies(sent).await } else { Ok(()) }
         })
     }

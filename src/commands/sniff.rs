@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   muss sniff --association blue --performative achieve
   muss sniff match.mcap --from ada --since 20 --until 30 --diagram ada.svg
+  muss sniff match.mcap --by-conversation
   muss sniff --group 239.1.2.3:20000 --pcap radio.pcap";
 
 /// Show the radio's messages: live, or from a recording or a packet capture
@@ -34,6 +35,10 @@ pub(crate) struct Sniff {
     /// Stop after this many messages
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: Option<u64>,
+
+    /// Show one conversation after another; a live sniffer does so when it ends
+    #[arg(long)]
+    by_conversation: bool,
 
     /// Print each datagram as it was sent
     #[arg(long, conflicts_with = "json")]
@@ -81,7 +86,7 @@ struct Filter {
     #[arg(long, value_name = "WORD")]
     performative: Vec<String>,
 
-    /// Only the message with this :reply-with, its replies, and theirs
+    /// Only the messages with this :conversation-id or :reply-with, their replies, and theirs
     #[arg(long, value_name = "LABEL")]
     conversation: Option<String>,
 
@@ -101,6 +106,7 @@ impl Sniff {
         let mut options = sniff::Options::default();
         options.filter = self.filter.into();
         options.count = self.count;
+        options.by_conversation = self.by_conversation;
         options.pcap = self.pcap;
         options.diagram = self.diagram;
         options.groups = self.group;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
 use muss::{Error, Plan, Summary};
 use muss_agent::{BrainCache, Crew};
-use muss_inspection::{RadioMessage, Recorder};
+use muss_inspection::{Recorder, TransmissionReader};
 use muss_protocol::{AgentId, AssociationId, Briefing, Commands, Percepts, Setting};
 use muss_world::{World, server::Host};
 
@@ -32,6 +32,7 @@ pub(super) struct MatchHost {
     observer: TerminalObserver,
     recorder: Option<Recorder>,
     transcript: Option<Transcript>,
+    radio: TransmissionReader,
     /// With JSON, standard output is kept for the summary alone.
     is_json: bool,
     is_seed_secret: bool,
@@ -52,6 +53,7 @@ impl MatchHost {
             observer: TerminalObserver::default(),
             recorder: recording.map(Recorder::claim).transpose()?,
             transcript: options.sniff.then(|| Transcript::new(Some(&plan.setting().society), is_coloured)),
+            radio: TransmissionReader::default(),
             is_json: options.json,
             is_seed_secret: options.draws_seed(),
             briefing_for_chart: options.keys.is_some().then(|| plan.briefing(1, [])),
@@ -73,7 +75,7 @@ impl MatchHost {
     fn print_radio(&mut self, world: &World) {
         for said in world.transmissions() {
             let Some(transcript) = &mut self.transcript else { return };
-            let line = transcript.line(&RadioMessage::sequenced(said, &self.setting));
+            let line = transcript.line(&self.radio.read(said, &self.setting));
             if self.is_json {
                 tell(&line);
             } else if print(&line).is_err() {

@@ -46,6 +46,12 @@ impl Sink for RadioPrinter {
         self.transcript = Transcript::new(society, stdout().is_terminal());
     }
 
+    fn heading(&mut self, heading: &str) {
+        if matches!(self.format, LineFormat::Columns) {
+            self.unprinted += &format!("{}\n", printable(heading));
+        }
+    }
+
     fn message(&mut self, heard: &RadioMessage) {
         self.unprinted += &match self.format {
             LineFormat::Columns => self.transcript.line(heard),

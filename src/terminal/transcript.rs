@@ -47,13 +47,19 @@ impl Transcript {
         let sender = self.cell(1, &heard.parameter("sender"), colour.bold());
         let receiver = self.cell(2, &heard.receiver(), colour);
         let performative = self.cell(3, heard.performative(), style_of(heard.performative()));
-        let content = heard.parameter("content");
+        let content = heard.readable_content();
         let mut line = format!("{time}  {association}  {sender} > {receiver}  {performative}  {}", printable(&content));
-        for keyword in ["in-reply-to", "reply-with"] {
+        for keyword in ["conversation-id", "in-reply-to", "reply-with"] {
             let label = heard.parameter(keyword);
             if !label.is_empty() {
                 line += &self.paint(&format!("  :{keyword} {label}"), dim);
             }
+        }
+        if heard.fipa_act.is_some() {
+            line += &self.paint("  (FIPA)", dim);
+        }
+        if heard.is_unheard {
+            line += &self.paint("  (unheard)", AnsiColor::Red.on_default());
         }
         line
     }
@@ -82,8 +88,8 @@ impl Transcript {
 
 fn style_of(performative: &str) -> Style {
     match performative {
-        "tell" => Style::new(),
-        "sorry" | "error" => AnsiColor::Red.on_default().bold(),
+        "tell" | "inform" => Style::new(),
+        "sorry" | "error" | "failure" | "not-understood" => AnsiColor::Red.on_default().bold(),
         _ => Style::new().bold(),
     }
 }

@@ -1,7 +1,9 @@
 //! The sniffer, `say`, recordings and what is made of them, through the real binary.
 
+mod conversations;
 mod damage;
 mod library;
+mod marks;
 mod peers;
 #[cfg(feature = "viewer")]
 mod playback;

@@ -102,6 +102,22 @@ fn the_dissector_reads_every_form_of_value_and_marks_what_is_malformed() {
 }
 
 #[test]
+fn the_dissector_gives_the_names_in_fipas_form() {
+    if !can_run(&["tshark", "--version"]) {
+        return;
+    }
+    let drill = Drill::start("--record match.mcap");
+    let sender = "( AGENT-IDENTIFIER :name \"Jo@host\" )";
+    drill
+        .say(&format!("(cfp :sender {sender} :receiver (set ada bob) :conversation-id c1)"), "--association blue")
+        .ok();
+    let (folder, _) = drill.stop_after(3);
+    folder.run("sniff match.mcap --pcap fipa.pcap").ok();
+    let fields = ["kqml.sender", "kqml.receiver", "kqml.association", "kqml.conversation_id"];
+    assert_eq!(dissect(&folder, "fipa.pcap", &fields), [["Jo@host", "(ada bob)", "blue", "c1"]]);
+}
+
+#[test]
 fn pykqml_parses_what_we_send_and_we_parse_what_it_writes() {
     if !can_run(&[&python(), "-c", "import kqml"]) {
         return;

@@ -30,6 +30,24 @@ fn a_screenshot_of_an_old_recording_needs_no_world() {
 }
 
 #[test]
+fn a_recordings_marks_show_while_their_decision_stands() {
+    if !has_adapter() {
+        return;
+    }
+    let folder = crate::marks::drawing("--in-process");
+    let has_yellow = |tick: u32| {
+        let view = "--follow ada --size 320x180 --quality lowest --panels";
+        folder.run(&format!("view match.mcap --screenshot s.png --at-tick {tick} {view}")).ok();
+        let file = std::io::Cursor::new(fs::read(folder.path("s.png")).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let samples = reader.next_frame(&mut pixels).unwrap().color_type.samples();
+        pixels.chunks(samples).any(|pixel| pixel[0].min(pixel[1]) > 200 && pixel[2] < 150)
+    };
+    assert_eq!([10, 25, 40].map(has_yellow), [false, true, false]);
+}
+
+#[test]
 fn the_timeline_steps_back_scrubs_and_jumps_to_kills_and_messages() {
     if !(has_adapter() && can_run(&["Xvfb", "-help"]) && can_run(&["sh", "-c", "command -v xdotool"])) {
         return;

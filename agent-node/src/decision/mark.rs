@@ -5,8 +5,6 @@ use muss_protocol::wire::{Mark, mark::Kind};
 
 use super::words::{choose, place, unquoted};
 
-const MAX_TEXT_CHARS: usize = 80;
-
 /// Reads `circle X Z RADIUS`, `line X1 Z1 X2 Z2` or `text X Z WORD…`.
 pub(crate) fn read_mark(words: &[Value]) -> Result<Mark, String> {
     let (kind, words) = choose("mark", words, &[("circle", Kind::Circle), ("line", Kind::Line), ("text", Kind::Text)])?;
@@ -19,7 +17,7 @@ pub(crate) fn read_mark(words: &[Value]) -> Result<Mark, String> {
         (Kind::Line, end @ [_, _]) => Some(Mark { end: Some(place(end)?.into()), ..start }),
         (Kind::Text, text @ [_, ..]) => {
             let text = text.iter().map(unquoted).collect::<Vec<_>>().join(" ");
-            Some(Mark { text: text.chars().take(MAX_TEXT_CHARS).collect(), ..start })
+            Some(Mark { text: text.chars().take(Mark::MAX_TEXT_CHARS).collect(), ..start })
         }
         _ => None,
     });

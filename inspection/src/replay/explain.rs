@@ -32,6 +32,8 @@ pub struct Decision {
     pub goal: String,
     pub rules: Vec<String>,
     pub facts: Vec<String>,
+    /// What the brain drew.
+    pub marks: Vec<wire::Mark>,
 }
 
 /// What else is known of the agent, up to the last tick that was read.
@@ -65,8 +67,8 @@ pub fn explain(
             break;
         }
         let own_decisions = moment.decisions.into_iter().filter(|decision| decision.agent == agent);
-        for wire::Decision { goal, rules, facts, .. } in own_decisions {
-            let decision = Decision { tick, seconds: recording.setting().seconds(tick), goal, rules, facts };
+        for wire::Decision { goal, rules, facts, marks, .. } in own_decisions {
+            let decision = Decision { tick, seconds: recording.setting().seconds(tick), goal, rules, facts, marks };
             explanation.has_decided = true;
             match options.at_tick {
                 Some(_) => decision_at_tick = Some(decision),

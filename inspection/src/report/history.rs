@@ -8,6 +8,7 @@ use muss_protocol::{
     wire::{self, event::Kind},
 };
 
+use super::conversations::DrawnConversations;
 use crate::{RadioMessage, Recording, markup::colour};
 
 /// The most agents that get a row and a track. In a larger match they are an even sample.
@@ -30,6 +31,7 @@ pub(super) struct History {
     pub kills: Vec<wire::Event>,
     /// For each guest, how many of its messages reached each agent.
     pub guests: BTreeMap<String, BTreeMap<AgentId, u32>>,
+    pub conversations: DrawnConversations,
     ticks_between_samples: u32,
 }
 
@@ -52,8 +54,8 @@ pub(super) struct Sample {
 }
 
 impl History {
-    pub(super) fn read(recording: &mut Recording) -> Result<Self, Error> {
-        let mut history = Self::new(recording.setting().clone());
+    pub(super) fn read(recording: &mut Recording, conversations: DrawnConversations) -> Result<Self, Error> {
+        let mut history = Self::new(recording.setting().clone(), conversations);
         let mut unsampled = None;
         while let Some(moment) = recording.next_moment()? {
             history.last_tick = moment.number();
@@ -83,7 +85,7 @@ impl History {
         Ok(history)
     }
 
-    fn new(setting: Arc<Setting>) -> Self {
+    fn new(setting: Arc<Setting>, conversations: DrawnConversations) -> Self {
         let members = setting.society.members();
         let agents = setting.society.agent_ids().step_by(members.len().div_ceil(MAX_SHOWN_AGENTS).max(1));
         let mut associations: Vec<_> = members.iter().map(|member| member.association).collect();
@@ -98,6 +100,7 @@ impl History {
             samples: Vec::new(),
             kills: Vec::new(),
             guests: BTreeMap::new(),
+            conversations,
             ticks_between_samples: 1,
         }
     }
@@ -121,6 +124,7 @@ impl History {
     }
 
     fn add_message(&mut self, said: &wire::Transmission) {
+        self.conversations.add(said, &self.setting);
         let reached = match said.sender {
             Some(sender) => self.agents.get_mut(&AgentId(sender)).map(|agent_history| &mut agent_history.reached),
             None => {

@@ -1,5 +1,6 @@
 //! Writes one self-contained HTML page about a recorded match.
 
+mod conversations;
 mod goals;
 mod health;
 mod history;
@@ -14,8 +15,8 @@ use muss_files::{FileKind, Output, decode};
 use muss_laboratory::{Error, Observer};
 use muss_world::{Ending, Summary};
 
-use self::history::History;
-use crate::{Recording, markup::escaped};
+use self::{conversations::DrawnConversations, history::History};
+use crate::{Recording, diagram::LEGEND, markup::escaped};
 
 const REPORT: FileKind = FileKind::new("a report of muss", |start| {
     let page = decode(start);
@@ -32,12 +33,14 @@ pub struct Options {
     pub recording: PathBuf,
     /// By default it is the recording's name, with the extension `.html`.
     pub out: PathBuf,
+    /// The conversations to draw, each by its `:conversation-id` or `:reply-with`. By default the first ones are.
+    pub conversations: Vec<String>,
 }
 
 impl Options {
     pub fn new(recording: impl Into<PathBuf>) -> Self {
         let recording = recording.into();
-        Self { out: recording.with_extension("html"), recording }
+        Self { out: recording.with_extension("html"), recording, conversations: Vec::new() }
     }
 }
 
@@ -48,7 +51,8 @@ pub fn write(options: &Options, observer: &dyn Observer) -> Result<(), Error> {
         return Err(recording.diagnostic("the report would replace it").help("choose another --out").into());
     }
     let mut output = Output::claim(&options.out, REPORT)?;
-    let history = History::read(&mut recording)?;
+    let history = History::read(&mut recording, DrawnConversations::new(&options.conversations))?;
+    history.conversations.check(&recording)?;
     let summary = recording.summary()?;
     Ok(output.write(page(&history, &summary, &recording).as_bytes())?)
 }
@@ -81,6 +85,7 @@ fn page(history: &History, summary: &Summary, recording: &Recording) -> String {
         ),
         ("Who talked to whom", "Messages from each row that reached each column.", tables::talk(history)),
     ];
+    let conversations = history.conversations.section().map(|body| ("Conversations", LEGEND, body));
     let section =
         |(heading, caption, body)| format!("<h2>{heading}</h2>\n<p>{caption}</p>\n<section>{body}</section>\n");
     format!(
@@ -90,7 +95,7 @@ fn page(history: &History, summary: &Summary, recording: &Recording) -> String {
          <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p>{}</p>\n{}{}</html>\n",
         escaped(&facts),
         notes.iter().map(|note| format!("<p class='note'>Note: {}.</p>\n", escaped(note))).collect::<String>(),
-        sections.map(section).concat(),
+        sections.into_iter().chain(conversations).map(section).collect::<String>(),
     )
 }
 

@@ -1,12 +1,11 @@
-//! Makes a whole KQML message from what a user typed.
+//! Fills in what a user's message lacks.
 
-use muss_files::{suggest, typography_advice};
-use muss_laboratory::{Error, Notice, Observer, output::shell_word};
+use muss_files::suggest;
+use muss_laboratory::{Error, output::shell_word};
 use muss_protocol::{
     AgentId, Society,
-    kqml::{ALL, Element, Message, Value},
+    kqml::{ALL, Element, Message, Value, fipa},
     link::Key,
-    radio::MAX_MESSAGE_BYTES,
 };
 
 const GUEST: &str = "guest";
@@ -18,8 +17,12 @@ const NAME_PARAMETERS: [&str; 8] =
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// KQML, whose missing fields are filled in, or one XML element to tell.
+    /// KQML or FIPA ACL, whose missing fields are filled in, or a term or one XML element to tell.
     pub message: String,
+    /// The message's content, such as `job(t1, 3, 4)`.
+    pub term: Option<String>,
+    /// Sends it in FIPA's form, even if it has no `agent-identifier`.
+    pub is_fipa: bool,
     /// The group to speak on. By default it is the message's, or the agent's own.
     pub association: Option<String>,
     /// The agent to speak as. By default a guest speaks.
@@ -30,7 +33,14 @@ pub struct Options {
 
 impl Options {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), association: None, speaker: None, expects_replies: false }
+        Self {
+            message: message.into(),
+            term: None,
+            is_fipa: false,
+            association: None,
+            speaker: None,
+            expects_replies: false,
+        }
     }
 
     /// Returns `None` for a guest.
@@ -84,7 +94,8 @@ impl Options {
     /// the society's only one.
     fn association(&self, message: &Message, agent: Option<AgentId>, society: &Society) -> Result<String, Error> {
         let known = || society.associations().iter().map(|association| association.name.as_str());
-        let member = agent.or_else(|| society.agent_named(message.text("receiver")?));
+        let named = |name| society.agent_named(name).or_else(|| society.agent_named(fipa::local_name(name)));
+        let member = agent.or_else(|| named(message.text("receiver")?));
         let of_member = member.map(|member| society[society[member].association].name.as_str());
         let only_one = if known().len() == 1 { known().next() } else { None };
         match self.association.as_deref().or(message.text("association")).or(of_member).or(only_one) {
@@ -99,26 +110,6 @@ impl Options {
             }
         }
     }
-}
-
-pub(super) fn parse(text: &str, observer: &dyn Observer) -> Result<Message, Error> {
-    // Parsing drops spaces and shortens entities, so only a text that is far too long is refused before that.
-    if text.len() > 10 * MAX_MESSAGE_BYTES {
-        return Err(Error::bad_input(format!("MESSAGE: a message may have at most {MAX_MESSAGE_BYTES} bytes")));
-    }
-    if Element::parse(text).is_ok_and(|element| element.name != "msg") {
-        return Ok(parse("(tell)", observer)?.with("content", Value::String(text.trim().into())));
-    }
-    let message = Message::parse(text).map_err(|reason| {
-        let help = typography_advice(text).unwrap_or("write KQML, as in '(ask-all :content \"<position/>\")'");
-        Error::bad_input(format!("MESSAGE: {reason}")).help(help)
-    })?;
-    if let Some(Value::Word(word)) = message.get("content")
-        && let Some(advice) = typography_advice(word)
-    {
-        observer.notice(Notice::warning(format!("MESSAGE: :content is no string; {advice}")));
-    }
-    Ok(message)
 }
 
 /// The same message in the form that every KQML library reads: no bare word beyond ASCII, and no backslash in XML.

@@ -1,13 +1,14 @@
 //! Sends one message on a running world's radio, as a guest or as an agent, and waits for replies.
 
 mod compose;
+mod typed;
 
 use std::{sync::Arc, time::Duration};
 
 use muss_laboratory::{Error, Observer};
 use muss_protocol::{
     Briefing, Setting, Society,
-    kqml::Message,
+    kqml::{Message, fipa},
     link::{Client, HANDSHAKE_LIMIT, Target},
     radio::Datagram,
     wire::{self, from_world::Kind, hello::Role, to_world},
@@ -15,6 +16,7 @@ use muss_protocol::{
 use tokio::time::{Instant, timeout, timeout_at};
 
 pub use self::compose::Options;
+use self::typed::Typed;
 use crate::RadioMessage;
 
 /// How long to wait for more replies after one has come. Agents answer within a tick or two of each other.
@@ -23,31 +25,38 @@ const QUIET_AFTER_REPLY: Duration = Duration::from_millis(500);
 /// A message that the world has accepted, and the link on which its replies come.
 pub struct Sent {
     message: Message,
+    text: String,
     client: Client,
     setting: Arc<Setting>,
 }
 
 /// Fills in what the message lacks, and sends it.
 pub async fn send(world: &Target, options: &Options, observer: &dyn Observer) -> Result<Sent, Error> {
-    let message = compose::parse(&options.message, observer)?;
+    let Typed { message, is_fipa } = typed::read(options, observer)?;
     let mut client = Client::connect(world, Role::Radio(wire::RadioRole {})).await?;
     let briefing =
         receive(&mut client, |frame| if let Kind::Briefing(briefing) = frame { Some(briefing) } else { None });
     let setting = Briefing::try_from(briefing.await?)?.setting;
     let agent = options.speaking_agent(&message, &setting.society)?;
     let message = compose::portable(options.fill_in(message, agent, &setting.society)?);
-    let text = message.to_string();
+    let text = if is_fipa { fipa::write(&message) } else { message.to_string() };
     Datagram::parse(text.as_bytes()).map_err(|reason| Error::bad_input(format!("MESSAGE: {reason}")))?;
-    client.send(to_world::Kind::Say(wire::Speech { agent: agent.map(|agent| agent.0), text, group: None })).await?;
+    let speech = wire::Speech { agent: agent.map(|agent| agent.0), text: text.clone(), group: None };
+    client.send(to_world::Kind::Say(speech)).await?;
     let said = receive(&mut client, |frame| if let Kind::Said(said) = frame { Some(said) } else { None }).await?;
     if !said.refusal.is_empty() {
         return Err(Error::failed(format!("the world refused: {}", said.refusal)));
     }
-    Ok(Sent { message, client, setting })
+    Ok(Sent { message, text, client, setting })
 }
 
 impl Sent {
-    /// The message as it was sent.
+    /// The datagram that was sent.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The message in KQML's words.
     pub fn message(&self) -> &Message {
         &self.message
     }
@@ -63,7 +72,6 @@ impl Sent {
         patience: Duration,
         mut on_reply: impl FnMut(&RadioMessage) -> Result<(), Error>,
     ) -> Result<usize, Error> {
-        let label = self.message.shown("reply-with");
         let mut deadline = Instant::now() + patience;
         let last_deadline = deadline + QUIET_AFTER_REPLY;
         let mut replies = 0;
@@ -74,8 +82,9 @@ impl Sent {
                 _ => continue,
             };
             for said in &traffic.transmissions {
-                let heard = RadioMessage::sequenced(said, &self.setting);
-                if heard.parameter("in-reply-to") == label {
+                let mut heard = RadioMessage::sequenced(said, &self.setting);
+                if self.is_answered_by(&heard) {
+                    heard.is_unheard &= self.setting.society.agent_named(&self.message.shown("sender")).is_some();
                     on_reply(&heard)?;
                     replies += 1;
                     deadline = last_deadline.min(Instant::now() + QUIET_AFTER_REPLY);
@@ -86,6 +95,17 @@ impl Sent {
             return Err(Error::failed("nobody replied").help("agents reply only while they live and the match runs"));
         }
         Ok(replies)
+    }
+
+    /// A reply repeats the message's label, or is addressed to its sender in the same conversation.
+    fn is_answered_by(&self, heard: &RadioMessage) -> bool {
+        let sender = self.message.shown("sender");
+        let conversation = self.message.shown("conversation-id");
+        heard.parameter("in-reply-to") == self.message.shown("reply-with")
+            || !conversation.is_empty()
+                && heard.parameter("conversation-id") == conversation
+                && heard.parameter("sender") != sender
+                && heard.receivers(None).any(|name| name == sender)
     }
 }
 

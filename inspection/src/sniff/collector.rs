@@ -3,16 +3,19 @@
 use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow, path::Path};
 
 use muss_files::{Diagnostic, Output, Span};
-use muss_laboratory::{Error, Observer};
+use muss_laboratory::{Error, Notice, Observer};
 use muss_protocol::Society;
 
 use super::{
-    diagram::{DIAGRAM, Diagram},
     filter::Matcher,
+    grouping::Grouping,
     options::Options,
     pcap::{CAPTURE, Capture},
 };
-use crate::RadioMessage;
+use crate::{
+    RadioMessage,
+    diagram::{DIAGRAM, Diagram},
+};
 
 /// Senders beyond this many are counted together.
 const MAX_SENDERS: usize = 30_000;
@@ -21,6 +24,9 @@ const MAX_SENDERS: usize = 30_000;
 pub trait Sink: Send {
     /// Called before the first message. A capture or a bare group has no society.
     fn begin(&mut self, _society: Option<&Society>) {}
+
+    /// Called before each conversation, if messages are grouped so.
+    fn heading(&mut self, _heading: &str) {}
 
     fn message(&mut self, heard: &RadioMessage);
 
@@ -59,6 +65,9 @@ pub(super) struct Collector<'a> {
     senders: BTreeMap<String, u64>,
     capture: Option<(Capture, Output)>,
     diagram: Option<(Diagram, Output)>,
+    /// Kept only for the diagram.
+    society: Option<Society>,
+    grouping: Option<Grouping>,
 }
 
 impl<'a> Collector<'a> {
@@ -86,24 +95,48 @@ impl<'a> Collector<'a> {
             messages: 0,
             senders: BTreeMap::new(),
             capture: capture.map(|output| (Capture::default(), output)),
+            society: society.filter(|_| diagram.is_some()).cloned(),
             diagram: diagram.map(|output| (Diagram::default(), output)),
+            grouping: options.by_conversation.then(Grouping::default),
         })
     }
 
     /// Breaks when no more messages are wanted.
     pub(super) fn add(&mut self, heard: &RadioMessage) -> ControlFlow<()> {
         if self.matcher.admits(heard) {
-            self.sink.message(heard);
             self.count(heard);
             if let Some((capture, _)) = &mut self.capture {
                 capture.add(heard, self.observer);
             }
-            if let Some((diagram, _)) = &mut self.diagram {
-                diagram.add(heard);
+            match &mut self.grouping {
+                Some(grouping) => grouping.add(heard),
+                None => self.show(heard),
+            }
+            if self.grouping.as_ref().is_some_and(Grouping::is_full) {
+                self.show_groups();
             }
         }
         let is_done = self.is_closed() || self.options.count == Some(self.messages);
         if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn show(&mut self, heard: &RadioMessage) {
+        self.sink.message(heard);
+        if let Some((diagram, _)) = &mut self.diagram {
+            diagram.add(heard, self.society.as_ref());
+        }
+    }
+
+    fn show_groups(&mut self) {
+        for group in self.grouping.as_mut().map(Grouping::take).unwrap_or_default() {
+            self.sink.heading(&group.heading());
+            if let Some((diagram, _)) = &mut self.diagram {
+                diagram.add_heading(group.heading());
+            }
+            for heard in &group.messages {
+                self.show(heard);
+            }
+        }
     }
 
     /// A conversion outlasts its sink, so `muss sniff match.mcap --pcap radio.pcap | head` writes the whole capture.
@@ -128,7 +161,8 @@ impl<'a> Collector<'a> {
         self.sink.flush();
     }
 
-    pub(super) fn finish(self) -> Result<Counts, Error> {
+    pub(super) fn finish(mut self) -> Result<Counts, Error> {
+        self.show_groups();
         let mut counts = Counts { messages: self.messages, senders: self.senders.into_iter().collect() };
         counts.senders.sort_by_key(|&(_, count)| Reverse(count));
         self.sink.flush();
@@ -137,7 +171,13 @@ impl<'a> Collector<'a> {
             output.write(&capture.finish())?;
         }
         if let Some((diagram, mut output)) = self.diagram {
-            output.write(diagram.finish(self.observer).as_bytes())?;
+            let mut note = format!("{} messages.", diagram.drawn());
+            if diagram.left_out() > 0 {
+                note +=
+                    &format!(" {} more are left out: choose some with --since, --until or --from.", diagram.left_out());
+                self.observer.notice(Notice::warning(format!("the diagram has {note}")));
+            }
+            output.write(diagram.file(&note).as_bytes())?;
         }
         ended?;
         Ok(counts)

@@ -11,7 +11,7 @@ use super::{
     options::Options,
     pcap,
 };
-use crate::{RadioMessage, Recording};
+use crate::{Recording, TransmissionReader};
 
 /// Passes the chosen messages of a recording, or of a pcap or pcapng file, to `sink`.
 pub fn read_file(
@@ -32,9 +32,10 @@ pub fn read_file(
     }
     let setting = recording.setting().clone();
     let mut collector = Collector::new(options, Some(file), Some(&setting.society), sink, observer)?;
+    let mut reader = TransmissionReader::default();
     'ticks: while let Some(moment) = recording.next_moment()? {
         for said in &moment.transmissions {
-            if collector.add(&RadioMessage::sequenced(said, &setting)).is_break() {
+            if collector.add(&reader.read(said, &setting)).is_break() {
                 break 'ticks;
             }
         }

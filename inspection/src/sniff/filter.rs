@@ -20,7 +20,7 @@ pub struct Filter {
     /// The agents that a message must reach.
     pub receivers: Vec<String>,
     pub performatives: Vec<String>,
-    /// A `:reply-with` label. That message passes, and so do its replies and theirs.
+    /// A `:conversation-id` or a `:reply-with` label. Messages with it pass, and so do their replies and theirs.
     pub conversation: Option<String>,
     /// In seconds, as is `until`.
     pub since: Option<f64>,
@@ -49,11 +49,13 @@ pub(super) struct Matcher<'a> {
     filter: &'a Filter,
     /// The labels that replies have added to the conversation.
     labels: BTreeSet<String>,
+    /// Whether the conversation has turned out to be a `:conversation-id`.
+    is_id: bool,
 }
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(filter: &'a Filter) -> Self {
-        Self { filter, labels: BTreeSet::new() }
+        Self { filter, labels: BTreeSet::new(), is_id: false }
     }
 
     pub(super) fn admits(&mut self, heard: &RadioMessage) -> bool {
@@ -62,7 +64,7 @@ impl<'a> Matcher<'a> {
             && allows(&self.filter.associations, &|name| *name == heard.association)
             && allows(&self.filter.senders, &|name| *name == heard.parameter("sender"))
             && allows(&self.filter.receivers, &|name| reaches(heard, name))
-            && allows(&self.filter.performatives, &|word| word.eq_ignore_ascii_case(heard.performative()))
+            && allows(&self.filter.performatives, &|word| has_performative(heard, word))
             && self.filter.since.is_none_or(|since| heard.seconds >= since)
             && self.filter.until.is_none_or(|until| heard.seconds <= until)
     }
@@ -71,12 +73,24 @@ impl<'a> Matcher<'a> {
         let Some(first) = &self.filter.conversation else { return true };
         let label = heard.parameter("reply-with");
         let in_reply_to = heard.parameter("in-reply-to");
-        let belongs = [&label, &in_reply_to].iter().any(|label| *label == first || self.labels.contains(*label));
+        let id = heard.parameter("conversation-id");
+        self.is_id |= id == *first;
+        let belongs = if self.is_id && !id.is_empty() {
+            id == *first
+        } else {
+            [&label, &in_reply_to].iter().any(|label| *label == first || self.labels.contains(*label))
+        };
         if belongs && !label.is_empty() && self.labels.len() < MAX_LABELS {
             self.labels.insert(label);
         }
         belongs
     }
+}
+
+/// A message in FIPA's form has both its act and KQML's name for that.
+fn has_performative(heard: &RadioMessage, word: &str) -> bool {
+    word.eq_ignore_ascii_case(heard.performative())
+        || heard.message.as_ref().is_ok_and(|message| word.eq_ignore_ascii_case(message.performative()))
 }
 
 /// Only a world knows whom a message to all reached. Without one, the message's `:receiver` decides.

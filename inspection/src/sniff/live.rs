@@ -25,7 +25,7 @@ use super::{
     options::Options,
     tuning::{self, Connection, Group},
 };
-use crate::RadioMessage;
+use crate::{RadioMessage, TransmissionReader};
 
 /// Messages that may wait for a slow sink: about 200 MB at most, and ten seconds of a very busy radio.
 const MAX_UNSHOWN: usize = 100_000;
@@ -197,8 +197,8 @@ impl Listener<'_> {
             self.observer.notice(Notice::warning(warning));
         }
         for said in &traffic.transmissions {
-            let Some(world) = &self.world else { return };
-            let mut listed = RadioMessage::sequenced(said, &world.setting);
+            let Some(world) = &mut self.world else { return };
+            let mut listed = world.reader.read(said, &world.setting);
             if !world.deduplicator.has_overheard(&listed) {
                 self.drain(Some(&listed.association));
             }
@@ -245,6 +245,7 @@ impl Listener<'_> {
 struct WorldLink {
     client: Client,
     setting: Arc<Setting>,
+    reader: TransmissionReader,
     deduplicator: Deduplicator,
     /// The time of the last message that the world listed.
     seconds: f64,
@@ -256,8 +257,15 @@ struct WorldLink {
 
 impl WorldLink {
     fn new(client: Client, setting: Arc<Setting>, is_link_only: bool) -> Self {
-        let deduplicator = Deduplicator::default();
-        Self { client, setting, deduplicator, seconds: 0.0, has_listed: false, is_multicast_tested: is_link_only }
+        Self {
+            client,
+            setting,
+            reader: TransmissionReader::default(),
+            deduplicator: Deduplicator::default(),
+            seconds: 0.0,
+            has_listed: false,
+            is_multicast_tested: is_link_only,
+        }
     }
 
     /// Takes a message from the world's list, and returns it unless it has been shown.

@@ -2,9 +2,9 @@
 
 mod collector;
 mod deduplicator;
-mod diagram;
 mod files;
 mod filter;
+mod grouping;
 mod live;
 mod options;
 mod pcap;

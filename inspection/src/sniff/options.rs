@@ -14,6 +14,8 @@ pub struct Options {
     pub filter: Filter,
     /// Stops after this many messages.
     pub count: Option<u64>,
+    /// Holds the messages back until the end, and then passes them on one conversation after another.
+    pub by_conversation: bool,
     /// A packet capture to write the messages to.
     pub pcap: Option<PathBuf>,
     /// An SVG file in which to draw the messages as a sequence diagram.

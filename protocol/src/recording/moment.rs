@@ -34,6 +34,7 @@ impl Moment {
             ..Tick::default()
         };
         let mut moment = Self { tick, transmissions: Vec::new(), decisions, snapshot: None };
+        moment.trim_drawings();
         moment.tick.marks = moment.marks(&snapshot.bodies, agents);
         Self { snapshot: Some(snapshot), ..moment }
     }
@@ -99,6 +100,12 @@ impl Moment {
             .try_for_each(|agent| society.agent(agent).map(drop))
     }
 
+    pub(super) fn trim_drawings(&mut self) {
+        for decision in &mut self.decisions {
+            wire::Mark::trim(&mut decision.marks);
+        }
+    }
+
     fn marks(&self, bodies: &[wire::Body], agents: usize) -> Vec<u32> {
         let mut hashes = vec![(Hash::default(), Hash::default()); agents];
         for body in bodies {
@@ -123,6 +130,14 @@ impl Moment {
         for (agent, text) in words.chain(reasons) {
             if let Some((_, hash)) = hashes.get_mut(agent as usize) {
                 hash.text(text);
+            }
+        }
+        for decision in &self.decisions {
+            let Some((_, hash)) = hashes.get_mut(decision.agent as usize) else { continue };
+            for drawn in &decision.marks {
+                hash.word(drawn.kind() as u64);
+                hash.numbers(drawn.numbers());
+                hash.text(&drawn.text);
             }
         }
         hashes.iter().map(|(body, sent)| body.half() << 16 | sent.half()).collect()

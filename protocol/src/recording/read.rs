@@ -110,11 +110,12 @@ impl Reader {
         Err(damaged("a tick never ends"))
     }
 
-    fn accept(&mut self, moment: Moment) -> Result<Moment, Flaw> {
+    fn accept(&mut self, mut moment: Moment) -> Result<Moment, Flaw> {
         if moment.number() != self.next_tick {
             return Err(damaged(format!("tick {} comes in its place", moment.number())));
         }
         moment.check(&self.setting.society).map_err(|bad| damaged(format!("it has a bad {}", bad.0)))?;
+        moment.trim_drawings();
         self.next_tick += 1;
         Ok(moment)
     }

@@ -51,7 +51,7 @@ impl Writer {
     /// Leaves out the decisions that only repeat a bare goal.
     pub fn changes(&mut self, decisions: &[wire::Decision]) -> Vec<wire::Decision> {
         let is_change = |decision: &&wire::Decision| {
-            if decision.facts.is_empty() && decision.rules.is_empty() {
+            if decision.facts.is_empty() && decision.rules.is_empty() && decision.marks.is_empty() {
                 return self.bare_goals.insert(decision.agent, decision.goal.clone()).as_ref() != Some(&decision.goal);
             }
             self.bare_goals.remove(&decision.agent);

@@ -6,6 +6,7 @@ mod chart;
 mod collision_shapes;
 mod destructibles;
 mod effects;
+mod marks;
 mod overlays;
 mod plain_shapes;
 mod probes;
@@ -100,6 +101,9 @@ impl Scene {
 
         let mut sketch = Sketch::new(lens);
         overlays::draw(&mut sketch, stage, view);
+        if let Some(agent) = view.selected {
+            marks::draw(&mut sketch, stage, agent);
+        }
         effects::draw_tracers(&mut sketch, stage);
         effects::draw_flashes(&mut sketch, stage, view);
         if view.overlays.contains(&Overlay::Shapes) {

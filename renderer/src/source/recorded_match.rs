@@ -68,7 +68,7 @@ impl RecordedMatch {
         let things = 1
             + events.len()
             + transmissions.len()
-            + decisions.iter().map(|decision| 1 + decision.facts.len()).sum::<usize>()
+            + decisions.iter().map(|decision| 1 + decision.facts.len() + decision.marks.len()).sum::<usize>()
             + snapshot
                 .iter()
                 .map(|snapshot| {
@@ -132,9 +132,10 @@ impl RecordedMatch {
     }
 
     pub(super) fn mind(&self, agent: u32, tick: u32) -> Option<wire::MindDetail> {
-        let wire::Decision { goal, facts, rules, .. } = self.decision(AgentId(agent), tick)?.1.clone();
+        let wire::Decision { goal, facts, rules, marks, .. } = self.decision(AgentId(agent), tick)?.1.clone();
         let brain = self.minds[agent as usize].0.clone();
-        Some(wire::MindDetail { agent, brain, goal, facts, rules, ..<_>::default() })
+        let memory = marks.iter().map(Into::into).collect();
+        Some(wire::MindDetail { agent, brain, goal, facts, rules, memory, ..<_>::default() })
     }
 }
 

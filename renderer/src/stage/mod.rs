@@ -17,7 +17,7 @@ use animation::{Playing, Torso};
 use glam::Vec3;
 use muss_protocol::{
     AgentId, Level, Setting, Solid,
-    geometry::flat,
+    geometry::{flat, lift},
     wire::{self, Snapshot, event::Kind},
 };
 use obstacles::Obstacles;
@@ -30,6 +30,8 @@ const MAX_EVENTS: usize = 1024;
 const MAX_MESSAGES: usize = 256;
 /// How long a hit lights a body up.
 const FLASH_SECONDS: f32 = 0.15;
+/// Lifts a brain's marks above the ground, to avoid z-fighting.
+const MARK_HEIGHT: f32 = 0.1;
 
 pub(crate) struct Stage {
     pub(crate) setting: Arc<Setting>,
@@ -182,6 +184,18 @@ impl Stage {
 
     pub(crate) fn mind(&self, agent: AgentId) -> Option<&wire::MindDetail> {
         self.newest().minds.iter().find(|mind| mind.agent == agent.0)
+    }
+
+    /// What a living agent's brain drew, each with its position on the floor that the agent stands on.
+    pub(crate) fn marks(&self, agent: AgentId) -> impl Iterator<Item = (wire::Mark, Vec3)> {
+        let living = self.actor(agent).filter(|actor| actor.is_alive());
+        living.zip(self.mind(agent)).into_iter().flat_map(|(actor, mind)| {
+            let height = actor.feet.y + MARK_HEIGHT;
+            mind.marks().into_iter().map(move |mark| {
+                let position = lift(mark.place.unwrap_or_default().into(), height);
+                (mark, position)
+            })
+        })
     }
 
     pub(crate) fn goal(&self, agent: AgentId) -> &str {

@@ -2,7 +2,8 @@
 
 use muss_protocol::{
     AgentId, Setting,
-    kqml::{Element, Message},
+    kqml::{Element, Message, Term},
+    radio::Datagram,
     wire::Transmission,
 };
 
@@ -22,17 +23,19 @@ pub(crate) struct RadioMessage {
 impl RadioMessage {
     pub(super) fn new(transmission: &Transmission, setting: &Setting) -> Self {
         let society = &setting.society;
-        let parsed = Message::parse(&transmission.text).ok();
-        let field = |keyword| parsed.as_ref().map(|parsed| parsed.shown(keyword)).unwrap_or_default();
+        let datagram = Datagram::parse(transmission.text.as_bytes()).ok();
+        let parsed = datagram.as_ref().map(Datagram::message);
+        let fipa_act = datagram.as_ref().and_then(Datagram::fipa_act);
+        let field = |keyword| parsed.map(|parsed| parsed.shown(keyword)).unwrap_or_default();
         let group = society.association(transmission.association).map_or("", |group| &society[group].name);
-        let for_all = parsed.as_ref().is_none_or(|parsed| parsed.is_for(""));
+        let for_all = parsed.is_none_or(|parsed| parsed.is_for(""));
         Self {
             time: setting.seconds(transmission.tick),
             sender: transmission.sender.and_then(|sender| society.agent(sender).ok()),
             listeners: transmission.listeners.iter().filter_map(|&listener| society.agent(listener).ok()).collect(),
             from: field("sender"),
             to: if for_all { group.into() } else { field("receiver") },
-            performative: parsed.as_ref().map_or("", Message::performative).into(),
+            performative: fipa_act.or(parsed.map(Message::performative)).unwrap_or_default().into(),
             summary: if parsed.is_some() { summary(&field("content")) } else { transmission.text.clone() },
         }
     }
@@ -44,6 +47,9 @@ impl RadioMessage {
 
 fn summary(content: &str) -> String {
     let Ok(element) = Element::parse(content) else { return content.into() };
+    if let Some(term) = Term::from_element(&element) {
+        return term.to_string();
+    }
     let details = element.attributes.iter().filter(|(name, _)| !name.starts_with("pos_"));
     let mut words = vec![element.name.clone()];
     words.extend(details.map(|(_, value)| value.clone()));
@@ -65,6 +71,7 @@ mod tests {
     fn content_is_shortened_to_a_few_words() {
         assert_eq!(summary("<enemy name='grunt-2' pos_x='40.2' pos_z='-12.0'/>"), "enemy grunt-2 at 40, -12");
         assert_eq!(summary("<hold/>"), "hold");
+        assert_eq!(summary("<term name='job'><symbol>t1</symbol><number>3</number></term>"), "job(t1, 3)");
         assert_eq!(summary("not my superior"), "not my superior");
     }
 }

@@ -114,10 +114,11 @@ fn live_mind(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
         probes(ui, mind);
     }
     section(ui, "memory");
-    for recollection in mind.memory.iter().take(MAX_LISTED) {
+    let recollections = || mind.memory.iter().filter(|recollection| recollection.mark().is_none());
+    for recollection in recollections().take(MAX_LISTED) {
         memory(ui, recollection);
     }
-    match mind.memory.len() {
+    match recollections().count() {
         0 => note(ui, "nothing"),
         1..=MAX_LISTED => {}
         all => note(ui, &format!("and {} more", all - MAX_LISTED)),

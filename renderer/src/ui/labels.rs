@@ -1,7 +1,8 @@
-//! Badges, names and health over heads, and picking an agent with the mouse.
+//! Badges, names and health over heads, the texts that a brain drew, and picking an agent with the mouse.
 
 use egui::{Color32, Context, LayerId, Painter, Pos2, Rect, vec2};
 use glam::Vec3;
+use muss_protocol::wire::mark::Kind;
 
 use super::{PanelData, theme};
 use crate::{input::Action, stage::Actor};
@@ -11,6 +12,9 @@ const MAX_LABELS: usize = 48;
 const CLICK_REACH: f32 = 30.0;
 /// A name is shown only if its agent takes about this fraction of the picture's height.
 const MIN_NAMED_HEIGHT: f32 = 0.04;
+const MARK_COLOUR: Color32 = Color32::from_rgb(255, 240, 120);
+/// In points.
+const MARK_WIDTH: f32 = 520.0;
 
 pub(super) fn clicked(context: &Context, shown: &PanelData) -> Option<Action> {
     let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()))?;
@@ -47,6 +51,19 @@ pub(super) fn show(context: &Context, shown: &PanelData) {
         } else {
             theme::badge(&painter, top - vec2(0.0, 4.0), 4.0, stage.teams.of(actor.id));
         }
+    }
+}
+
+/// The texts among the selected agent's marks.
+pub(super) fn show_marks(context: &Context, shown: &PanelData) {
+    let Some(agent) = shown.view.selected else { return };
+    let painter = context.layer_painter(LayerId::background());
+    for (mark, position) in shown.stage.marks(agent).filter(|(mark, _)| mark.kind() == Kind::Text) {
+        let Some(centre) = shown.on_screen(position, context.content_rect()) else { continue };
+        let text = theme::fitted(&painter, &mark.text, 13.0, MARK_COLOUR, MARK_WIDTH);
+        let plate = Rect::from_center_size(centre, text.size() + vec2(8.0, 2.0));
+        painter.rect_filled(plate, 3, Color32::from_black_alpha(170));
+        painter.galley(plate.min + vec2(4.0, 1.0), text, MARK_COLOUR);
     }
 }
 

@@ -112,6 +112,7 @@ impl Ui {
 
     fn lay_out(&mut self, context: &Context, shown: &PanelData) -> Vec<Action> {
         let mut actions = Vec::from_iter(labels::clicked(context, shown));
+        labels::show_marks(context, shown);
         if shown.has(Panel::Names) {
             labels::show(context, shown);
         }

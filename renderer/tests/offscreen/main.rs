@@ -1,6 +1,7 @@
 //! Pictures drawn without a display, of matches that the tests write.
 
 mod bodies;
+mod marks;
 mod openarena;
 mod test_match;
 
@@ -146,6 +147,8 @@ fn nonsense_from_the_world_is_survived_at_any_size() {
         snapshot.shots.push(wire::Shot { shooter: 99, x: f32::NAN, ..<_>::default() });
         snapshot.events.push(wire::Event { kind: 77, tick: u32::MAX, agent: 99, victim: Some(99), ..<_>::default() });
         snapshot.minds[0].sees.push(wire::Sighting { id: 99, ..<_>::default() });
+        let marks = [wire::Mark { radius: f32::NAN, ..<_>::default() }, wire::Mark::default()];
+        snapshot.minds[0].memory.extend(marks.iter().map(Into::into));
         let sender = Some(99);
         let text = "((\u{1b}".into();
         snapshot.transmissions.push(wire::Transmission { tick: 0, association: 9, sender, text, listeners: vec![99] });

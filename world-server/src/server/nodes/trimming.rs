@@ -32,6 +32,7 @@ pub(super) fn trim(answer: &mut wire::Commands) {
     drop_speeches(answer, trim_speeches);
     for decision in &mut answer.decisions {
         shorten(&mut decision.goal, MAX_GOAL_CHARS);
+        wire::Mark::trim(&mut decision.marks);
         trim_explanation(decision, MAX_EXPLANATION_BYTES);
     }
     for fault in &mut answer.faults {
@@ -178,12 +179,14 @@ mod tests {
             }],
             ..Default::default()
         };
+        answer.decisions.push(wire::Decision { agent: 1, marks: vec![<_>::default(); 9999], ..<_>::default() });
         answer.speeches[0].text = "é".repeat(9999);
         trim(&mut answer);
         assert_eq!(answer.commands, [command(0, 0.2), command(1, 0.3)]);
         assert_eq!(answer.speeches[0].text.len(), MAX_MESSAGE_BYTES + 2);
         assert_eq!(answer.speeches[1..], [2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15].map(speech));
         assert_eq!(answer.dropped, 84);
+        assert_eq!(answer.decisions[1].marks.len(), wire::Mark::MAX_PER_DECISION);
         assert_eq!(answer.decisions[0].goal, "é".repeat(MAX_GOAL_CHARS));
         assert_eq!(answer.decisions[0].facts.len(), MAX_EXPLANATION_BYTES / BYTES_AROUND_A_TEXT);
     }
