@@ -18,9 +18,9 @@ const FREE_TIME: Duration = Duration::from_micros(300);
 const TIME_PER_MATCH: Duration = Duration::from_secs(3);
 
 /// A program's work cannot be counted, and its time includes its waits for a core, so it gets far more of the clock.
-const PROGRAM_FREE_TIME: Duration = Duration::from_millis(10);
+const PROGRAM_FREE_TIME: Duration = Duration::from_millis(25);
 const PROGRAM_FREE_START: Duration = Duration::from_secs(2);
-const PROGRAM_TIMES_SLOWER: u32 = 10;
+const PROGRAM_TIMES_SLOWER: u32 = 20;
 
 /// What a program's turn costs, given how long it took.
 pub(crate) fn program_usage(waited: Duration, is_first_turn: bool) -> Usage {
@@ -108,13 +108,13 @@ mod tests {
     }
 
     #[test]
-    fn a_program_may_take_half_a_minute_of_a_match_beyond_its_free_time() {
+    fn a_program_may_take_a_minute_of_a_match_beyond_its_free_time() {
         let budget = Budget::new(1);
         let spend = |turns, milliseconds, is_first| {
             (0..turns).for_each(|_| budget.spend(program_usage(Duration::from_millis(milliseconds), is_first)));
             budget.overrun().is_some()
         };
-        assert!(!spend(100, 2000, true) && !spend(100_000, 10, false) && !spend(29, 1000, false));
+        assert!(!spend(100, 2000, true) && !spend(100_000, 25, false) && !spend(60, 1000, false));
         assert!(spend(2, 1000, false));
     }
 

@@ -41,8 +41,8 @@ pub(crate) struct Agent {
     #[command(flatten)]
     programs: ProgramFlags,
 
-    /// Play this agent with this program; `muss run` tells its nodes so
-    #[arg(long, value_name = "NAME=FILE", value_parser = key_and_value, conflicts_with = "brain", hide = true)]
+    /// Play the agent of this number with this program; `muss run` tells its nodes so
+    #[arg(long, value_name = "NUMBER=FILE", value_parser = key_and_value, conflicts_with = "brain", hide = true)]
     program: Vec<(String, String)>,
 
     /// The network interface for the radio, by name or IPv4 address [default: the link's]

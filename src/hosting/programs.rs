@@ -4,27 +4,28 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use muss::{Error, Plan, Programs, catalogue};
 use muss_laboratory::output::shell_word;
-use muss_protocol::Program;
+use muss_protocol::{AgentId, Program};
 
 /// The arguments that tell a `muss agent` of this machine which programs play.
 pub(super) fn program_arguments(plan: &Plan) -> Vec<String> {
     let Some((_, first)) = plan.programs().next() else { return Vec::new() };
     let mut arguments = vec!["--allow-programs".into(), format!("--patience={}", first.patience.as_secs_f64())];
     for (agent, program) in plan.programs() {
-        arguments.push(format!("--program={}={}", plan.setting().society[agent].name, program.file.display()));
+        arguments.push(format!("--program={}={}", agent.0, program.file.display()));
     }
     arguments
 }
 
-/// Reads those arguments: each agent's name, with its program's file.
+/// Reads those arguments: each agent's number, with its program's file.
 pub(crate) fn programs_by_agent(
     files: &[(String, String)],
     programs: Programs,
-) -> Result<BTreeMap<String, Arc<Program>>, Error> {
+) -> Result<BTreeMap<AgentId, Arc<Program>>, Error> {
     let find = |(agent, file): &(String, String)| {
         let (_, program) = catalogue::brain_or_program(file, file.into(), programs)?;
         let program = program.ok_or_else(|| Error::bad_input(format!("{file}: this is not a program")))?;
-        Ok((agent.clone(), Arc::new(program)))
+        let agent = agent.parse().map_err(|_| Error::bad_input(format!("--program: {agent} is no agent's number")))?;
+        Ok((AgentId(agent), Arc::new(program)))
     };
     files.iter().map(find).collect()
 }

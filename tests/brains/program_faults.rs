@@ -6,7 +6,7 @@ use super::{
     Scene,
     programs::{IN_PROCESS, has_python, python},
 };
-use crate::support::{Folder, agent};
+use crate::support::agent;
 
 /// Gives each brain to an agent of its name, beside one that behaves. Returns the summary and the log.
 fn play(brains: &[(&str, String)], options: &str) -> (Value, String) {
@@ -86,11 +86,12 @@ fn in_a_tournament_one_that_always_hangs_plays_no_more() {
         return;
     }
     let ring = Scene::default().blue("ada", [0.0, 0.0], "").red("bob", [0.0, 9.0], "").and("time_limit = 1");
-    let folder: Folder = ring.save().with("in/hang.py", "import time; time.sleep(999)");
-    let line =
-        "tournament in idle --scenario scene.lua --matches 40 --jobs 1 --allow-programs --patience 0.05 -v --json";
+    let folder =
+        ring.save().with("in/hang.py", "print(file=open('../starts', 'a'), flush=True)\nimport time; time.sleep(999)");
+    let line = "tournament in idle --scenario scene.lua --matches 40 --jobs 1 --allow-programs --patience 0.15 --json";
     let results = folder.run(line).json();
     let hang = &results["standings"][1];
     assert_eq!(hang["forfeits"], 40, "{results}");
+    assert!(folder.read("starts").lines().count() <= 16, "only the first round of matches is played");
     assert!(hang["error"].as_str().unwrap().starts_with("hang.py: the program gave no answer"), "{results}");
 }

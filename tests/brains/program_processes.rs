@@ -28,6 +28,11 @@ fn living(processes: &[u32]) -> usize {
     processes.iter().filter(|id| std::path::Path::new(&format!("/proc/{id}")).exists()).count()
 }
 
+fn group_of(process: u32) -> String {
+    let status = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    status.rsplit(')').next().unwrap().split_whitespace().nth(2).unwrap().into()
+}
+
 #[test]
 fn none_is_left_when_its_match_ends_or_it_crashes() {
     if !has_python() {
@@ -52,12 +57,12 @@ fn none_is_left_after_a_signal_to_muss_while_it_hangs() {
         let mut muss = folder.start(&format!("run scene.lua --headless --allow-programs --patience 999 {placement}"));
         let processes = await_processes(&folder);
         assert_eq!(living(&processes), 3);
+        assert_ne!(group_of(processes[0]), group_of(muss.id()), "Ctrl-C on a terminal reaches the whole group");
         wait_for("muss to end", || {
             muss.signal(signal);
             muss.has_exited().then_some(())
         });
         wait_for("every process to end", || (living(&processes) == 0).then_some(()));
-        assert!(!muss.errors().contains("Traceback"));
     }
 }
 

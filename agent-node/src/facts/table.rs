@@ -90,7 +90,7 @@ facts! {
         [number("enemies", ""), number("friends", "")];
     Enemy: "enemy", "enemies", Many, 1, surroundings::enemies,
         "Each enemy that was seen or reported in the last 15 s. The list is nearest first", CONTACT;
-    Friend: "friend", "friends", Many, 1, surroundings::friends, "The same for friends", CONTACT;
+    Friend: "friend", "friends", Many, 1, surroundings::friends, "Each friend that was seen or reported in the last 15 s. The list is nearest first", CONTACT;
     Item: "item", "items", Many, 1, surroundings::items,
         "The nearest known item of each kind: `health`, `ammo`, `speed` and `senses`", TRACE;
     Sound: "sound", "sounds", Many, 1, surroundings::sounds,

@@ -1,7 +1,8 @@
-//! Tells when a sleeping brain is to be asked again.
+//! What a mind does while its brain sleeps, and when it wakes it.
 
+use super::Mind;
 use crate::{
-    decision::{Outcome, Sleep, Wake},
+    decision::{Outcome, Sleep, Utterance, Wake},
     facts::is_in_danger,
     knowledge::Knowledge,
 };
@@ -25,7 +26,7 @@ impl Alarm {
     }
 
     /// Called at each turn to decide.
-    pub(super) fn rings(&mut self, knowledge: &Knowledge) -> bool {
+    fn rings(&mut self, knowledge: &Knowledge) -> bool {
         let is_in_danger = is_in_danger(knowledge);
         let has_come = |wake: &Wake| match wake {
             Wake::Outcome => {
@@ -38,5 +39,20 @@ impl Alarm {
         self.was_in_danger = is_in_danger;
         self.last_outcome = knowledge.outcome;
         rings
+    }
+}
+
+impl Mind {
+    /// While the brain sleeps, its decision stands, its reports are repeated, and messages stay in the inbox.
+    pub(super) fn sleeps_through_turn(&mut self) -> bool {
+        let Some(alarm) = &mut self.alarm else { return false };
+        self.knowledge.memory.expire(self.knowledge.now);
+        if alarm.rings(&self.knowledge) {
+            self.alarm = None;
+            return false;
+        }
+        let reports = self.decision.says.iter().filter(|said| matches!(said, Utterance::Report { .. }));
+        self.voice.speak(reports, self.runner.activity(), &self.knowledge);
+        true
     }
 }

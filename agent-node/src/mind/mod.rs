@@ -198,19 +198,6 @@ impl Mind {
         }
     }
 
-    /// While the brain sleeps, its decision stands, its reports are repeated, and messages stay in the inbox.
-    fn sleeps_through_turn(&mut self) -> bool {
-        let Some(alarm) = &mut self.alarm else { return false };
-        self.knowledge.memory.expire(self.knowledge.now);
-        if alarm.rings(&self.knowledge) {
-            self.alarm = None;
-            return false;
-        }
-        let reports = self.decision.says.iter().filter(|said| matches!(said, Utterance::Report { .. }));
-        self.voice.speak(reports, self.runner.activity(), &self.knowledge);
-        true
-    }
-
     /// Derives the facts, decides again if they have changed, and speaks. Gives whether the decision is a new one.
     fn consider(&mut self, names: &Names, read_skill: ReadSkill, scratch: &mut Facts) -> bool {
         let knowledge = &mut self.knowledge;

@@ -50,8 +50,8 @@ pub struct Options {
     pub brain: Option<Arc<Brain>>,
     /// How to start `brain`, if that is a program.
     pub program: Option<Arc<Program>>,
-    /// By an agent's name, the program that plays it instead of the scenario's brain.
-    pub programs: BTreeMap<String, Arc<Program>>,
+    /// The programs that play these agents, instead of the scenario's brains.
+    pub programs: BTreeMap<AgentId, Arc<Program>>,
     /// Each brain that arrives here replaces `brain`, even in the middle of a match.
     pub reloads: Option<Receiver<Brain>>,
     /// The network interface for the radio. By default it is the one that the link uses.
@@ -192,8 +192,7 @@ impl Node {
             if let Some(brain) = &self.options.brain {
                 seat.brain = brain.clone();
             }
-            let own_program = self.options.programs.get(&briefing.setting.society[seat.agent].name);
-            seat.program = own_program.or(self.options.program.as_ref()).cloned();
+            seat.program = self.options.programs.get(&seat.agent).or(self.options.program.as_ref()).cloned();
         }
         let crew = match self.playing.take().filter(|&(playing, _)| playing == match_number) {
             Some((_, crew)) => crew,
