@@ -145,10 +145,12 @@ fn a_world_waits_beyond_its_deadline_for_a_nodes_own_program() {
     let folder = skirmish().file("a.py", &brain).save();
     let options = "--ticks 20 --json --deadline 50ms --speed max --patience 60";
     let (world, address) = folder.host(&format!("world scene.lua {options}"));
-    let _blue = folder.start(&format!("agent --world {address} --association blue --brain a.py --allow-programs"));
-    let _red = folder.start(&format!("agent --world {address} --association red"));
+    let _nodes = ["blue", "red"].map(|side| {
+        folder.start(&format!("agent --world {address} --association {side} --brain a.py --allow-programs"))
+    });
     let summary = world.finish().json();
-    let (launcher, _) = folder.host(&format!("run scene.lua --headless --brain blue=a.py --allow-programs {options}"));
+    let brains = "--brain blue=a.py --brain red=a.py --allow-programs";
+    let (launcher, _) = folder.host(&format!("run scene.lua --headless {brains} {options}"));
     let launched = launcher.finish().json();
     assert_eq!([&summary["missed_ticks"], &launched["missed_ticks"]], [0, 0]);
     assert_eq!(summary["digest"], launched["digest"]);
