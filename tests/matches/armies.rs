@@ -122,7 +122,8 @@ fn packed_percepts_come_back_whole_and_damaged_ones_never_panic() {
                 (0..packed.count()).map(|place| packed.unpack(place, society)).collect::<Result<Vec<_>, _>>()
             };
             let bytes = Packed::from_iter(&play.percepts).bytes(0..play.percepts.len()).to_vec();
-            assert_eq!(unpack(bytes.clone()).unwrap(), play.percepts);
+            // Unlike `==`, the text tells 0 from -0.
+            assert_eq!(format!("{:?}", unpack(bytes.clone()).unwrap()), format!("{:?}", play.percepts));
             for _ in 0..20 {
                 let mut damaged = bytes.clone();
                 damaged[random.below(bytes.len())] = random.below(256) as u8;

@@ -1,24 +1,28 @@
 //! Percepts as rows of 32-bit words. Between two muss processes this takes a tenth of protobuf's time.
+//!
+//! Every bit is kept, so a mind gets the same percept in any process. Protobuf would drop the sign of a zero.
+
+mod rare_senses;
 
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
-use prost::Message;
 
+use self::rare_senses::{pack_instruments, pack_scents};
 use crate::{
     AgentId, Invalid, ItemKind, Percept, Sight, Sighting, Society, Solid, Sound, SoundKind, Thing, Touch, Touched,
     require, wire,
 };
 
 /// The version of this layout. Two processes with different versions use protobuf, so a change needs only a new number.
-pub const LAYOUT: u32 = 1;
+pub const LAYOUT: u32 = 2;
 
 const CROUCHING: u32 = 1;
 const HAS_LOOKED: u32 = 2;
 const HAS_WALL_AHEAD: u32 = 4;
 const HAS_LISTENED: u32 = 8;
-/// This percept is encoded as protobuf, because it has scents or instruments, which are rare.
-const IS_PROTOBUF: u32 = 16;
+const HAS_SCENTS: u32 = 16;
+const HAS_INSTRUMENTS: u32 = 32;
 
 /// The kinds of thing in a sighting or a touch.
 const AGENT: u32 = 0;
@@ -46,12 +50,7 @@ impl Packed {
     pub fn push(&mut self, percept: &Percept) {
         put(&mut self.bytes, [percept.agent.0, 0], []);
         let start = self.bytes.len();
-        if percept.instruments.is_some() || !percept.scents.is_empty() {
-            put(&mut self.bytes, [IS_PROTOBUF], []);
-            self.bytes.extend(wire::Percept::from(percept).encode_to_vec());
-        } else {
-            pack(percept, &mut self.bytes);
-        }
+        pack(percept, &mut self.bytes);
         let length = (self.bytes.len() - start) as u32;
         self.bytes[start - size_of::<u32>()..start].copy_from_slice(&length.to_le_bytes());
         self.agents.push((percept.agent, self.bytes.len()));
@@ -93,10 +92,6 @@ impl Packed {
     pub fn unpack(&self, place: usize, society: &Society) -> Result<Percept, Invalid> {
         let mut reader = Reader { rest: self.bytes(place..place + 1), society };
         let ([agent, _, flags], []) = reader.take()?;
-        if flags == IS_PROTOBUF {
-            let percept = wire::Percept::decode(reader.rest).map_err(|_| Invalid(FIELD))?;
-            return Percept::from_wire(wire::Percept { agent, ..percept }, society);
-        }
         reader.percept(AgentId(agent), flags)
     }
 }
@@ -112,12 +107,14 @@ impl<'a> FromIterator<&'a Percept> for Packed {
 }
 
 fn pack(percept: &Percept, out: &mut Vec<u8>) {
-    let Percept { position, velocity, sight, sounds, touches, .. } = percept;
+    let Percept { position, velocity, sight, sounds, touches, scents, instruments, .. } = percept;
     let wall_ahead = sight.as_ref().and_then(|sight| sight.wall_ahead);
     let flags = (u32::from(percept.crouching) * CROUCHING)
         | (u32::from(sight.is_some()) * HAS_LOOKED)
         | (u32::from(wall_ahead.is_some()) * HAS_WALL_AHEAD)
-        | (u32::from(sounds.is_some()) * HAS_LISTENED);
+        | (u32::from(sounds.is_some()) * HAS_LISTENED)
+        | (u32::from(!scents.is_empty()) * HAS_SCENTS)
+        | (u32::from(instruments.is_some()) * HAS_INSTRUMENTS);
     let state = [position.x, position.y, position.z, velocity.x, velocity.y, percept.facing, percept.health];
     put(out, [flags, percept.ammo, touches.len() as u32], state);
     if let Some(Sight { sightings, .. }) = sight {
@@ -134,6 +131,12 @@ fn pack(percept: &Percept, out: &mut Vec<u8>) {
     }
     for touch in touches {
         pack_touch(touch, out);
+    }
+    if !scents.is_empty() {
+        pack_scents(scents, out);
+    }
+    if let Some(instruments) = instruments {
+        pack_instruments(instruments, out);
     }
 }
 
@@ -216,8 +219,8 @@ impl Reader<'_> {
             sight: if flags & HAS_LOOKED == 0 { None } else { Some(self.sight(flags & HAS_WALL_AHEAD != 0)?) },
             sounds: if flags & HAS_LISTENED == 0 { None } else { Some(self.sounds()?) },
             touches: self.list(touches, Self::touch)?,
-            scents: Vec::new(),
-            instruments: None,
+            scents: if flags & HAS_SCENTS == 0 { Vec::new() } else { self.scents()? },
+            instruments: if flags & HAS_INSTRUMENTS == 0 { None } else { Some(self.instruments()?) },
         })
     }
 
