@@ -9,28 +9,23 @@ use crate::{
     tank::{self, MapKind},
 };
 
-/// The maps that a crew has needed so far. Which one an agent gets never depends on who else is in its crew.
+/// The maps that a crew has needed so far. Which one an agent gets depends only on its own body and brain.
 pub(crate) struct Maps<'a> {
     setting: &'a Setting,
-    /// Whether any agent in the whole match walks, in this crew or another.
-    match_has_walkers: bool,
     made: Vec<(MapKind, Arc<Map>)>,
 }
 
 impl<'a> Maps<'a> {
     pub(crate) fn new(setting: &'a Setting) -> Self {
-        let society = &setting.society;
-        let match_has_walkers =
-            society.agent_ids().any(|agent| tank::map_kind(society.body(agent)) == MapKind::Walking);
-        Self { setting, match_has_walkers, made: Vec::new() }
+        Self { setting, made: Vec::new() }
     }
 
     /// `pursues_goals` is whether the agent's brain uses the behaviours, which are what reads a map.
     pub(crate) fn for_agent(&mut self, body: &BodySpec, pursues_goals: bool) -> Arc<Map> {
         match tank::map_kind(body) {
             MapKind::Driving(_) | MapKind::Blank if !pursues_goals => self.get(MapKind::Blank),
-            // Released matches play this way: beside walkers, a body that needs no map pursues goals by theirs.
-            MapKind::Blank if self.match_has_walkers => self.get(MapKind::Walking),
+            // A blind body on tracks has no map of its own, so it pursues goals by the walkers'.
+            MapKind::Blank => self.get(MapKind::Walking),
             kind => self.get(kind),
         }
     }
@@ -94,11 +89,9 @@ mod tests {
     }
 
     #[test]
-    fn a_match_of_blind_tanks_bakes_no_map_whatever_their_brains() {
+    fn a_blind_tank_that_pursues_goals_has_a_map_even_if_nobody_in_the_match_walks() {
         let blind = [BodyKind::Cannon.spec()];
         let setting = briefing(&blind, "a.clp", "").setting;
-        let mut maps = Maps::new(&setting);
-        assert_eq!(passes(maps.for_agent(&blind[0], true)), [true; 3]);
-        assert!(maps.into_shown().is_none());
+        assert_eq!(passes(Maps::new(&setting).for_agent(&blind[0], true)), [false, true, true]);
     }
 }
