@@ -1,6 +1,6 @@
 """Measures what input past a limit costs to refuse, and how the cost of good input grows with its size.
 
-Usage: limits.py BINARY [refusals|growth]. It needs Linux. Times are the processor's, so a busy machine hardly changes
+Usage: limits.py BINARY [refusals|growth|baking]. It needs Linux. Times are the processor's, so a busy machine hardly changes
 them. It fails if an input is not refused by name under the memory cap, or if a good one is.
 """
 
@@ -18,6 +18,7 @@ MEMORY_CAP = 1 << 30
 CPU_CAP_SECONDS = 120
 # Growth is judged by the quickest of so many runs, since these take only milliseconds.
 TRIES = 5
+BAKING_TRIES = 3
 Maker = Callable[[], str | bytes]
 
 
@@ -162,6 +163,44 @@ GROWTH: list[tuple[str, int, str, Callable[[int], dict[str, Maker]]]] = [
 ]
 
 
+def baked(finder: str, size: tuple[int, int], parts: str = "", count: int = 0) -> dict[str, Maker]:
+    """A level with `count` parts in its lists, spread evenly. `parts` adds one, at the place `at`."""
+    across = max(round((count * size[0] / size[1]) ** 0.5), 1)
+    step = 0.9 * size[0] / across
+    script = f"""l = {{ size = {{ {size[0]}, {size[1]} }}, cell = 0.5, navigation = {{ {finder} }} }}
+        for _, list in {{ 'areas', 'walls', 'pillars', 'ladders', 'models' }} do l[list] = {{}} end
+        for i = 1, {count} do
+            local at = {{ ((i - 1) % {across} + 0.5) * {step} - {0.45 * size[0]},
+                ((i - 1) // {across} + 0.5) / {-(-count // across)} * {0.8 * size[1]} - {0.4 * size[1]} }}
+            {parts}
+        end"""
+    agent = f"{{ name = 'a', association = 's', at = {{ {1 - size[0] / 2}, 0 }} }}"
+    return {"s.lua": lambda: scenario("level = l", script, agent), "m.obj": lambda: PYRAMID}
+
+
+PYRAMID = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0.5 2 0.5\nf 1 5 2\nf 2 5 3\nf 3 5 4\nf 4 5 1\n"
+AREA = "l.areas[i] = { at = at, size = { 1, 1 }, cost = 2 + i % 5, facing = i * 7 % 90 }"
+WALL = "l.walls[i] = { at = at, size = { 1, 2, 0.5 }, facing = i * 7 % 180 }"
+LADDER = "l.walls[i] = { at = at, size = { 2, 3, 2 } } l.ladders[i] = { at = { at[1], at[2] - 1 }, height = 3 }"
+MODEL = "l.models[i] = { file = 'm.obj', at = at }"
+GRID, CLUSTERS, MESH = "finder = 'astar'", "finder = 'hpa', levels = 3", "finder = 'navmesh'"
+FINDERS = {"astar": GRID, "hpa": CLUSTERS, "navmesh": MESH}
+BAKE = "run s.lua --headless --in-process --ticks 1"
+# As GROWTH. Each is baked for one soldier, who then plays one tick.
+BAKING = [
+    ("m of road, navmesh", 100, BAKE, lambda n: baked(MESH, (n, 30))),
+    *[(f"m of road, {name}", 1000, BAKE, lambda n, f=f: baked(f, (n, 30))) for name, f in FINDERS.items()],
+    *[(f"m with walls, {name}", 200, BAKE, lambda n, f=f: baked(f, (n, 30), WALL, n)) for name, f in FINDERS.items()],
+    ("areas on 60 m", 10, BAKE, lambda n: baked(MESH, (60, 60), AREA, n)),
+    ("areas on 60 m", 100, BAKE, lambda n: baked(MESH, (60, 60), AREA, n)),
+    ("areas on 200 m", 100, BAKE, lambda n: baked(MESH, (200, 200), AREA, n)),
+    ("areas and m of road", 100, BAKE, lambda n: baked(MESH, (n, 30), AREA, n)),
+    *[(f"walls, {name}", 500, BAKE, lambda n, f=f: baked(f, (200, 200), WALL, n)) for name, f in FINDERS.items()],
+    *[(f"models, {name}", 100, BAKE, lambda n, f=f: baked(f, (100, 100), MODEL, n)) for name, f in FINDERS.items()],
+    ("ladders", 25, BAKE, lambda n: baked(MESH, (100, 100), LADDER, n)),
+]
+
+
 def limit_resources() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_CAP_SECONDS, CPU_CAP_SECONDS))
@@ -198,17 +237,17 @@ def refusals() -> int:
     return failures
 
 
-def growth() -> int:
+def growth(cases: list = GROWTH, repeats: int = TRIES) -> int:
     failures = 0
-    for what, amount, command, files in GROWTH:
-        tries = [[measure(command, files(size)) for _ in range(TRIES)] for size in (amount, 10 * amount)]
+    for what, amount, command, files in cases:
+        tries = [[measure(command, files(size)) for _ in range(repeats)] for size in (amount, 10 * amount)]
         runs = [min(same, key=lambda run: run[2]) for same in tries]
         (_, _, time, memory), (_, _, more_time, more_memory) = runs
         times = f"{time:.3f} to {more_time:.3f} s (x{more_time / time:.1f})"
         memories = f"{memory:.0f} to {more_memory:.0f} MiB (x{more_memory / memory:.1f})"
-        print(f"{f'{amount} to {10 * amount} {what}':32}{times:30}{memories}")
+        print(f"{f'{amount} to {10 * amount} {what}':36}{times:30}{memories}")
         for status, errors, _, _ in runs:
-            if status != 0:
+            if status != 0 or "no mesh" in errors:
                 print(f"  error: status {status}: {errors[:300]}")
                 failures += 1
     return failures
@@ -218,5 +257,5 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     BINARY = str(Path(sys.argv[1]).resolve())
-    parts = {"refusals": refusals, "growth": growth}
+    parts = {"refusals": refusals, "growth": growth, "baking": lambda: growth(BAKING, BAKING_TRIES)}
     sys.exit(min(sum(parts[name]() for name in sys.argv[2:] or parts), 1))

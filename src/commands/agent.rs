@@ -9,6 +9,7 @@ use muss_agent::node;
 use crate::{
     hosting::{programs_by_agent, run_node},
     options::{ProgramFlags, WorldOptions, interface, key_and_value},
+    terminal::show_baking,
 };
 
 /// Run one agent node; it waits for the world, and rejoins after a break
@@ -48,10 +49,17 @@ pub(crate) struct Agent {
     /// The network interface for the radio, by name or IPv4 address [default: the link's]
     #[arg(long, value_parser = interface)]
     interface: Option<Ipv4Addr>,
+
+    /// Show the progress of baking, although a launcher started this node
+    #[arg(long, hide = true)]
+    show_baking: bool,
 }
 
 impl Agent {
     pub(super) fn run(self) -> Result<(), Error> {
+        if self.show_baking {
+            show_baking();
+        }
         let mut options = node::Options::default();
         options.associations = self.association;
         options.names = self.name;

@@ -9,11 +9,11 @@ use std::{
 
 use clap::ValueEnum;
 use muss::Error;
-use muss_protocol::{AgentId, Society};
+use muss_protocol::{AgentId, Society, body::Locomotion};
 
 use super::launcher::{Launched, Launcher};
 
-/// Each process takes three open files in the launcher, and 1,024 is a usual limit.
+/// Each process takes three open files in the launcher, and some systems allow no more than 1,024.
 const MAX_PROCESSES: usize = 250;
 /// Every process holds the whole level and roster, and is woken at every tick, so armies do better with few.
 const MAX_DEFAULT_PROCESSES: usize = 16;
@@ -27,6 +27,17 @@ pub(crate) enum Processes {
     Agent,
 }
 
+impl Processes {
+    /// A number that the agents of one process share.
+    fn crew_of(self, agent: AgentId, society: &Society) -> u32 {
+        match self {
+            Self::Side => society.side(agent).0,
+            Self::Association => society[agent].association.0,
+            Self::Agent => agent.0,
+        }
+    }
+}
+
 /// The arguments of each `muss agent` process that together take these seats.
 pub(super) fn node_arguments(
     society: &Society,
@@ -35,18 +46,21 @@ pub(super) fn node_arguments(
 ) -> Result<Vec<Vec<String>>, Error> {
     let associations: BTreeSet<_> = seats.iter().map(|&agent| society[agent].association).collect();
     let default = if associations.len() > MAX_DEFAULT_PROCESSES { Processes::Side } else { Processes::Association };
+    let processes = asked.unwrap_or(default);
     let mut crews = BTreeMap::<u32, Vec<_>>::new();
     for &agent in seats {
-        let name = format!("--name={}", society[agent].name);
-        match asked.unwrap_or(default) {
+        let crew = crews.entry(processes.crew_of(agent, society)).or_default();
+        if processes != Processes::Side {
+            crew.push(format!("--name={}", society[agent].name));
+        } else if crew.is_empty() {
             // An army's names would not fit in a command line on every system.
-            Processes::Side => {
-                let side = society.side(agent);
-                crews.insert(side.0, vec![format!("--association={}", society[side].name)]);
-            }
-            Processes::Association => crews.entry(society[agent].association.0).or_default().push(name),
-            Processes::Agent => crews.entry(agent.0).or_default().push(name),
+            crew.push(format!("--association={}", society[society.side(agent)].name));
         }
+    }
+    // All nodes bake at once, so one shows its progress: that of a body on legs, which always has a map.
+    let walker = seats.iter().find(|&&agent| society.body(agent).locomotion == Locomotion::Legs);
+    if let Some(&agent) = walker.or(seats.first()) {
+        crews.entry(processes.crew_of(agent, society)).or_default().push("--show-baking".into());
     }
     let crews: Vec<_> = crews.into_values().collect();
     if asked == Some(Processes::Agent) && crews.len() > MAX_PROCESSES {

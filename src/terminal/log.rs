@@ -37,10 +37,11 @@ pub(crate) fn limit_prints() {
     }
 }
 
-/// A process that `muss run` started logs only warnings, errors and what brains print, because its launcher reports the rest.
+/// A process that `muss run` started logs only warnings, errors, what brains print and the progress of baking, because
+/// its launcher reports the rest.
 pub(crate) fn start_logging(verbosity: u8, is_launched: bool) {
     let level = match verbosity {
-        0 if is_launched => "warn",
+        0 if is_launched => "warn,muss::terminal::progress=info",
         0 => "info",
         1 => "debug",
         _ => "trace",

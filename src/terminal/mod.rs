@@ -1,6 +1,7 @@
 //! What the user reads: results on standard output, and everything else on standard error.
 
 mod activity;
+mod baking;
 mod log;
 mod observer;
 mod output;
@@ -12,6 +13,7 @@ mod transcript;
 mod usage;
 
 pub(crate) use activity::showing_activity;
+pub(crate) use baking::show_baking;
 pub(crate) use log::{limit_prints, show_error, start_logging, tell};
 pub(crate) use observer::TerminalObserver;
 pub(crate) use output::{output_error, print, print_json};

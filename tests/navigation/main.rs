@@ -6,6 +6,7 @@ mod scene;
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod baking;
 mod crowds;
 mod files;
 mod finders;

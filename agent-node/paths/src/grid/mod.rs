@@ -19,7 +19,7 @@ use self::{
     regions::Regions,
     tile::{Heights, TILE_SIZE, Tile, index_in_tile, rectangle, tile_of},
 };
-use crate::patched::Patched;
+use crate::{patched::Patched, progress::reported};
 
 /// A clone shares every tile that it has not changed.
 #[derive(Clone)]
@@ -56,7 +56,8 @@ impl Grid {
             Some(heights) => Arc::new(Tile::new(&heights, rules)),
             None => bare.clone(),
         };
-        let tiles: Patched<_> = rectangle(IVec2::ZERO, layout.tiles - 1).map(make_tile).collect();
+        let tiles = reported("cells", layout.tile_count(), rectangle(IVec2::ZERO, layout.tiles - 1));
+        let tiles: Patched<_> = tiles.map(make_tile).collect();
         let regions = Arc::new(Regions::new(&layout, |tile| &tiles[layout.tile_number(tile)]));
         Self { layout, rules, tiles, regions }
     }

@@ -7,9 +7,12 @@ use super::{
     graph::{Hierarchy, UpperCluster, cluster_number, cluster_of, cluster_size},
     search::GateSearch,
 };
-use crate::grid::{
-    Grid,
-    tile::{TILE_SIZE, rectangle},
+use crate::{
+    grid::{
+        Grid,
+        tile::{TILE_SIZE, rectangle},
+    },
+    progress::reported,
 };
 
 impl Hierarchy {
@@ -19,7 +22,8 @@ impl Hierarchy {
         let mut hierarchy = Self { clusters, upper_levels: Vec::new() };
         let mut search = GateSearch::default();
         for level in 1..levels {
-            let clusters = rectangle(IVec2::ZERO, cluster_of(last_tile, level))
+            let last = cluster_of(last_tile, level);
+            let clusters = reported("clusters", (last + 1).element_product() as usize, rectangle(IVec2::ZERO, last))
                 .map(|cluster| hierarchy.build_upper_cluster(grid, cluster, level, &mut search))
                 .collect();
             hierarchy.upper_levels.push(clusters);

@@ -9,6 +9,7 @@ use crate::{
     grid::{Grid, tile::TILE_CELLS},
     hierarchy::Hierarchy,
     mesh::{Mesh, fits_finest_voxels},
+    progress::Baking,
 };
 
 /// On a map of no more cells than this, clusters would save nothing.
@@ -22,7 +23,13 @@ impl Map {
     }
 
     pub(super) fn bake(level: &Level, rules: &Rules) -> Self {
-        let finder = choose_finder(level);
+        Baking::Begun.report();
+        let map = Self::for_finder(choose_finder(level), level, rules);
+        Baking::Done.report();
+        map
+    }
+
+    fn for_finder(finder: Finder, level: &Level, rules: &Rules) -> Self {
         if finder == Finder::Navmesh {
             match Mesh::of_level(level, rules) {
                 Ok(mesh) => return Self { graph: Graph::Mesh(Arc::new(mesh)), destructible: Arc::default() },

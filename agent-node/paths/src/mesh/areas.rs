@@ -12,7 +12,7 @@ use muss_protocol::{
 use rerecast::{AreaType, CompactHeightfield};
 
 use super::voxels::{BOTTOM, VOXEL_HEIGHT, voxels_high};
-use crate::grid::tile::rectangle;
+use crate::{grid::tile::rectangle, progress::reported};
 
 /// The band changes at every metre of height, so that a flat polygon is never far from the ground under it.
 const BAND_VOXELS: u16 = 20;
@@ -34,7 +34,7 @@ pub(super) fn cost(area: AreaType) -> f32 {
 }
 
 pub(super) fn mark(open: &mut CompactHeightfield, level: &Level) {
-    for solid in &level.solids {
+    for solid in reported("solids", level.solids.len(), level.solids.iter()) {
         close_inside(open, solid);
     }
     let radius = (RADIUS / open.cell_size).round().max(1.0) as u16;
@@ -46,7 +46,8 @@ pub(super) fn mark(open: &mut CompactHeightfield, level: &Level) {
             area.0 = if upright.is_walkable() { band } else { band | LOW };
         }
     }
-    for (solid, cost) in &level.navigation.areas {
+    let areas = &level.navigation.areas;
+    for (solid, cost) in reported("areas", areas.len(), areas.iter()) {
         paint(open, solid, |_| solid.top(), |area| area & (LOW | BANDS as u8) | (*cost as u8 - 1) << COST_SHIFT);
     }
 }

@@ -7,7 +7,7 @@ use crate::grid::tile::rectangle;
 
 /// In metres. Bins are larger on a level that would otherwise have too many.
 const MIN_BIN_SIZE: f32 = 4.0;
-const MAX_BINS_ACROSS: f32 = 512.0;
+const MAX_BINS: f32 = 512.0 * 512.0;
 
 pub(super) struct Bins {
     corner: Vec2,
@@ -21,7 +21,7 @@ impl Bins {
     pub(super) fn new(polygons: &[Polygon]) -> Self {
         let widen = |(low, high): (Vec2, Vec2), corner: &Vec3| (low.min(flat(*corner)), high.max(flat(*corner)));
         let (low, high) = polygons.iter().flat_map(|polygon| &polygon.corners).fold(Default::default(), widen);
-        let bin_size = MIN_BIN_SIZE.max((high - low).max_element() / MAX_BINS_ACROSS);
+        let bin_size = MIN_BIN_SIZE.max(((high - low).element_product() / MAX_BINS).sqrt());
         let count = ((high - low) / bin_size).as_ivec2() + 1;
         let mut bins = Self { corner: low, bin_size, count, lists: vec![Vec::new(); count.element_product() as usize] };
         for (polygon, number) in polygons.iter().zip(0..) {

@@ -12,7 +12,7 @@ use super::{
     polygon::{MeshPoint, Portal, STOREY},
     voxels::VOXEL_HEIGHT,
 };
-use crate::route::Gait;
+use crate::{progress::reported, route::Gait};
 
 /// The distance between the points along a border from which a link is tried.
 const SPACING: f32 = 2.5;
@@ -29,7 +29,8 @@ const MAX_LINKS: usize = 50_000;
 pub(super) fn find(mesh: &Mesh, voxels: &Heightfield, level: &Level, rules: &Rules) -> Vec<Portal> {
     let finder = LinkFinder { mesh, voxels, rules };
     let ladders = level.ladders.iter().filter_map(|ladder| finder.ladder_links(ladder)).flatten();
-    let borders = (0..mesh.polygons.len() as u32).flat_map(|polygon| border_points(mesh, polygon));
+    let polygons = reported("links", mesh.polygons.len(), 0..mesh.polygons.len() as u32);
+    let borders = polygons.flat_map(|polygon| border_points(mesh, polygon));
     let drops_and_jumps = borders.flat_map(|(start, outwards)| finder.drop_and_jump(start, outwards)).flatten();
     ladders.chain(drops_and_jumps).take(MAX_LINKS).collect()
 }

@@ -9,6 +9,8 @@ use muss_protocol::{
 };
 use rerecast::{Aabb3d, AreaType, Heightfield, HeightfieldBuilder};
 
+use crate::progress::reported;
+
 const FINEST_WIDTH: f32 = RADIUS / 2.0;
 /// Voxels are wider than the finest where those would make more columns than this, in all or along one axis.
 const MAX_COLUMNS: f32 = 1_500_000.0;
@@ -50,7 +52,9 @@ pub(super) fn rasterise(level: &Level) -> Result<Heightfield, Box<dyn Error>> {
     let mut voxels = HeightfieldBuilder { aabb, cell_size: voxel_width(level), cell_height: VOXEL_HEIGHT }.build()?;
     let floor = Solid::new(SolidKind::Wall, Vec3::ZERO, lift(level.size, 0.0), 0.0);
     let uprights = level.solids.iter().filter(|solid| solid.kind != SolidKind::Ramp);
-    for corners in triangle_fan(&footprint(&floor), 0.0).chain(uprights.flat_map(faces)).chain(level.triangles()) {
+    let floor = footprint(&floor);
+    let triangles = || triangle_fan(&floor, 0.0).chain(uprights.clone().flat_map(faces)).chain(level.triangles());
+    for corners in reported("voxels", triangles().count(), triangles()) {
         let area = if soldier::can_walk_on(corners) { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
         // Everything is lowered a little. Otherwise rounding would put a floor that lies exactly between two voxels
         // now in one and now in the other.
