@@ -33,8 +33,12 @@ fn run() -> Result<(), Error> {
         Err(error) if error.use_stderr() => return Err(terminal::usage_error(&error, &Arguments::typed_command())),
         Err(help_or_version) => return help_or_version.print().map_err(terminal::output_error),
     };
-    let is_launched = hosting::follow_launcher();
+    let is_launched = hosting::follow_launcher()?;
     terminal::start_logging(arguments.verbose, is_launched);
+    if !is_launched {
+        terminal::show_baking();
+    }
+    hosting::allow_more_open_files();
     hosting::handle_signals()?;
     arguments.run()
 }

@@ -31,7 +31,11 @@ impl<'a> Pool<'a> {
     /// Without `jobs`, it has a thread for each core.
     pub(crate) fn start(jobs: Option<NonZeroUsize>, observer: &'a dyn Observer) -> Result<Self, Error> {
         let threads = ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get));
-        Ok(Self { threads: threads.build().map_err(Error::failed)?, observer })
+        let threads = threads.build().map_err(|error| {
+            Error::failed(format!("cannot start the threads that play matches: {error}"))
+                .help("use fewer --jobs, or raise the limit on processes and threads with `ulimit -u`")
+        })?;
+        Ok(Self { threads, observer })
     }
 
     pub(crate) fn map<T: Sync, R: Send>(

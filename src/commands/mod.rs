@@ -94,6 +94,9 @@ enum Command {
 
 impl Command {
     fn run(self) -> Result<(), Error> {
+        if matches!(self, Self::Run(_) | Self::World(_) | Self::Agent(_) | Self::Replay(_)) {
+            crate::hosting::start_thread_pool()?;
+        }
         match self {
             Self::Run(command) => command.run(),
             Self::World(command) => command.run(),

@@ -13,6 +13,8 @@ use muss::Error;
 use muss_protocol::link::Key;
 use tokio::process::{Child, ChildStdin, Command};
 
+use super::resources::{cannot_launch, cannot_start_thread, try_opening_files};
+
 const LAUNCHED: &str = "MUSS_LAUNCHED";
 /// Huge pages cost a node about 5 MiB, and do not speed up one that has fewer seats than this.
 const SEATS_WORTH_HUGE_PAGES: usize = 100;
@@ -20,15 +22,16 @@ const SEATS_WORTH_HUGE_PAGES: usize = 100;
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 /// Returns whether a launcher started this process. If so, it makes the process exit when the launcher does.
-pub(crate) fn follow_launcher() -> bool {
+pub(crate) fn follow_launcher() -> Result<bool, Error> {
     let is_launched = env::var_os(LAUNCHED).is_some();
     if is_launched {
-        std::thread::spawn(|| {
+        let follow = || {
             io::copy(&mut io::stdin(), &mut io::sink()).ok();
-            std::process::exit(0);
-        });
+            std::process::exit(0)
+        };
+        std::thread::Builder::new().spawn::<_, ()>(follow).map_err(cannot_start_thread)?;
     }
-    is_launched
+    Ok(is_launched)
 }
 
 pub(super) struct Launcher {
@@ -37,6 +40,8 @@ pub(super) struct Launcher {
     /// The nodes that think at once, and so share the cores.
     pub nodes: usize,
     pub seats: usize,
+    /// The radio groups, each of which takes a socket.
+    pub groups: usize,
 }
 
 pub(super) struct Launched {
@@ -48,7 +53,7 @@ pub(super) struct Launched {
 impl Launcher {
     /// Starts `muss COMMAND --world ADDRESS ARGUMENTS…`.
     pub(super) fn start(&self, name: &str, arguments: &[String]) -> Result<Launched, Error> {
-        let cannot_start = |error| Error::failed(format!("cannot start `muss {name}`: {error}"));
+        let cannot_start = |error| cannot_launch(&error, self.nodes, self.groups);
         let mut command = Command::new(env::current_exe().map_err(cannot_start)?);
         command.args([name, "--world", &self.world.to_string()]).args(arguments);
         command.env(LAUNCHED, "1").stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true);
@@ -67,6 +72,11 @@ impl Launcher {
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
         let mut child = command.spawn().map_err(cannot_start)?;
         Ok(Launched { _pipe: child.stdin.take(), child })
+    }
+
+    /// Fails if the world could not accept a link from each node and from the viewer, and so would wait for ever.
+    pub(super) fn check_room_for_links(&self) -> Result<(), Error> {
+        try_opening_files(self.nodes + 1).map_err(|error| cannot_launch(&error, self.nodes, self.groups))
     }
 }
 

@@ -132,6 +132,7 @@ impl LocalMatch {
             key: endpoint.key_for_children()?,
             nodes: arguments.len(),
             seats: own_seats.len(),
+            groups: society.associations().len(),
         };
         invite_to_external_seats(&endpoint, &plan, &external_seats);
         let mut host = self.host(&plan)?;
@@ -146,6 +147,7 @@ impl LocalMatch {
         let mut nodes: Vec<_> =
             arguments.iter().map(|arguments| launcher.start("agent", arguments)).collect::<Result<_, _>>()?;
         let mut viewer = self.start_viewer(&launcher)?;
+        launcher.check_room_for_links()?;
 
         let mut process_failure = None;
         let stop = async {

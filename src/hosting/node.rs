@@ -11,7 +11,7 @@ use muss_agent::node;
 use muss_files::{printable, read_script};
 use muss_protocol::{Brain, link::Target};
 
-use super::{runtime::block_on, signals::Interruption};
+use super::{resources::cannot_start_thread, runtime::block_on, signals::Interruption};
 
 /// How often a watched brain's file is read.
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
@@ -55,7 +55,7 @@ fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiv
         brain.source.clone()
     };
     let (sender, reloads) = mpsc::channel();
-    std::thread::spawn(move || {
+    let poll = move || {
         let mut before = None;
         loop {
             std::thread::sleep(WATCH_INTERVAL);
@@ -70,7 +70,8 @@ fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiv
             }
             before = now;
         }
-    });
+    };
+    std::thread::Builder::new().spawn::<_, ()>(poll).map_err(cannot_start_thread)?;
     Ok(reloads)
 }
 

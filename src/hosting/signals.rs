@@ -12,6 +12,7 @@ use std::{
 use muss::Error;
 use tokio::{runtime::Builder, sync::watch};
 
+use super::resources::cannot_start_thread;
 use crate::terminal::tell;
 
 /// `timeout` and other wrappers deliver one signal twice, so a command always gets this long to end by itself.
@@ -44,12 +45,13 @@ impl Interruption {
 
 /// Called once, before any command.
 pub(crate) fn handle_signals() -> Result<(), Error> {
-    let start = || -> io::Result<_> {
+    let catch = || -> io::Result<_> {
         let runtime = Builder::new_current_thread().enable_io().build()?;
         let signals = runtime.block_on(async { system::Signals::catch() })?;
-        std::thread::Builder::new().name("signals".into()).spawn(move || runtime.block_on(obey(signals)))
+        Ok(move || runtime.block_on(obey(signals)))
     };
-    start().map(drop).map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))
+    let listen = catch().map_err(|error| Error::failed(format!("cannot listen for signals: {error}")))?;
+    std::thread::Builder::new().name("signals".into()).spawn(listen).map(drop).map_err(cannot_start_thread)
 }
 
 async fn obey(mut signals: system::Signals) {

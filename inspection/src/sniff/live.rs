@@ -70,7 +70,8 @@ impl<'a> Sniffer<'a> {
         let society = listener.world.as_ref().map(|world| &world.setting.society);
         let collector = Collector::new(options, None, society, sink, listener.observer)?;
         std::thread::scope(|scope| {
-            let collecting = scope.spawn(|| collect(unshown, collector));
+            let collecting = std::thread::Builder::new().spawn_scoped(scope, || collect(unshown, collector));
+            let collecting = collecting.map_err(|error| Error::failed(format!("cannot start a thread: {error}")))?;
             let outcome = runtime.block_on(async move {
                 let outcome = listener.run(stop).await;
                 listener.close();

@@ -1,6 +1,6 @@
 //! Accepting connections. The match loop hears only of those that pass the handshake.
 
-use std::{collections::BTreeMap, net::IpAddr, time::Duration};
+use std::{collections::BTreeMap, io::ErrorKind, net::IpAddr, time::Duration};
 
 use muss_protocol::link::HANDSHAKE_LIMIT;
 use tokio::{
@@ -20,10 +20,17 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 pub(super) async fn run(listener: TcpListener, keys: Option<Keys>, events: mpsc::Sender<SocketEvent>) {
     let mut handshakes = JoinSet::new();
     let mut oldest_first = Vec::<(IpAddr, AbortHandle)>::new();
+    let mut has_warned = false;
     loop {
-        let Ok((stream, source)) = listener.accept().await else {
-            sleep(ACCEPT_PAUSE).await;
-            continue;
+        let (stream, source) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                if error.kind() != ErrorKind::ConnectionAborted && !std::mem::replace(&mut has_warned, true) {
+                    tracing::warn!("cannot accept a connection: {error}; `ulimit -n` raises the limit on open files");
+                }
+                sleep(ACCEPT_PAUSE).await;
+                continue;
+            }
         };
         while handshakes.try_join_next().is_some() {}
         oldest_first.retain(|(_, handshake)| !handshake.is_finished());
