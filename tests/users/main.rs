@@ -11,6 +11,7 @@ mod outputs;
 mod resuming;
 mod saved;
 mod signals;
+mod slips;
 mod typos;
 mod usage;
 mod versions;

@@ -35,6 +35,6 @@ mod value;
 pub use engine::Engine;
 pub use error::Error;
 pub use host::{Host, HostFunction};
-pub use program::{Program, Relation, Source, WrittenFact};
+pub use program::{Program, Relation, Source, WrittenFact, WrittenSlot};
 pub use text::Text;
 pub use value::{FactAddress, Value};

@@ -3,6 +3,7 @@
 mod cover;
 mod flags;
 mod interest;
+mod kind_words;
 mod manual;
 mod own;
 mod program_types;

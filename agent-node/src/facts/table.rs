@@ -16,7 +16,7 @@ use super::{
 /// A row has the fact's name in rules, its key in `know`, its shape, its version, its function, its meaning and its slots.
 macro_rules! facts {
     ($($kind:ident: $name:literal, $key:literal, $shape:expr, $since:literal, $derive:path, $meaning:literal $(, $slots:expr)?;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum FactKind { $($kind),* }
 
         impl FactKind {

@@ -20,6 +20,9 @@ use crate::{
     navigation::Navigator,
 };
 
+/// The most misspelt names that a brain is warned of. A longer list would not be read.
+pub(crate) const MAX_SLIPS: usize = 10;
+
 /// A brain that has been loaded. All the agents that have the brain share it.
 pub(crate) trait CompiledBrain: Send + Sync {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner>;
@@ -97,6 +100,11 @@ pub(crate) trait Reasoner: Send {
 
     /// Adds the messages that it sends at this tick to `out`.
     fn speak(&mut self, _knowledge: &Knowledge, _out: &mut Vec<Speech>) {}
+}
+
+/// Whether advice, or an error that ends with it, offers one name and not all the choices.
+pub(crate) fn is_near_miss(advice: &str) -> bool {
+    advice.contains("did you mean")
 }
 
 /// Replaces an error's help if its line has curly quotes, a decimal comma or a similar typo, which is the likely cause.

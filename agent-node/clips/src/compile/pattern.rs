@@ -7,10 +7,10 @@ use super::nodes::Branch;
 use super::scope::{Binding, Scope, Target};
 use crate::error::Fault;
 use crate::limits::MAX_FIELDS;
-use crate::program::Relation;
 use crate::program::expression::{Expr, Operation};
 use crate::program::network::{FieldRef, Join, Part, Pattern};
 use crate::program::template::Slot;
+use crate::program::{Relation, WrittenSlot};
 use crate::syntax::Form;
 use crate::text::Text;
 use crate::value::Value;
@@ -85,12 +85,12 @@ impl<'a> PatternBuilder<'a> {
                 return Err(form.fault(format!("the slot \"{name}\" is matched twice")));
             }
             seen.push(name);
-            self.slot(relation, name, items).map_err(|fault| fault.at(form.line))?;
+            self.slot(relation, name, items, form.line).map_err(|fault| fault.at(form.line))?;
         }
         Ok(())
     }
 
-    fn slot(&mut self, relation: Relation, name: &str, items: &[Form]) -> Result<(), Fault> {
+    fn slot(&mut self, relation: Relation, name: &str, items: &[Form], line: u32) -> Result<(), Fault> {
         let fields = read_fields(items)?;
         let template = &mut self.compiler.program.templates[relation.0];
         let (index, slot) = template.slot(&name.into())?;
@@ -104,6 +104,11 @@ impl<'a> PatternBuilder<'a> {
         }
         if let Some(literal) = fields[0].literal() {
             self.pattern.literals.push((index, literal.clone()));
+            if template.from_prelude {
+                let relation = template.name.clone();
+                let written = WrittenSlot { relation, slot: name.into(), value: literal.clone(), line };
+                self.compiler.program.written_slots.push(written);
+            }
         }
         let check = self.constrain(FieldRef::Value(index), &fields[0])?;
         if check.literal.is_some() || !check.tests.is_empty() {

@@ -18,7 +18,7 @@ use network::Network;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use template::Template;
-pub use written_facts::WrittenFact;
+pub use written_facts::{WrittenFact, WrittenSlot};
 
 /// The text of a rule file, and the name that errors give it.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,7 @@ pub struct Program {
     pub(crate) uses_lasting_state: bool,
     pub(crate) calls_host: bool,
     pub(crate) written_facts: Vec<WrittenFact>,
+    pub(crate) written_slots: Vec<WrittenSlot>,
     pub(crate) load_warnings: Vec<Error>,
 }
 

@@ -1,6 +1,6 @@
-//! Where a file mentions ordered facts, so that a host can check their words and name their lines.
+//! Where a file mentions ordered facts and the values of slots, so that a host can check their words and name their lines.
 
-use super::Program;
+use super::{Program, Relation};
 use crate::text::Text;
 use crate::value::Value;
 
@@ -14,7 +14,32 @@ pub struct WrittenFact {
     pub constants: Vec<Value>,
 }
 
+/// A constant that a pattern asks for in a slot of one of the host's templates.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WrittenSlot {
+    pub relation: Text,
+    pub slot: Text,
+    pub value: Value,
+    pub line: u32,
+}
+
 impl Program {
+    /// A rule with alternatives gives each of its own more than once.
+    pub fn written_slots(&self) -> &[WrittenSlot] {
+        &self.written_slots
+    }
+
+    /// Whether the file itself may assert facts of this relation.
+    pub fn is_asserted(&self, relation: Relation) -> bool {
+        self.asserts_any_fact || self.templates.get(relation.0).is_some_and(|template| template.asserted)
+    }
+
+    /// Whether any pattern is for this relation.
+    pub fn is_matched(&self, relation: Relation) -> bool {
+        self.templates.get(relation.0).is_some_and(|template| template.first_pattern_line.is_some())
+    }
+
     /// The ordered facts in the file's `assert`s, `deffacts` and conditions, in order of line.
     pub fn written_facts(&self) -> &[WrittenFact] {
         &self.written_facts

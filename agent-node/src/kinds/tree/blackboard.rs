@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use muss_clips::Value;
 
 /// An entry of the blackboard.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key(usize);
 
 pub(super) enum Input {

@@ -10,6 +10,7 @@ use super::{
     models::Model,
     node::{Node, NodeKind, Status},
     ports::Ports,
+    slips::Slips,
 };
 use crate::{
     facts::{Interest, NO_INTEREST},
@@ -29,6 +30,7 @@ pub(super) struct LoadedTree {
     pub nodes: Vec<Node>,
     pub blackboard: Blackboard,
     pub interest: Interest,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub(super) fn load(file: &str, xml: &str) -> Result<LoadedTree, Diagnostic> {
@@ -40,13 +42,15 @@ pub(super) fn load(file: &str, xml: &str) -> Result<LoadedTree, Diagnostic> {
         nodes: Vec::new(),
         scopes: Scopes::new(),
         interest: NO_INTEREST,
+        slips: Slips::default(),
     };
     let only = loader.trees.keys().next().copied().filter(|_| loader.trees.len() == 1);
     let main = root.attribute("main_tree_to_execute").or(only);
     let main =
         main.ok_or_else(|| root.error("<root> needs one <BehaviorTree>, or main_tree_to_execute to choose one"))?;
     loader.tree(main, &root, 0)?;
-    Ok(LoadedTree { nodes: loader.nodes, blackboard: loader.scopes.blackboard, interest: loader.interest })
+    let Loader { nodes, scopes, interest, slips, .. } = loader;
+    Ok(LoadedTree { nodes, blackboard: scopes.blackboard, interest, warnings: slips.into_warnings() })
 }
 
 fn check_version(root: &Tag) -> Result<(), Diagnostic> {
@@ -84,6 +88,7 @@ struct Loader<'a> {
     nodes: Vec<Node>,
     scopes: Scopes,
     interest: Interest,
+    slips: Slips<'a>,
 }
 
 impl<'a> Loader<'a> {
@@ -116,7 +121,8 @@ impl<'a> Loader<'a> {
 
     fn built_in_node(&mut self, tag: &'a Tag, depth: usize) -> Result<Node, Diagnostic> {
         let model = model_of(tag)?;
-        let kind = Ports { tag, scopes: &mut self.scopes, interest: &mut self.interest }.kind(model.name)?;
+        let Self { scopes, interest, slips, .. } = self;
+        let kind = Ports { tag, scopes, interest, slips }.kind(model.name)?;
         let children = tag.children.iter().map(|child| self.node(child, depth + 1)).collect::<Result<_, _>>()?;
         let subject = tag.attribute("goal").or(tag.attribute("request"));
         let label = match subject {
@@ -135,7 +141,11 @@ impl<'a> Loader<'a> {
             let key = match braced(text) {
                 Some("=") => self.scopes.key(port),
                 Some(name) => self.scopes.key(name),
-                None => self.scopes.entry(Some(phrase::word(text))),
+                None => {
+                    let key = self.scopes.entry(Some(phrase::word(text)));
+                    self.slips.note_set(key, port);
+                    key
+                }
             };
             keys.insert(port.clone(), key);
         }

@@ -9,6 +9,7 @@ mod node;
 mod ports;
 mod query;
 mod requests;
+mod slips;
 mod tick;
 
 use std::sync::Arc;
@@ -56,6 +57,10 @@ impl CompiledBrain for TreeFile {
             requests: Default::default(),
         };
         Box::new(TreeReasoner { file: self, state, work: 0 })
+    }
+
+    fn warnings(&self, _given: &[&str]) -> Vec<Diagnostic> {
+        self.tree.warnings.clone()
     }
 }
 

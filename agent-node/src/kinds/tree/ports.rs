@@ -13,9 +13,10 @@ use super::{
     },
     query::{Place, Query},
     requests::MAX_QUORUM,
+    slips::Slips,
 };
 use crate::{
-    decision::{Conclusion, Decision, Goal, STICKS, Tactics, Utterance, read_sticks},
+    decision::{Conclusion, Decision, Goal, STICKS, Tactics, Utterance, read_sticks, unquoted},
     facts::{ALL_SLOTS, FactKind, Interest, Shape},
     navigation::{CAN_SEE, CAN_STAND, PATH_LENGTH, QuestionForm},
     reasoner::phrase,
@@ -34,13 +35,14 @@ const COMPARISONS: [(&str, &[Ordering]); 6] = [
 
 const SEND_PARAMETERS: [&str; 4] = ["conversation-id", "reply-with", "in-reply-to", "association"];
 
-pub(super) struct Ports<'a> {
+pub(super) struct Ports<'a, 'loader> {
     pub tag: &'a Tag,
-    pub scopes: &'a mut Scopes,
-    pub interest: &'a mut Interest,
+    pub scopes: &'loader mut Scopes,
+    pub interest: &'loader mut Interest,
+    pub slips: &'loader mut Slips<'a>,
 }
 
-impl<'a> Ports<'a> {
+impl<'a> Ports<'a, '_> {
     pub(super) fn kind(&mut self, model: &str) -> Result<NodeKind, Diagnostic> {
         Ok(match model {
             "Sequence" => NodeKind::Chain { continues_on: Success, resume: Resume::AtRunning },
@@ -121,8 +123,11 @@ impl<'a> Ports<'a> {
         self.tag.attribute(port).or(default).ok_or_else(|| self.tag.error(format!("the port \"{port}\" is missing")))
     }
 
-    fn word(&mut self, text: &str) -> Input {
-        braced(text).map_or_else(|| Input::Literal(phrase::word(text)), |name| Input::Entry(self.scopes.key(name)))
+    fn word(&mut self, text: &'a str) -> Input {
+        let Some(name) = braced(text) else { return Input::Literal(phrase::word(text)) };
+        let key = self.scopes.key(name);
+        self.slips.note_read(key, name, self.tag);
+        Input::Entry(key)
     }
 
     fn input(&mut self, port: &str, default: Option<&'a str>) -> Result<Input, Diagnostic> {
@@ -155,7 +160,10 @@ impl<'a> Ports<'a> {
 
     fn output(&mut self, port: &str) -> Result<Key, Diagnostic> {
         let text = self.text(port, None)?;
-        Ok(self.scopes.key(braced(text).unwrap_or(text)))
+        let name = braced(text).unwrap_or(text);
+        let key = self.scopes.key(name);
+        self.slips.note_set(key, name);
+        Ok(key)
     }
 
     /// Its literal words are checked now, and those from the blackboard are checked in play.
@@ -198,7 +206,13 @@ impl<'a> Ports<'a> {
         for condition in tag.attribute("where").map(split_conditions).unwrap_or_default() {
             let (place, value) =
                 condition.split_once('=').ok_or_else(|| tag.error("where is SLOT=VALUE, as in kind=health"))?;
-            conditions.push((Place::parse(kind, place, tag)?, self.word(value.trim())));
+            let wanted = self.word(value.trim());
+            if let ("kind", Input::Literal(word)) = (place.trim(), &wanted)
+                && let Err(reason) = kind.check_kind(&unquoted(word))
+            {
+                self.slips.add(tag, reason);
+            }
+            conditions.push((Place::parse(kind, place, tag)?, wanted));
         }
         let mut output = None;
         if tag.attribute("slot").or(tag.attribute("output")).is_some() {

@@ -4,6 +4,7 @@ mod answer;
 mod interpreter;
 mod message;
 mod questions;
+mod slips;
 mod view;
 mod words;
 
@@ -130,6 +131,10 @@ fn check_version(root: &Field) -> Result<(), Error> {
 impl CompiledBrain for LuaFile {
     fn reasoner(self: Arc<Self>, seed: u64) -> Box<dyn Reasoner> {
         self.start(seed).unwrap_or_else(|error| Box::new(FailedToStart(error)))
+    }
+
+    fn warnings(&self, _given: &[&str]) -> Vec<Diagnostic> {
+        slips::warnings(&self.brain)
     }
 }
 

@@ -1,16 +1,19 @@
 //! Warnings about a rule file, for mistakes that would otherwise show only in play, or never.
 
-use muss_clips::{Value, WrittenFact};
+use std::collections::BTreeSet;
+
+use muss_clips::{Value, WrittenFact, WrittenSlot};
 use muss_files::{Diagnostic, Span, suggest};
 
 use super::book::{RuleBook, VERSION_HELP, diagnostic};
 use crate::{
-    decision::{Conclusion, Decision, Goal, Tactics, Utterance},
+    decision::{Conclusion, Decision, Goal, Tactics, Utterance, unquoted},
     facts::FactKind,
+    reasoner::{MAX_SLIPS, is_near_miss},
 };
 
-/// A longer list would not be read.
-const MAX_TYPOS: usize = 10;
+/// The conclusions whose words can be checked.
+const CONCLUSIONS: [&str; 3] = ["goal", "tactic", "say"];
 
 /// The `given` facts count as provided, besides those that the mind derives.
 pub(super) fn warnings(book: &RuleBook, given: &[&str]) -> Vec<Diagnostic> {
@@ -28,11 +31,12 @@ pub(super) fn warnings(book: &RuleBook, given: &[&str]) -> Vec<Diagnostic> {
         let reason = format!("\"{}\" is only a fact of this file's own, and does nothing", fact.relation);
         warnings.push(Diagnostic::new(&book.file, Span::Line(fact.line as usize), reason).help(VERSION_HELP));
     }
-    let typos = book.program.written_facts().iter().filter_map(|fact| {
-        let reason = typo_in(fact)?;
-        Some(Diagnostic::new(&book.file, Span::Line(fact.line as usize), reason))
-    });
-    warnings.extend(typos.take(MAX_TYPOS));
+    let in_fact = |fact: &WrittenFact| Some((fact.line, typo_in(fact).or_else(|| misspelt_conclusion(fact, book))?));
+    let in_facts = book.program.written_facts().iter().filter_map(in_fact);
+    let in_slots = book.program.written_slots().iter().filter_map(|slot| Some((slot.line, unknown_kind(slot, book)?)));
+    let typos: BTreeSet<_> = in_facts.take(MAX_SLIPS).chain(in_slots.take(MAX_SLIPS)).collect();
+    let warning = |(line, reason)| Diagnostic::new(&book.file, Span::Line(line as usize), reason);
+    warnings.extend(typos.into_iter().take(MAX_SLIPS).map(warning));
     for fact in given {
         if book.program.relation(fact).is_none() && derived().all(|name| name != *fact) {
             let reason = format!("no rule mentions the fact \"{fact}\", so it changes nothing");
@@ -61,11 +65,37 @@ fn typo_in(fact: &WrittenFact) -> Option<String> {
         _ => false,
     };
     let words = &fact.constants[..fact.constants.iter().take_while(is_name).count()];
-    let checked = match &*fact.relation {
-        "goal" => Goal::check(words),
-        "tactic" => Tactics::default().add(words),
-        "say" => Utterance::check(words.get(..1)?),
-        _ => return None,
-    };
-    checked.err().filter(|reason| reason.contains("did you mean"))
+    check_conclusion(&fact.relation, words)?.err().filter(|reason| is_near_miss(reason))
+}
+
+/// `None` if the fact is no conclusion, or has no words.
+fn check_conclusion(relation: &str, words: &[Value]) -> Option<Result<(), String>> {
+    let first = words.get(..1)?;
+    match relation {
+        "goal" => Some(Goal::check(words)),
+        "tactic" => Some(Tactics::default().add(words)),
+        "say" => Some(Utterance::check(first)),
+        _ => None,
+    }
+}
+
+/// Describes a fact such as `(gaol flee)`: no rule matches it, and but for its name it would be a conclusion.
+fn misspelt_conclusion(fact: &WrittenFact, book: &RuleBook) -> Option<String> {
+    let name = &*fact.relation;
+    if CONCLUSIONS.contains(&name) || book.program.is_matched(book.program.relation(name)?) {
+        return None;
+    }
+    let fitting =
+        CONCLUSIONS.into_iter().filter(|relation| check_conclusion(relation, &fact.constants) == Some(Ok(())));
+    let advice = suggest(name, fitting);
+    is_near_miss(&advice).then(|| format!("nothing reads the fact \"{name}\"; {advice}"))
+}
+
+/// Describes a pattern such as `(item (kind helth))`, unless the rules assert such facts themselves.
+fn unknown_kind(written: &WrittenSlot, book: &RuleBook) -> Option<String> {
+    let fact = FactKind::ALL.iter().find(|fact| fact.name() == &*written.relation && &*written.slot == "kind")?;
+    if book.program.is_asserted(book.program.relation(fact.name())?) {
+        return None;
+    }
+    fact.check_kind(&unquoted(&written.value)).err()
 }
