@@ -173,7 +173,7 @@ def run_page(page: Path) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     check_mentions(page)
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    for folder in ["clients", "deploy", "scripts"]:
+    for folder in ["clients", "deploy", "examples", "scripts"]:
         Path(folder).symlink_to(ROOT / folder)
     block = f"block() {{ sed -n \"/^\\`\\`\\`$1/,/^\\`\\`\\`$/p\" {shlex.quote(str(page))} | grep -v '^```'; }}; "
     Terminal(block + SETUP.get(page.name, "true")).finish([])

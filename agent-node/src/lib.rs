@@ -14,6 +14,7 @@ mod facilitator;
 mod facts;
 mod kinds;
 mod knowledge;
+mod libraries;
 mod maps;
 mod memory;
 mod mind;
@@ -39,6 +40,7 @@ pub use kinds::{
     MAX_PROGRAMS, Starter, answer_schema, brain_extensions, brain_extensions_help, check_brain, is_program,
     kind_of_built_in, kind_of_file, kind_of_lua, program_in, starters, tree_node_models,
 };
+pub use libraries::{Library, libraries};
 pub use muss_paths::Baking;
 pub use muss_sandbox::{PRINT_TARGET, is_clock_stop};
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};

@@ -39,5 +39,5 @@ cd "$package"
 ruff check . ../../scripts/starters/*.py --config pyproject.toml
 ruff format --check .
 mypy
-mypy --strict ../../benches/programs.py ../../scripts/starters/python-program.py
+mypy --strict ../../benches/programs.py ../../scripts/starters/python-program.py ../../examples/jobs/bidder.py
 pytest -q

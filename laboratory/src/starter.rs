@@ -45,10 +45,10 @@ pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
         let refusal = Diagnostic::new(path.display(), Span::WholeFile, "this file is already there");
         return Err(refusal.help("choose another folder; muss new replaces nothing").into());
     }
-    fs::create_dir_all(folder.join("editor")).map_err(|error| {
-        Diagnostic::new(folder.display(), Span::WholeFile, format!("cannot make this folder: {error}"))
-    })?;
     for (path, text) in &missing {
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| {
+            Diagnostic::new(folder.display(), Span::WholeFile, format!("cannot make this folder: {error}"))
+        })?;
         write_file(path, NEW_FILE, text.as_bytes())?;
     }
     Ok(NewTeam { brain: folder.join(starter.file), scenario: folder.join(SCENARIO_FILE) })

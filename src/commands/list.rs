@@ -5,32 +5,50 @@ use muss::{
     Error,
     catalogue::{BRAINS, BuiltIn, SCENARIOS},
 };
+use muss_agent::libraries;
 use muss_files::suggest;
 
 use crate::terminal::{Table, print};
 
 /// List the built-in scenarios and brains, or print one to start your own from
 #[derive(Args)]
-#[command(after_help = "Example:\n  muss list veteran > myteam.clp")]
+#[command(after_help = "Examples:\n  muss list veteran > myteam.clp\n  muss list muss/contract_net.lua")]
 pub(crate) struct List {
     /// Print this one's source
     name: Option<String>,
+
+    /// List the libraries that brains may require instead
+    #[arg(long, conflicts_with = "name")]
+    libraries: bool,
 }
 
 impl List {
     pub(super) fn run(self) -> Result<(), Error> {
+        if self.libraries {
+            return print_libraries();
+        }
         let Some(name) = self.name else {
             print_table("scenario", SCENARIOS)?;
             print("")?;
             return print_table("brain", BRAINS);
         };
-        let all = || SCENARIOS.iter().chain(BRAINS);
-        let found = all().find(|built_in| built_in.name == name).ok_or_else(|| {
+        let built_ins = SCENARIOS.iter().chain(BRAINS).map(|built_in| (built_in.name, built_in.source));
+        let all = built_ins.chain(libraries().map(|library| (library.file, library.source)));
+        let is_wanted = |known: &str| known == name || known.strip_prefix("muss/") == Some(&name);
+        let (_, source) = all.clone().find(|(known, _)| is_wanted(known)).ok_or_else(|| {
             Error::bad_input(format!("nothing built in is named \"{name}\""))
-                .help(suggest(&name, all().map(|known| known.name)))
+                .help(suggest(&name, all.map(|(known, _)| known)))
         })?;
-        print(found.source.trim_end())
+        print(source.trim_end())
     }
+}
+
+fn print_libraries() -> Result<(), Error> {
+    let mut table = Table::new(&["library", "required as", "what it is"]);
+    for library in libraries() {
+        table.row(&[&library.file, &library.name, &library.about]);
+    }
+    table.print()
 }
 
 fn print_table(heading: &str, built_ins: &[BuiltIn]) -> Result<(), Error> {

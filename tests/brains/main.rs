@@ -6,6 +6,7 @@ pub mod support;
 mod boosts;
 mod budget;
 mod conformance;
+mod conversations;
 mod fipa;
 mod goals;
 mod goap;

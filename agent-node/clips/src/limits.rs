@@ -6,6 +6,8 @@ pub(crate) const MAX_SOURCE_BYTES: usize = 1 << 20;
 pub(crate) const MAX_NESTING: usize = 64;
 /// Modules in a file. Looking up a name may visit all of them.
 pub(crate) const MAX_MODULES: usize = 64;
+/// Libraries that a file requires, with those that they require.
+pub(crate) const MAX_LIBRARIES: usize = 64;
 /// Slots of a template, and fields of a pattern. The matcher recurses on them.
 pub(crate) const MAX_FIELDS: usize = 128;
 /// The values that a slot's constraints list. They are searched one by one.

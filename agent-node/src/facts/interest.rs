@@ -12,8 +12,13 @@ pub(crate) const ALL_SLOTS: u32 = u32::MAX;
 /// An entry of [`Interest`] for a brain that only asks whether such a fact exists. It gets at most one.
 pub(crate) const EXISTENCE_ONLY: u32 = 1 << 31;
 /// The interest of a brain that reads no facts.
-pub(crate) const NO_INTEREST: Interest =
-    Interest { slots: [None; _], version: NEWEST_VERSION, is_exact: false, reads_long_roster: true };
+pub(crate) const NO_INTEREST: Interest = Interest {
+    slots: [None; _],
+    version: NEWEST_VERSION,
+    is_exact: false,
+    reads_long_roster: true,
+    serves_requests: false,
+};
 
 /// For each kind of fact it has `None` if the brain ignores that kind, or else a bit for each slot that the brain reads.
 /// Facts that differ only in unread slots come out equal, and so need no new decision.
@@ -26,6 +31,8 @@ pub(crate) struct Interest {
     pub is_exact: bool,
     /// False for a brain that reads everything, but is known not to use the roster. A long one is then left out.
     pub reads_long_roster: bool,
+    /// True for a brain with the library of requests, to which the mind leaves each `achieve` of a conversation.
+    pub serves_requests: bool,
 }
 
 impl Interest {

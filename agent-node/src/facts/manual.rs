@@ -63,6 +63,10 @@ pub(crate) fn lua_annotations() -> String {
 
 /// `muss.Self` for the fact `self`.
 fn class_of(kind: FactKind) -> String {
+    // A scenario's annotations have a `muss.Level` of their own.
+    if kind == FactKind::Level {
+        return "muss.KnownLevel".into();
+    }
     let (first, rest) = kind.name().split_at(1);
     format!("muss.{}{}", first.to_ascii_uppercase(), key_for(rest))
 }

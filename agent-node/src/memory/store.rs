@@ -53,9 +53,15 @@ impl<T: Memorable> Store<T> {
     }
 
     pub(crate) fn remember_for(&mut self, value: T, time: f32, validity: f32) {
+        self.remember_among(T::CAPACITY, value, time, validity);
+    }
+
+    /// For a store whose capacity is not its type's.
+    #[inline]
+    pub(crate) fn remember_among(&mut self, capacity: usize, value: T, time: f32, validity: f32) {
         if let Some(replaced) = self.items.iter().rposition(|known| known.value.is_same_thing(&value)) {
             self.items.remove(replaced);
-        } else if self.items.len() == T::CAPACITY {
+        } else if self.items.len() >= capacity {
             self.items.remove(0);
         }
         self.items.push(Recollection { value, time, validity });

@@ -251,7 +251,7 @@ impl Mind {
         let notes = &mut self.knowledge.memory.notes;
         notes.forget(|note| self.decision.forgets.iter().any(|start| note.0.starts_with(start)));
         for (note, validity) in &self.decision.remembers {
-            notes.remember_for(note.clone(), self.knowledge.now, *validity);
+            notes.remember_among(self.reasoner.max_notes(), note.clone(), self.knowledge.now, *validity);
         }
     }
 

@@ -42,7 +42,8 @@ pub(crate) fn listen(
     {
         return;
     }
-    let is_for_brain = interest.reads_messages() && is_own_request(datagram);
+    let is_for_brain = (interest.reads_messages() && is_own_request(datagram))
+        || (interest.serves_requests && is_achieve_in_conversation(datagram));
     if is_for_brain || !respond(heard, knowledge, voice, read_skill) {
         note_forwarded_guest(heard.delivery, knowledge, voice);
         let datagram = fipa::with_simulated_deadline(datagram, knowledge.now);
@@ -69,6 +70,12 @@ fn note_forwarded_guest(delivery: &Delivery, knowledge: &Knowledge, voice: &mut 
         let writes_fipa = message.text("answer-in") == Some("FIPA");
         voice.guests.note(guest, delivery.association, writes_fipa.then_some(&delivery.datagram));
     }
+}
+
+/// The library of requests takes this for a `request`.
+fn is_achieve_in_conversation(datagram: &Datagram) -> bool {
+    let message = datagram.message();
+    message.performative() == "achieve" && message.get("conversation-id").is_some() && datagram.term().is_some()
 }
 
 /// Remembers a report. It gives `false` for a report of an enemy that is the listener's friend.

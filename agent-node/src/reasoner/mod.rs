@@ -17,6 +17,7 @@ use crate::{
     decision::Decision,
     facts::{Facts, Interest},
     knowledge::Knowledge,
+    memory::{Memorable, Note},
     navigation::Navigator,
 };
 
@@ -54,6 +55,11 @@ pub(crate) trait Reasoner: Send {
     /// Whether `decide` is called at every turn, even with unchanged facts, because it keeps state or reads the time.
     fn always_ticks(&self) -> bool {
         false
+    }
+
+    /// How many notes the mind keeps for it.
+    fn max_notes(&self) -> usize {
+        Note::CAPACITY
     }
 
     /// Whether it can tell cheaply that these facts would lead to its last decision again.

@@ -8,6 +8,7 @@ mod definitions;
 mod expression;
 mod fact;
 mod field;
+mod libraries;
 mod modules;
 mod nodes;
 mod pattern;
@@ -22,9 +23,11 @@ use crate::engine::LoadEvaluator;
 use crate::error::{Error, Fault};
 use crate::host::HostFunction;
 use crate::program::expression::{Contents, Expr, NewFact, Operation};
+use crate::program::files::{Files, is_in_library};
 use crate::program::{Program, Relation, Source, Strategy};
 use crate::syntax::{self, Form};
 use crate::text::Text;
+use libraries::FindLibrary;
 use modules::Namespaces;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -67,8 +70,28 @@ impl Program {
         prelude: Option<Source>,
         functions: &'static [HostFunction],
     ) -> Result<Program, Error> {
+        Self::compile_any(source, prelude, functions, None)
+    }
+
+    /// Like [`Program::compile_for_host`], for a file that may say `(require NAME)`. `find` gives the library with a name, or else
+    /// advice.
+    pub fn compile_with_libraries(
+        source: Source,
+        prelude: Option<Source>,
+        functions: &'static [HostFunction],
+        find: &dyn Fn(&str) -> Result<Source<'static>, String>,
+    ) -> Result<Program, Error> {
+        Self::compile_any(source, prelude, functions, Some(find))
+    }
+
+    fn compile_any(
+        source: Source,
+        prelude: Option<Source>,
+        functions: &'static [HostFunction],
+        find: Option<FindLibrary>,
+    ) -> Result<Program, Error> {
         let mut typos = syntax::typos::find(source.text).map(|fault| fault.in_file(source.name));
-        match compile_forms(source, prelude, functions) {
+        match compile_forms(source, prelude, functions, find) {
             Ok(mut program) => {
                 program.load_warnings.extend(typos);
                 Ok(program)
@@ -88,24 +111,29 @@ fn compile_forms(
     source: Source,
     prelude: Option<Source>,
     functions: &'static [HostFunction],
+    find: Option<FindLibrary>,
 ) -> Result<Program, Error> {
     let prelude = prelude.unwrap_or(Source { name: "", text: "" });
     let prelude_forms = syntax::read(prelude.text).map_err(|fault| fault.in_file(prelude.name))?;
-    let forms = syntax::read(source.text).map_err(|fault| fault.in_file(source.name))?;
+    let mut files = Files { own: source.name.to_owned(), libraries: Vec::new() };
+    let mut forms = syntax::read(source.text).map_err(|fault| files.place(fault))?;
+    if let Some(find) = find {
+        forms = libraries::include(forms, find, &mut files).map_err(|fault| files.place(fault))?;
+    }
     let mut own_names = redefinitions::names(&forms, "deftemplate");
     let own_functions = redefinitions::names(&forms, "deffunction");
     // `(name)` fits both a prelude's template and an ordered fact, so a later use may show that the template does not
     // apply. Then the file is compiled again without that template.
     loop {
         let mut compiler = Compiler::default();
-        compiler.program.file = source.name.to_owned();
+        compiler.program.files = files.clone();
         compiler.host_functions.extend(functions.iter().filter(|host| !own_functions.contains(&host.name.into())));
         compiler.add_module("MAIN");
         compiler.load_prelude(&prelude_forms, &own_names).map_err(|fault| fault.in_file(prelude.name))?;
         let outcome = compiler.load(&forms);
         match compiler.used_as_ordered.take() {
             Some(name) => own_names.insert(name),
-            None => return outcome.map(|()| compiler.finish()).map_err(|fault| fault.in_file(source.name)),
+            None => return outcome.map(|()| compiler.finish()).map_err(|fault| files.place(fault)),
         };
     }
 }
@@ -127,7 +155,7 @@ impl Compiler {
 
     fn load(&mut self, forms: &[Form]) -> Result<(), Fault> {
         let (replaced, warnings) = redefinitions::find(forms);
-        self.program.load_warnings = warnings.into_iter().map(|fault| fault.in_file(&self.program.file)).collect();
+        self.program.load_warnings = warnings.into_iter().map(|fault| self.program.files.place(fault)).collect();
         for (position, form) in forms.iter().enumerate() {
             let (keyword, items) = form.expect_head("a construct such as (defrule ...)")?;
             if replaced.contains(&position) {
@@ -174,6 +202,10 @@ impl Compiler {
         self.order_alphas();
         self.order_roots();
         self.program.written_facts.sort_by_key(|fact| fact.line);
+        self.program.written_slots.retain(|slot| !is_in_library(slot.line));
+        for fact in &mut self.program.written_facts {
+            fact.line = self.program.files.own_line(fact.line);
+        }
         self.program
     }
 

@@ -1,6 +1,7 @@
 //! A pass before compiling that finds the definitions which later ones replace.
 
 use crate::error::Fault;
+use crate::program::files::is_in_library;
 use crate::syntax::Form;
 use crate::text::Text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +37,8 @@ pub(super) fn find(forms: &[Form]) -> (BTreeSet<usize>, Vec<Fault>) {
             replaced.insert(earlier);
             let kind = keyword.replace("defrule", "rule");
             let line = forms[earlier].line;
-            let message = format!("the {kind} \"{name}\" is defined twice, and this replaces the one on line {line}");
+            let place = if is_in_library(line) { "in a library".to_owned() } else { format!("on line {line}") };
+            let message = format!("the {kind} \"{name}\" is defined twice, and this replaces the one {place}");
             warnings.push(form.fault(message).help("rename one of them to keep both"));
         }
     }

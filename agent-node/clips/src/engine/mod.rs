@@ -133,7 +133,7 @@ impl Engine {
         if self.failure.is_none()
             && let Err(fault) = work(&mut Machine { host, ..Machine::new(&self.program, &mut self.state) })
         {
-            self.failure = Some(Box::new(fault.in_file(&self.program.file)));
+            self.failure = Some(Box::new(self.program.files.place(fault)));
         }
         match &self.failure {
             Some(error) => Err(Error::clone(error)),

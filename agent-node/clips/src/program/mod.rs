@@ -7,6 +7,7 @@ pub(crate) mod expression;
 pub(crate) mod network;
 
 pub(crate) mod fact_syntax;
+pub(crate) mod files;
 pub(crate) mod template;
 mod warnings;
 mod written_facts;
@@ -14,6 +15,7 @@ mod written_facts;
 use crate::error::Error;
 use crate::text::Text;
 use expression::{Block, Expr};
+use files::Files;
 use network::Network;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -34,7 +36,7 @@ pub struct Relation(pub(crate) usize);
 /// An immutable rule file, compiled once for any number of engines.
 #[derive(Default)]
 pub struct Program {
-    pub(crate) file: String,
+    pub(crate) files: Files,
     pub(crate) modules: Vec<Module>,
     pub(crate) templates: Vec<Template>,
     /// The relation that the host gets for each name. If several modules use a name, the first in the file wins.
@@ -115,6 +117,11 @@ impl Program {
         self.relations.get(&name.into()).copied()
     }
 
+    /// The names of the sources that the file requires, directly or not.
+    pub fn libraries(&self) -> impl Iterator<Item = &str> {
+        self.files.libraries.iter().map(|library| library.name.as_str())
+    }
+
     pub fn is_from_prelude(&self, relation: Relation) -> bool {
         self.templates.get(relation.0).is_some_and(|template| template.from_prelude)
     }
@@ -149,6 +156,6 @@ impl Program {
 
 impl std::fmt::Debug for Program {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Program").field("file", &self.file).finish_non_exhaustive()
+        formatter.debug_struct("Program").field("file", &self.files.own).finish_non_exhaustive()
     }
 }

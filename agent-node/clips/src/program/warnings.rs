@@ -1,5 +1,6 @@
 //! Warnings about mistakes that CLIPS accepts silently.
 
+use super::files::is_in_library;
 use super::template::Template;
 use super::{Program, Relation};
 use crate::error::{Error, Fault};
@@ -13,14 +14,15 @@ impl Program {
     pub fn warnings(&self, provided: &[&str]) -> Vec<Error> {
         let missing = (0..self.templates.len()).filter_map(|index| self.never_asserted(Relation(index), provided));
         let mut warnings = self.load_warnings.clone();
-        warnings.extend(missing.take(MAX_MISSING_RELATIONS).map(|fault| fault.in_file(&self.file)));
+        warnings.extend(missing.take(MAX_MISSING_RELATIONS).map(|fault| self.files.place(fault)));
         warnings.sort_by_key(|warning| warning.line);
         warnings
     }
 
     fn never_asserted(&self, relation: Relation, provided: &[&str]) -> Option<Fault> {
         let Template { name, asserted, first_pattern_line, .. } = &self.templates[relation.0];
-        let line = (*first_pattern_line)?;
+        // A library waits for facts that only some files assert.
+        let line = first_pattern_line.filter(|&line| !is_in_library(line))?;
         let is_provided = provided.contains(&&**name) && self.relation(name) == Some(relation);
         if *asserted || is_provided || self.asserts_any_fact {
             return None;

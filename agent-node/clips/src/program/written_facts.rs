@@ -40,7 +40,8 @@ impl Program {
         self.templates.get(relation.0).is_some_and(|template| template.first_pattern_line.is_some())
     }
 
-    /// The ordered facts in the file's `assert`s, `deffacts` and conditions, in order of line.
+    /// The ordered facts in the file's `assert`s, `deffacts` and conditions, in order of line. Those of libraries
+    /// come last, each with the line that requires it.
     pub fn written_facts(&self) -> &[WrittenFact] {
         &self.written_facts
     }

@@ -18,7 +18,11 @@ pub(crate) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub(crate) fn new(text: &'a str) -> Lexer<'a> {
-        Lexer { rest: text, line: 1 }
+        Lexer::from_line(text, 1)
+    }
+
+    pub(crate) fn from_line(text: &'a str, line: u32) -> Self {
+        Lexer { rest: text, line }
     }
 
     fn advance(&mut self, bytes: usize) -> &'a str {

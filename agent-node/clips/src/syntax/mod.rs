@@ -29,12 +29,16 @@ pub(crate) enum FormKind {
 }
 
 pub(crate) fn read(text: &str) -> Result<Vec<Form>, Fault> {
+    read_from_line(text, 1)
+}
+
+pub(crate) fn read_from_line(text: &str, first_line: u32) -> Result<Vec<Form>, Fault> {
     if text.len() > MAX_SOURCE_BYTES {
         return Err(Fault::new(format!("the text is longer than {MAX_SOURCE_BYTES} bytes")));
     }
     let mut forms = Vec::new();
     let mut enclosing: Vec<(Vec<Form>, u32)> = Vec::new();
-    for lexeme in Lexer::new(text) {
+    for lexeme in Lexer::from_line(text, first_line) {
         match lexeme? {
             (Lexeme::Punctuation('('), line) if enclosing.len() == MAX_NESTING => {
                 return Err(Fault::new(format!("parentheses are nested more than {MAX_NESTING} deep")).at(line));

@@ -9,7 +9,12 @@ use muss_sandbox::{
     mlua::{self, Function, Lua, StdLib, Table, Thread, Value},
 };
 
-use super::{answer::Answer, questions::Questions, view::view};
+use super::{
+    answer::Answer,
+    questions::Questions,
+    require::{blame_caller, find_library, is_library},
+    view::view,
+};
 use crate::{
     decision::Decision,
     facts::{Facts, Interest},
@@ -20,7 +25,7 @@ use crate::{
 /// The limit on steps is for one decision, and is hundreds of times what the starter brains need.
 pub(super) const LIMITS: Limits = Limits { steps: 100_000, seconds: 5.0, memory_bytes: 8 << 20 };
 /// How far up the stack to look for a line of the brain's own.
-const MAX_STACK_LEVELS: u32 = 8;
+const MAX_STACK_LEVELS: u32 = 32;
 
 pub(crate) struct Interpreter {
     brain: Arc<Brain>,
@@ -41,18 +46,22 @@ impl Interpreter {
     pub(super) fn start(brain: Arc<Brain>, seed: u64) -> Result<(Self, Value), Diagnostic> {
         let start = || {
             let sandbox = Sandbox::new(&brain.name, seed, LIMITS)?;
-            sandbox.allow_require(|_| Err("a brain is one file, and cannot require another".into()))?;
+            sandbox.allow_require(find_library)?;
             let (thread, debug_info) = thread_and_debug_info(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let questions = Questions::new(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let returned = sandbox.run(&brain.source)?;
             let mut interest = Interest::of_know();
             interest.reads_long_roster = ["roster", "require"].iter().any(|word| brain.source.contains(word));
+            interest.serves_requests = brain.source.contains("muss.request");
             Ok((
                 Self { brain: brain.clone(), interest, sandbox, thread, debug_info, questions, cap: Usage::UNLIMITED },
                 returned,
             ))
         };
-        start().map_err(|error: Error| error.into_diagnostic(&brain.name))
+        start().map_err(|error: Error| {
+            let line = first_line_with("require", &brain.source).unwrap_or(1);
+            blame_caller(error.into_diagnostic(&brain.name), &brain.name, line)
+        })
     }
 
     /// Makes one decision, whose steps are counted afresh. `decide` gets the table of what the agent knows.
@@ -101,8 +110,11 @@ impl Interpreter {
     fn failed_line(&self) -> Option<usize> {
         // Reading the stack takes a little memory. The limit can go, because the brain will not run again.
         self.sandbox.lua().set_memory_limit(0).ok()?;
-        let line_at = |level: u32| self.debug_info.call::<Option<i64>>((&self.thread, level, "l")).ok().flatten();
-        (0..MAX_STACK_LEVELS).find_map(|level| usize::try_from(line_at(level)?).ok())
+        let own_line_at = |level: u32| {
+            let (file, line): (String, i64) = self.debug_info.call((&self.thread, level, "sl")).ok()?;
+            usize::try_from(line).ok().filter(|_| file == self.brain.name || !is_library(&file))
+        };
+        (0..MAX_STACK_LEVELS).find_map(own_line_at)
     }
 }
 
@@ -116,7 +128,7 @@ fn thread_and_debug_info(lua: &Lua) -> mlua::Result<(Thread, Function)> {
 /// Gives a line to an error that has none. Lua does not record where a value was written, so this takes the first line
 /// that has the word which the error quotes, or else `fallback`.
 pub(super) fn locate(brain: &Brain, error: Error, fallback: Option<usize>) -> Diagnostic {
-    let mut error = error.into_diagnostic(&brain.name);
+    let mut error = blame_caller(error.into_diagnostic(&brain.name), &brain.name, fallback.unwrap_or(1));
     if error.span != Span::WholeFile || error.file != brain.name {
         return error;
     }

@@ -4,6 +4,7 @@ mod answer;
 mod interpreter;
 mod message;
 mod questions;
+mod require;
 mod slips;
 mod view;
 mod words;
@@ -60,13 +61,16 @@ pub(crate) fn has_key(returned: &Value, key: &str) -> bool {
 /// Runs a file that may be a brain or a scenario, without printing, and passes what it returns to `classify`.
 pub(crate) fn try_out<T>(source: &str, classify: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
     let sandbox = quiet_sandbox(TRIAL_LIMITS)?;
-    sandbox.allow_require(|name| Ok((name.into(), "return {}".into()))).ok()?;
+    sandbox
+        .allow_require(|name| require::find_library(name).or_else(|_| Ok((name.into(), "return {}".into()))))
+        .ok()?;
     classify(&sandbox.run(source).ok()?)
 }
 
 /// What running a brain's file uses, up to its end, its first error or `cap`.
 pub(crate) fn starting_usage(brain: &Brain, cap: Usage) -> Usage {
     let Some(sandbox) = quiet_sandbox(interpreter::LIMITS) else { return Usage::default() };
+    sandbox.allow_require(require::find_library).ok();
     sandbox.refill_up_to(cap);
     sandbox.run(&brain.source).ok();
     sandbox.usage()
@@ -81,7 +85,8 @@ fn quiet_sandbox(limits: Limits) -> Option<Sandbox> {
 
 pub(crate) fn editor_files() -> Vec<(&'static str, String)> {
     let answers = include_str!("../../../../scripts/editor/brain.lua");
-    vec![("editor/brain.lua", format!("{answers}\n{}", lua_annotations()))]
+    let brain = ("editor/brain.lua", format!("{answers}\n{}", lua_annotations()));
+    [brain].into_iter().chain(require::editor_files()).collect()
 }
 
 pub(crate) fn load(brain: &Brain, find_form: FindForm) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {

@@ -10,10 +10,14 @@ use super::{cache::DecisionCache, questions::FUNCTIONS};
 use crate::{
     decision::{Conclusion, Decision, Goal, MAX_PER_DECISION, STICKS, Utterance, read_sticks},
     facts::{EXISTENCE_ONLY, FactKind, FactSpec, Facts, Interest, NEWEST_VERSION, NO_INTEREST, Slot},
+    libraries::{self, IN_RULES},
+    memory::{Memorable, Note},
 };
 
 /// The version stands for a set of facts and conclusions.
 const FORMAT: Format = Format { subject: "these rules have", newest: NEWEST_VERSION };
+/// From version 2. The libraries keep about two for each bidder, job and question.
+const MAX_NOTES: usize = 512;
 pub(super) const VERSION_HELP: &str = "muss provides it only under the first line: ; muss rules, version 2";
 
 pub(super) struct RuleBook {
@@ -54,6 +58,7 @@ impl RuleBook {
         let inputs: Vec<_> = FactKind::ALL.iter().map(input).collect();
         let mut interest = NO_INTEREST;
         interest.version = version;
+        interest.serves_requests = program.libraries().any(|file| file == "muss/request.clp");
         for (&kind, relation) in FactKind::ALL.iter().zip(&inputs) {
             interest[kind] = relation.map(|relation| slots_read(&program, relation, kind.slots_in(version).len()));
         }
@@ -68,6 +73,11 @@ impl RuleBook {
         };
         let cache = program.is_cacheable().then(DecisionCache::default);
         Ok(Self { file: brain.name.clone(), program: Arc::new(program), inputs, interest, outputs, cache })
+    }
+
+    /// How many notes the rules may keep, and so how many one decision may remember or forget.
+    pub(super) fn max_notes(&self) -> usize {
+        if self.interest.version > 1 { MAX_NOTES } else { Note::CAPACITY }
     }
 
     /// The facts that the rules use, each with its relation.
@@ -99,7 +109,7 @@ impl RuleBook {
             decision.say(utterance.map_err(|reason| self.error("say", fields, &reason))?);
         }
         for &(conclusion, name, relation) in &outputs.others {
-            for fields in facts(Some(relation)) {
+            for fields in engine.facts(relation).take(self.max_notes()) {
                 conclusion.add_to(&mut decision, fields, find).map_err(|reason| self.error(name, fields, &reason))?;
             }
         }
@@ -137,9 +147,14 @@ fn slots_read(program: &Program, relation: Relation, slots: usize) -> u32 {
 
 fn compile_as(brain: &Brain, version: u32) -> Result<Program, Diagnostic> {
     let prelude = Source { name: "muss's templates", text: &templates(version) };
-    let functions = if version > 1 { &FUNCTIONS[..] } else { &[] };
-    Program::compile_for_host(Source { name: &brain.name, text: &brain.source }, Some(prelude), functions)
-        .map_err(diagnostic)
+    let source = Source { name: &brain.name, text: &brain.source };
+    let find =
+        |name: &str| libraries::find(name, IN_RULES).map(|found| Source { name: found.file, text: found.source });
+    let program = match version {
+        1 => Program::compile(source, Some(prelude)),
+        _ => Program::compile_with_libraries(source, Some(prelude), &FUNCTIONS, &find),
+    };
+    program.map_err(diagnostic)
 }
 
 /// The `deftemplate`s that a rule file of this version is compiled with.

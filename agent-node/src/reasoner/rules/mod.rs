@@ -31,7 +31,7 @@ pub(crate) const KIND: &str = "clips";
 /// Hundreds of times what the built-in brains need, and spent in a few milliseconds.
 const STEPS_PER_DECISION: u64 = 200_000;
 const WORK_PER_STEP: u64 = 20;
-/// What an agent prints is logged for only this many of its decisions.
+/// Only this many lines of what an agent prints are logged.
 const MAX_PRINTS: u32 = 1000;
 
 pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
@@ -80,6 +80,10 @@ impl Reasoner for RuleReasoner {
         self.book.program.calls_host()
     }
 
+    fn max_notes(&self) -> usize {
+        self.book.max_notes()
+    }
+
     fn would_repeat_decision(&mut self, facts: &Facts) -> bool {
         let Self { book, cache_key, cached: Some(last), .. } = self else { return false };
         book.program.cache_key(book.inputs(facts), cache_key).is_some() && *cache_key == last.key
@@ -100,9 +104,11 @@ impl Reasoner for RuleReasoner {
             self.work = (STEPS_PER_DECISION - engine.steps_left()) * WORK_PER_STEP + host.work.get();
         }
         let printed = engine.take_printed();
-        if !printed.is_empty() && self.prints < MAX_PRINTS {
+        // Version 1 logs all that a decision prints as one line.
+        let ends_a_line = |c| c == '\n' && book.interest.version > 1;
+        for line in printed.split_terminator(ends_a_line).take((MAX_PRINTS - self.prints) as usize) {
             self.prints += 1;
-            let line = format!("{}: {}", knowledge.member().name, printed.trim_end());
+            let line = format!("{}: {}", knowledge.member().name, line.trim_end());
             tracing::info!(target: PRINT_TARGET, "{}", printable(&line));
         }
         let names_an_agent = Cell::new(false);
