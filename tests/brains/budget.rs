@@ -95,7 +95,7 @@ fn a_larger_budget_lets_a_slow_brain_play() {
 #[test]
 fn brains_that_are_merely_large_or_slow_to_start_keep_within_the_budget() {
     let folder = Folder::default().with("memory.lua", KEEPS_MEMORY).with("start.lua", SLOW_START);
-    for brains in ["memory.lua start.lua", "goap tree"] {
+    for brains in ["memory.lua start.lua --scenario duel", "goap tree"] {
         let results = folder.run(&format!("tournament {brains} --matches 1 --json")).json();
         assert!(results["standings"].as_array().unwrap().iter().all(|brain| brain["forfeits"] == 0), "{results}");
     }

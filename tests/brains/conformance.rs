@@ -3,7 +3,13 @@
 
 use muss::Lineup;
 
-use crate::{ada_with, scene::Scene, support::Folder, tree};
+use crate::{
+    ada_with,
+    programs::{has_python, python},
+    scene::Scene,
+    support::Folder,
+    tree,
+};
 
 struct Kind {
     file: &'static str,
@@ -93,6 +99,54 @@ fn a_match_has_one_digest_in_one_process_and_across_many() {
             ["--in-process", "--listen 127.0.0.1:0"].map(|how| folder.run(&format!("{line} {how}")).json());
         assert_eq!(in_process["digest"], across_processes["digest"], "{file}");
         assert_ne!(in_process["radio"]["sent"], 0, "{file}");
+    }
+}
+
+#[test]
+fn one_brain_in_rules_lua_a_tree_and_python_gives_one_digest() {
+    let rules = "; muss rules, version 2
+        (defrule fight (declare (salience 1)) (target (name ?who)) => (assert (goal attack-far ?who) (say enemy)))
+        (defrule walk => (assert (goal go-to 0 20)))
+        (defrule answer (heard ?who ping count ?n) => (assert (say pong ?who count ?n)))";
+    let lua = "return function(know)
+          local ping = know.messages[1]
+          return {
+            goal = know.target and { 'attack-far', know.target.name } or 'go-to 0 20',
+            say = { know.target and 'enemy' },
+            send = { ping and { performative = 'pong', receiver = ping.sender, term = ping.term } },
+          }
+        end";
+    let nodes = "<ReactiveSequence>
+          <ForceSuccess><Sequence>
+            <Read fact='heard' slot='1' output='{who}'/><Read fact='heard' slot='4' output='{n}'/>
+            <Send performative='pong' receiver='{who}' term='count {n}'/>
+          </Sequence></ForceSuccess>
+          <ReactiveFallback>
+            <ReactiveSequence><Read fact='target' slot='name' output='{it}'/><Say words='enemy'/><Pursue goal='attack-far {it}'/></ReactiveSequence>
+            <Pursue goal='go-to 0 20'/>
+          </ReactiveFallback>
+        </ReactiveSequence>";
+    let program = python(&[
+        "target = know['target']",
+        "answer = {'goal': ['attack-far', target['name']], 'say': ['enemy']} if target else {'goal': 'go-to 0 20'}",
+        "answer['send'] = [{'performative': 'pong', 'receiver': m['sender'], 'term': m['term']} for m in know['messages']]",
+    ]);
+    let pinger = "local n = 0 return function() n += 1
+        return n < 4 and { send = { { performative = 'ping', term = { 'count', n } } } } or nil end";
+    let play = |file: &str, source: &str| {
+        let scene = ada_with(file, source).file("ping.lua", pinger).blue("bob", [-9.0, 0.0], "brain = 'ping.lua'");
+        let scene = scene.red("grunt", [4.0, 15.0], "brain = 'classic', facing = 180, spawn_at = 1");
+        scene.save().run("run scene.lua --ticks 200 --in-process --allow-programs --json").json()
+    };
+    let expected = play("a.clp", rules);
+    let ada = &expected["agents"][0];
+    assert!(ada["shots"].as_u64() > Some(0) && ada["messages_sent"].as_u64() > Some(3), "{expected}");
+    let mut others = vec![("a.lua", lua.to_owned()), ("a.xml", tree(nodes))];
+    if has_python() {
+        others.push(("a.py", program));
+    }
+    for (file, source) in others {
+        assert_eq!(play(file, &source)["digest"], expected["digest"], "{file}");
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) use manual::lua_annotations;
 use muss_clips::Value;
 use muss_protocol::Society;
 pub(crate) use program_types::typescript_types;
+#[cfg(test)]
+pub(crate) use spec::SlotKind;
 pub(crate) use spec::{Datum, FactSpec, NEWEST_VERSION, Shape, Slot, key_for};
 pub(crate) use table::FactKind;
 
@@ -57,6 +59,11 @@ impl Facts {
     /// The values of each fact of this kind.
     pub(crate) fn of_kind(&self, kind: FactKind) -> impl Iterator<Item = &[Value]> {
         self.iter().filter(move |&(known, _)| known == kind).map(|(_, values)| values)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of_one(kind: FactKind, values: &[Value]) -> Self {
+        Self { facts: vec![(kind, values.len())], values: values.to_vec() }
     }
 
     pub(crate) fn has(&self, kind: FactKind) -> bool {

@@ -1,5 +1,7 @@
 //! The table of brain kinds. A new kind takes a module of its own and a row here.
 
+#[cfg(test)]
+mod every_fact;
 mod planner;
 mod process;
 mod script;

@@ -3,7 +3,7 @@
 mod child;
 mod find;
 mod guardian;
-mod know;
+pub(super) mod know;
 mod line;
 mod log;
 mod schema;
