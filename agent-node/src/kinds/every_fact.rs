@@ -1,6 +1,6 @@
 //! Walks the table of facts: each language must be able to read every value of every fact.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use muss_clips::Value;
 use muss_protocol::{BodyKind, Brain, Briefing, radio::Datagram};
@@ -105,7 +105,7 @@ fn brains(kind: FactKind, case: &Case) -> Vec<(&'static str, String)> {
 #[test]
 fn every_language_reads_every_value_of_every_fact() {
     let Briefing { setting, seats, .. } = briefing(&[BodyKind::Soldier.spec()], "unused.clp", "");
-    let navigator = Navigator::new(Map::blank(&setting.level));
+    let navigator = Navigator::new(Map::blank(&setting.level), Arc::default());
     let mut knowledge = Knowledge::new(setting, &seats[0], false);
     knowledge.inbox.add(&Datagram::parse(b"(tell :content \"<text12/>\")").unwrap().into());
     knowledge.inbox.open();

@@ -83,7 +83,6 @@ pub(super) fn address<'a>(
         let is_usable = |&group: &AssociationId| chosen.is_none_or(|chosen| chosen == group);
         let shared = society.lineage(own).filter(is_usable).find(|&group| society.belongs(agent, group));
         return Ok(match shared {
-            _ if agent == knowledge.me => wrong(format!("{receiver} sent it to itself")),
             Some(group) => on(group),
             None => wrong(format!("{receiver} does not hear that radio group")),
         });
