@@ -36,11 +36,18 @@ impl List {
         let all = built_ins.chain(libraries().map(|library| (library.file, library.source)));
         let is_wanted = |known: &str| known == name || known.strip_prefix("muss/") == Some(&name);
         let (_, source) = all.clone().find(|(known, _)| is_wanted(known)).ok_or_else(|| {
-            Error::bad_input(format!("nothing built in is named \"{name}\""))
-                .help(suggest(&name, all.map(|(known, _)| known)))
+            let help = files_of_library(&name).unwrap_or_else(|| suggest(&name, all.map(|(known, _)| known)));
+            Error::bad_input(format!("nothing built in is named \"{name}\"")).help(help)
         })?;
         print(source.trim_end())
     }
+}
+
+/// Advice for a library's name, which stands for a file in each language.
+fn files_of_library(name: &str) -> Option<String> {
+    let plain = |name: &str| name.trim_start_matches("muss.").replace('_', "-");
+    let files: Vec<_> = libraries().filter(|known| plain(known.name) == plain(name)).map(|known| known.file).collect();
+    (!files.is_empty()).then(|| format!("name the library's file: {}", files.join(" or ")))
 }
 
 fn print_libraries() -> Result<(), Error> {

@@ -27,6 +27,7 @@ fn every_library_is_listed_and_loads_alone_and_with_the_others_without_a_warning
     assert_eq!(folder.run(&format!("check all.lua all.clp {}", files.join(" "))).ok().err, "");
     let source = include_str!("../../../scripts/libraries/contract-net.clp");
     assert_eq!(folder.run("list muss/contract-net.clp").ok().out, source);
+    folder.run("list muss.contract_net").fails(2, &["muss/contract_net.lua or muss/contract-net.clp"]);
 }
 
 #[test]
@@ -38,6 +39,7 @@ fn a_mistake_with_a_library_is_refused_at_the_students_own_line() {
         ("b.lua", "local r = require('muss.request')\nr.ask('bob', 'dig')".into(), ["b.lua:2: ", "expected a term"]),
         ("b.lua", "local a = require('muss.auction')\na.english('x', { stpe = 1 })".into(), ["b.lua:2: ", "\"stpe\""]),
         ("b.clp", format!("{VERSION_2}(require muss.auctoin)"), ["b.clp:2: ", "did you mean \"muss.auction\"?"]),
+        ("b.clp", format!("{required}(deffacts f (request.aks (to bob)))"), ["b.clp:3: ", "\"request.ask\"?"]),
         ("b.clp", "(require muss.auction)".into(), ["b.clp:1: ", "; muss rules, version 2"]),
         ("b.clp", format!("{required}(deffacts f (request.ask (to bob)))"), ["b.clp:3: ", "term"]),
         (

@@ -6,9 +6,13 @@ local sum = 0
 local function add(value)
   if type(value) == "table" then
     local keys = {}
-    for key in value do table.insert(keys, key) end
+    for key in value do
+      table.insert(keys, key)
+    end
     table.sort(keys)
-    for _, key in keys do add(value[key]) end
+    for _, key in keys do
+      add(value[key])
+    end
   elseif type(value) == "number" then
     -- Dividing by it tells 0 from -0.
     local sign = if 1 / value < 0 then 1 else 0
@@ -24,6 +28,8 @@ local goal
 return function(know)
   add(know)
   add({ know.can_stand(3, 4), know.can_see(0, 0, 9, 9), know.path_length(-12, 12) or 0 })
-  if not goal or math.random() < 0.1 then goal = GOALS[math.random(#GOALS)] end
+  if not goal or math.random() < 0.1 then
+    goal = GOALS[math.random(#GOALS)]
+  end
   return { goal = goal, say = { "enemy side", "rally" }, send = { { content = `<sum value='{sum}'/>` } } }
 end

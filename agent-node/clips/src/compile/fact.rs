@@ -21,7 +21,13 @@ impl Compiler {
             arrange(&self.program.templates[relation.0], named).map_err(|fault| fault.at(form.line))?
         } else {
             self.note_written_fact(form, relation, items);
-            Contents::Fields(fields(items, |form| self.expression(form, scope))?)
+            // The slots of a misspelt template read as calls of unknown functions.
+            let fields = fields(items, |form| self.expression(form, scope)).map_err(|fault| {
+                let templates =
+                    self.program.templates.iter().filter(|known| known.slots.is_some() && !known.from_prelude);
+                fault.suggest(name, templates.map(|known| &*known.name))
+            });
+            Contents::Fields(fields?)
         };
         Ok(Expr::call(form.line, Operation::Assert(NewFact { relation, contents })))
     }
