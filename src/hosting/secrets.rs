@@ -3,7 +3,7 @@
 
 use std::{
     env,
-    fs::{self, DirBuilder},
+    fs::DirBuilder,
     io,
     path::{Path, PathBuf},
 };
@@ -91,7 +91,7 @@ impl Secrets {
     /// The next world that is started alike draws new ones.
     pub(super) fn forget(self) {
         if let Some(Ok(file)) = self.file {
-            fs::remove_file(file.path()).ok();
+            file.delete().ok();
         }
     }
 }

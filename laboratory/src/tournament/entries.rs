@@ -98,7 +98,9 @@ fn entry(file: &Path, programs: Programs, observer: &dyn Observer) -> Option<Str
             None => "its name is not UTF-8, so rename it",
         }
     } else if kind_of_file(file).is_some() {
-        "it looks like a scenario"
+        // `muss new` puts one beside every brain, so this is no warning.
+        observer.notice(Notice::info(format!("{} is left out: it looks like a scenario", file.display())));
+        return None;
     } else if ARCHIVES.into_iter().any(has_extension) {
         "unpack it first"
     } else {
