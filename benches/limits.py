@@ -131,7 +131,7 @@ REFUSALS: list[tuple[str, str, dict[str, Maker], str]] = [
     ("a recording's parts", "replay r.mcap", {"r.mcap": hollow_recording}, "parts"),
     ("a zip that unpacks to 200 MiB", VIEW, {"a.pk3": lambda: avatar(bytes(200 << 20))}, "MiB"),
     ("an MD3's frames", VIEW, {"a.pk3": lambda: avatar(b"IDP3\x0f\0\0\0" + b"\xff" * 200)}, "frames"),
-    ("a checkpoint's size", "evolve --resume --out e.gp", {"e.checkpoint": lambda: bytes(129 << 20)}, "MiB"),
+    ("a checkpoint's size", "evolve --resume --out e.gp", {"e.checkpoint": lambda: b"{" * (129 << 20)}, "MiB"),
     ("a batch's matches", "batch duel --seeds 1..99999999999", {}, "at most"),
 ]
 

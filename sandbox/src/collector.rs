@@ -10,6 +10,7 @@ use mlua::Lua;
 use crate::meter::Meter;
 
 const LEAST_GROWTH: usize = 128 << 10;
+const MAX_ROOM_FOR_GARBAGE: usize = 64 << 20;
 /// Marking and sweeping this many bytes is one unit of work.
 const BYTES_PER_WORK: usize = 2;
 
@@ -25,7 +26,7 @@ pub(crate) struct Collector {
 impl Collector {
     pub(crate) fn start(lua: &Lua, limit: usize) -> mlua::Result<Self> {
         // Garbage is collected only between steps, so one step needs room for it beside the memory in use.
-        lua.set_memory_limit(limit.saturating_mul(2))?;
+        lua.set_memory_limit(limit.saturating_add(limit.min(MAX_ROOM_FOR_GARBAGE)))?;
         let mut collector = Self { limit, ..Self::default() };
         collector.at_start = collector.collect(lua)?;
         Ok(collector)
