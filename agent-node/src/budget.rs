@@ -12,7 +12,7 @@ use crate::reasoner::lua;
 
 /// This much of each decision's work is free, so an ordinary brain never spends its budget, however large the match.
 const FREE_WORK: u64 = 100_000;
-const WORK_PER_MATCH: u64 = 1_500_000_000;
+const WORK_PER_MATCH: u64 = 1_000_000_000;
 /// The same for the time that counted work does not explain, which only the clock can limit.
 const FREE_TIME: Duration = Duration::from_micros(300);
 const TIME_PER_MATCH: Duration = Duration::from_secs(3);

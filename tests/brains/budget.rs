@@ -88,7 +88,7 @@ fn a_larger_budget_lets_a_slow_brain_play() {
         standing(&results.json(), "b.lua")["forfeits"].clone()
     };
     assert_eq!(forfeits(""), 2);
-    assert_eq!(forfeits("--budget 2"), 0);
+    assert_eq!(forfeits("--budget 3"), 0);
     assert_eq!(folder.run("run duel --brain blue=b.lua --ticks 9 --json").json()["agents"][0]["fault"], Value::Null);
 }
 

@@ -94,13 +94,15 @@ fn shift(call: &dyn Stack) -> u64 {
     call.entries(1).saturating_sub(place) / 2
 }
 
-/// Entries are copied as a block only from within a list, and to within a list or its end.
+/// Entries are copied as a block only from within a list, and to within a list or its end. Those outside the list are
+/// the slowest, because each is hashed.
 fn table_move(call: &dyn Stack) -> u64 {
     let [Some(first), Some(last), Some(to)] = [2, 3, 4].map(|place| call.integer(place)) else { return 0 };
     let moved = (last - first + 1).max(0).unsigned_abs();
     let target = if call.count() >= 5 { 5 } else { 1 };
     let is_block = first >= 1 && last <= call.entries(1) as i64 && (1..=call.entries(target) as i64 + 1).contains(&to);
-    if is_block { moved / 2 } else { 25 * moved }
+    let from_the_list = moved.min(call.entries(1));
+    if is_block { moved / 2 } else { 25 * from_the_list + 120 * (moved - from_the_list) }
 }
 
 fn sort(call: &dyn Stack) -> u64 {
