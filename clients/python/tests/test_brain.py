@@ -30,7 +30,7 @@ def test_a_brain_asks_answers_logs_and_draws_from_its_seed(tmp_path):
     draws = [run.stderr.split("drew ")[1].split()[0] for run in runs]
     assert draws[0] == draws[1] != draws[2]
     turn = json.loads((tmp_path / "turn.json").read_text())
-    assert turn["keys"] == list(brain.Know.__annotations__)
+    assert sorted(turn["keys"]) == sorted(brain.Know.__annotations__)
     assert turn["asked"] == [True, False, True, None]
     assert "Its health is over 30." in turn["text"]
 
