@@ -1,10 +1,13 @@
 //! The shapes that a brain draws, which reach the world from any node and the viewer from any file.
 
-use std::fmt::{self, Display, Formatter};
+use std::{
+    fmt::{self, Display, Formatter},
+    hash::{Hash, Hasher},
+};
 
 use crate::{
     Level,
-    wire::{Mark, MindDetail, Place, mark::Kind, mind_detail::Recollection},
+    wire::{Decision, Mark, MindDetail, Place, mark::Kind, mind_detail::Recollection},
 };
 
 /// The kind of a recollection that stands for a mark.
@@ -88,6 +91,15 @@ impl MindDetail {
         let mut marks = self.memory.iter().filter_map(Recollection::mark).collect();
         Mark::trim(&mut marks);
         marks
+    }
+}
+
+// `Decision` is released with these two traits, which the floats of its marks keep prost from deriving.
+impl Eq for Decision {}
+
+impl Hash for Decision {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.agent, &self.goal, &self.facts, &self.rules).hash(state);
     }
 }
 
