@@ -144,6 +144,15 @@ impl Sandbox {
         &self.lua
     }
 
+    /// Makes values of a bounded size for the script, with no limit on memory meanwhile. Under a limit, mlua guards
+    /// each field that is set with a call of its own, which takes longer than setting it.
+    pub fn build<T>(&self, build: impl FnOnce(&Lua) -> mlua::Result<T>) -> mlua::Result<T> {
+        let limit = self.lua.set_memory_limit(0)?;
+        let built = build(&self.lua);
+        self.lua.set_memory_limit(limit)?;
+        built
+    }
+
     /// Starts a new count of steps and work.
     pub fn refill(&self) {
         self.refill_up_to(Usage::UNLIMITED);

@@ -72,7 +72,7 @@ impl Interpreter {
         map: &Navigator,
         decide: impl FnOnce(&Table) -> Result<Decision, Diagnostic>,
     ) -> Result<Decision, Diagnostic> {
-        let decided = view(self.sandbox.lua(), facts, knowledge).and_then(|know| {
+        let decided = self.sandbox.build(|lua| view(lua, facts, knowledge)).and_then(|know| {
             self.questions.lend(&self.sandbox, &know, (map, knowledge), || {
                 self.sandbox.refill_up_to(self.cap);
                 decide(&know)
