@@ -22,7 +22,14 @@ pub(crate) fn briefing(bodies: &[BodySpec], brain_file: &str, source: &str) -> B
     let seats = society.agent_ids().map(seat).collect();
     let wall = Solid::new(SolidKind::Wall, Vec3::ZERO, Vec3::new(10.0, 3.0, 1.0), 0.0);
     let level = Level { size: Vec2::splat(40.0), cell: 0.5, solids: vec![wall], ..Level::default() };
-    let setting =
-        Setting { name: "test".into(), tick_rate: 30, time_limit: 1.0, rules: Rules::standard(), level, society };
+    let setting = Setting {
+        name: "test".into(),
+        tick_rate: 30,
+        time_limit: 1.0,
+        rules: Rules::standard(),
+        level,
+        society,
+        game: None,
+    };
     Briefing { match_number: 1, setting: Arc::new(setting), seats }
 }

@@ -81,6 +81,7 @@ impl Recorder {
             world.add_digests(&mut moment);
         } else {
             moment.snapshot = None;
+            moment.game = None;
         }
         writer.write(&moment)?;
         if world.tick().is_multiple_of(setting.tick_rate) || self.saved.elapsed() >= SAVE_INTERVAL {

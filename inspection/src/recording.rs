@@ -110,9 +110,13 @@ impl<'a> Recording<'a> {
         self.warn_of_flaw();
         let json = self.reader.summary_json().ok_or_else(|| self.diagnostic(recording::Error::Empty))?;
         let damaged = |reason: &dyn Display| self.diagnostic(format!("its summary is damaged: {reason}"));
-        let summary: Summary = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+        let mut summary: Summary = serde_json::from_str(json).map_err(|error| damaged(&error))?;
         if summary.agents.len() != self.setting().society.members().len() {
             return Err(damaged(&"it has other agents").into());
+        }
+        // The first release did not count deaths, and nobody died twice in it.
+        for agent in summary.agents.iter_mut().filter(|agent| agent.health == 0) {
+            agent.deaths = agent.deaths.max(1);
         }
         Ok(summary)
     }

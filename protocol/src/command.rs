@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{AgentId, AssociationId, wire};
+use crate::{AgentId, AssociationId, game::Act, wire};
 
 /// Two sticks and four buttons: the same for a mind and a human player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -87,6 +87,8 @@ impl From<wire::Speech> for Speech {
 pub struct Commands {
     pub commands: Vec<(AgentId, Command)>,
     pub speeches: Vec<Speech>,
+    /// Only the last of each agent counts.
+    pub acts: Vec<Act>,
     pub decisions: Vec<wire::Decision>,
     pub minds: Vec<wire::MindDetail>,
     pub faults: Vec<wire::Fault>,
@@ -99,6 +101,7 @@ impl Commands {
     pub fn followed_by(mut self, others: Self) -> Self {
         self.commands.extend(others.commands);
         self.speeches.extend(others.speeches);
+        self.acts.extend(others.acts);
         self.decisions.extend(others.decisions);
         self.minds.extend(others.minds);
         self.faults.extend(others.faults);
@@ -112,6 +115,7 @@ impl Commands {
             tick,
             commands: self.commands.into_iter().map(|(agent, command)| command.to_wire(agent)).collect(),
             speeches: self.speeches.into_iter().map(Into::into).collect(),
+            acts: self.acts.iter().map(Into::into).collect(),
             decisions: self.decisions,
             minds: self.minds,
             faults: self.faults,
@@ -127,6 +131,7 @@ impl Commands {
         self.commands.extend(commands.map(|command| (AgentId(command.agent), command.into())));
         let speeches = sent.speeches.into_iter().filter(|speech| speech.agent.is_some_and(holds));
         self.speeches.extend(speeches.map(Speech::from));
+        self.acts.extend(sent.acts.into_iter().filter(|act| holds(act.agent)).flat_map(Act::try_from));
         self.decisions.extend(sent.decisions.into_iter().filter(|decision| holds(decision.agent)));
         self.minds.extend(sent.minds.into_iter().filter(|mind| holds(mind.agent)));
         self.faults.extend(sent.faults.into_iter().filter(|fault| holds(fault.agent)));

@@ -248,7 +248,7 @@ impl TryFrom<wire::Level> for Level {
     }
 }
 
-fn is_valid(mesh: &wire::Mesh) -> bool {
+pub(crate) fn is_valid(mesh: &wire::Mesh) -> bool {
     let vertices = mesh.positions.len() / 3;
     mesh.positions.iter().all(|coordinate| coordinate.abs() <= Level::MAX_SIDE)
         && mesh.indices.iter().all(|&index| (index as usize) < vertices)

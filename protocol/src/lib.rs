@@ -7,6 +7,7 @@ pub mod body;
 mod command;
 mod deprecated;
 mod entropy;
+pub mod game;
 pub mod geometry;
 pub mod instruments;
 mod invalid;

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use crate::{
     AgentId, AssociationId, Invalid, ItemKind, Reading, Society, Solid, SoundKind,
+    game::GamePercepts,
     instruments::Instruments,
     kqml::{ALL, fipa},
     radio::Datagram,
@@ -21,6 +22,8 @@ pub struct Percepts {
     pub percepts: Vec<Percept>,
     /// What sensors report at this tick, in agent order.
     pub readings: Vec<Reading>,
+    /// Present if the scenario has a game, zones or objects.
+    pub game: Option<GamePercepts>,
     pub deliveries: Vec<Delivery>,
     /// The agents whose minds someone is looking into.
     pub watched: Vec<AgentId>,

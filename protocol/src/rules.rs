@@ -45,7 +45,31 @@ impl Rule {
         speed_boost = 1.5, 0.0..=4.0;
         senses_boost = 1.5, 0.0..=4.0;
         boost_seconds = 15.0, 0.0..=1e6;
+        moving_spread = 0.0, Gun::SPREADS;
+        push_force = 500.0, 0.0..=1e7;
     };
+
+    /// The rules that concern one body, which a role may therefore set.
+    pub const OF_ONE_BODY: &[&str] = &[
+        "run_speed",
+        "crouch_speed",
+        "acceleration",
+        "turn_rate",
+        "jump_height",
+        "shot_damage",
+        "shot_speed",
+        "shot_range",
+        "shot_interval",
+        "shot_spread",
+        "moving_spread",
+        "strike_damage",
+        "strike_range",
+        "strike_interval",
+        "step_sound",
+        "crouch_sound",
+        "shot_sound",
+        "push_force",
+    ];
 }
 
 impl Rules {

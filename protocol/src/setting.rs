@@ -4,7 +4,9 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use glam::Vec2;
 
-use crate::{AgentId, Brain, Invalid, Level, Program, Rules, Society, body::BodySpec, require, wire};
+use crate::{
+    AgentId, Brain, Invalid, Level, Program, Rules, Society, body::BodySpec, game::GameSetting, level, require, wire,
+};
 
 /// What stays the same throughout a match.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +17,8 @@ pub struct Setting {
     pub rules: Rules,
     pub level: Level,
     pub society: Society,
+    /// Present if the scenario has a game, zones or objects.
+    pub game: Option<GameSetting>,
 }
 
 impl Setting {
@@ -24,6 +28,11 @@ impl Setting {
     #[inline]
     pub fn seconds(&self, tick: u32) -> f32 {
         tick as f32 / self.tick_rate as f32
+    }
+
+    /// Whether a game's referee gives the scores, and decides when the match ends.
+    pub fn has_referee(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.has_referee)
     }
 
     /// The nearest whole number of ticks.
@@ -95,6 +104,7 @@ impl From<&Setting> for wire::Setting {
             associations: setting.society.associations().iter().map(Into::into).collect(),
             members: setting.society.members().iter().map(Into::into).collect(),
             bodies: custom_bodies(&setting.society),
+            game: setting.game.clone(),
         }
     }
 }
@@ -104,6 +114,8 @@ impl TryFrom<wire::Setting> for Setting {
 
     fn try_from(setting: wire::Setting) -> Result<Self, Invalid> {
         require(Self::TICK_RATES.contains(&setting.tick_rate), "tick rate")?;
+        let models = setting.game.iter().flat_map(|game| &game.models);
+        require(models.flat_map(|model| &model.meshes).all(level::is_valid), "model")?;
         Ok(Self {
             name: setting.name,
             tick_rate: setting.tick_rate,
@@ -111,6 +123,7 @@ impl TryFrom<wire::Setting> for Setting {
             rules: setting.rules.filter(|rules| rules.are_in_range()).ok_or(Invalid("rule"))?,
             level: setting.level.ok_or(Invalid("level"))?.try_into()?,
             society: read_society(setting.associations, setting.members, setting.bodies)?,
+            game: setting.game,
         })
     }
 }

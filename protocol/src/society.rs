@@ -35,6 +35,8 @@ impl AssociationId {
 pub struct Association {
     pub name: String,
     pub parent: Option<AssociationId>,
+    /// Only on a side: it is nobody's enemy, and neither wins nor loses.
+    pub neutral: bool,
 }
 
 /// What everyone may know of an agent.
@@ -46,6 +48,8 @@ pub struct Member {
     pub rank_name: String,
     /// What the scenario calls its job, or empty.
     pub role: String,
+    /// The game's actions that it may use.
+    pub actions: Arc<[String]>,
     /// The health and the ammunition that it starts with.
     pub health: f32,
     pub ammo: u32,
@@ -201,6 +205,23 @@ impl Society {
         self.side(one) == self.side(other)
     }
 
+    #[inline]
+    pub fn is_neutral(&self, agent: AgentId) -> bool {
+        self[self.side(agent)].neutral
+    }
+
+    /// Whether they are on different sides, of which neither is neutral.
+    #[inline]
+    pub fn are_enemies(&self, one: AgentId, other: AgentId) -> bool {
+        !self.are_friends(one, other) && !self.is_neutral(one) && !self.is_neutral(other)
+    }
+
+    /// The sides that have agents and are not neutral, in the scenario's order.
+    pub fn contenders(&self) -> impl Iterator<Item = AssociationId> {
+        let contends = |&side: &AssociationId| self[side].parent.is_none() && !self[side].neutral;
+        self.association_ids().filter(contends).filter(|&side| !self.audience(side).is_empty())
+    }
+
     /// Whether the agent is in the association or one below it, and so hears its radio.
     pub fn belongs(&self, agent: AgentId, association: AssociationId) -> bool {
         self.lineage(self[agent].association).any(|ancestor| ancestor == association)
@@ -242,13 +263,17 @@ impl Index<AssociationId> for Society {
 
 impl From<&Association> for wire::Association {
     fn from(association: &Association) -> Self {
-        Self { name: association.name.clone(), parent: association.parent.map(|parent| parent.0) }
+        Self {
+            name: association.name.clone(),
+            parent: association.parent.map(|parent| parent.0),
+            neutral: association.neutral,
+        }
     }
 }
 
 impl From<wire::Association> for Association {
     fn from(association: wire::Association) -> Self {
-        Self { name: association.name, parent: association.parent.map(AssociationId) }
+        Self { name: association.name, parent: association.parent.map(AssociationId), neutral: association.neutral }
     }
 }
 
@@ -260,6 +285,7 @@ impl From<&Member> for wire::Member {
             rank: member.rank,
             rank_name: member.rank_name.clone(),
             role: member.role.clone(),
+            actions: member.actions.to_vec(),
             health: member.health,
             ammo: member.ammo,
             sight_range: member.sight_range,
@@ -280,6 +306,7 @@ impl From<wire::Member> for Member {
             rank: member.rank,
             rank_name: member.rank_name,
             role: member.role,
+            actions: member.actions.into(),
             health: member.health,
             ammo: member.ammo,
             sight_range: member.sight_range,

@@ -29,6 +29,11 @@ impl<'a> Field<'a> {
         Self { file, path: String::new(), value }
     }
 
+    /// A value that a script gave to a function of the host's, which errors call `path`.
+    pub fn named(file: &'a str, path: &str, value: Value) -> Self {
+        Self { file, path: path.into(), value }
+    }
+
     pub fn value(&self) -> &Value {
         &self.value
     }
@@ -55,7 +60,8 @@ impl<'a> Field<'a> {
         self.error(format!("there is no {what} \"{name}\"")).help(suggest(name, known))
     }
 
-    fn expected(&self, what: &str) -> Error {
+    /// The error for a value of the wrong type.
+    pub fn expected(&self, what: &str) -> Error {
         let found = match &self.value {
             Value::Nil => "nothing",
             Value::Integer(_) => "a number",
@@ -193,6 +199,13 @@ impl<'a> Table<'a> {
         self.entries.iter().find(|(known, _)| known == key).map(|(_, field)| field)
     }
 
+    /// Takes each key that it lacks from `defaults`.
+    pub fn or(mut self, defaults: &Self) -> Self {
+        let lacking: Vec<_> = defaults.entries.iter().filter(|(key, _)| self.get(key).is_none()).cloned().collect();
+        self.entries.extend(lacking);
+        self
+    }
+
     pub fn require(&self, key: &str) -> Result<&Field<'a>, Error> {
         self.get(key).ok_or_else(|| self.field.error(format!("\"{key}\" is missing")))
     }
@@ -203,6 +216,10 @@ impl<'a> Table<'a> {
 
     pub fn whole(&self, key: &str, range: RangeInclusive<u32>, default: u32) -> Result<u32, Error> {
         self.get(key).map_or(Ok(default), |field| field.whole(range))
+    }
+
+    pub fn boolean(&self, key: &str, default: bool) -> Result<bool, Error> {
+        self.get(key).map_or(Ok(default), Field::boolean)
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>, Error> {

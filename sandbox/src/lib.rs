@@ -14,5 +14,5 @@ pub use error::Error;
 pub use field::{Field, Table};
 pub use meter::Limits;
 pub use mlua;
-pub use sandbox::{PRINT_TARGET, Sandbox};
+pub use sandbox::{PRINT_TARGET, Sandbox, failure_here};
 pub use usage::{CLOCK_STOP, Usage, WORK_PER_SECOND, is_clock_stop};

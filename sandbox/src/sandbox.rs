@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc, Mutex, PoisonError,
-    atomic::{AtomicU64, Ordering::Relaxed},
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Value, Variadic, VmState};
@@ -33,6 +33,7 @@ pub struct Sandbox {
     file: String,
     meter: Arc<Meter>,
     collector: Arc<Collector>,
+    is_silent: Arc<AtomicBool>,
 }
 
 impl Sandbox {
@@ -42,7 +43,8 @@ impl Sandbox {
         let failed = |error| Error::new(format!("{file}: {error}"));
         let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(failed)?;
         let collector = Arc::new(Collector::start(&lua, limits.memory_bytes).map_err(failed)?);
-        let sandbox = Self { lua, file: file.into(), meter: Arc::new(Meter::new(limits)), collector };
+        let sandbox =
+            Self { lua, file: file.into(), meter: Arc::new(Meter::new(limits)), collector, is_silent: Arc::default() };
         sandbox.confine(seed).map_err(|error| sandbox.explain(&error))?;
         Ok(sandbox)
     }
@@ -91,6 +93,7 @@ impl Sandbox {
     fn log_prints(&self) -> mlua::Result<()> {
         let file = self.file.clone();
         let prints = AtomicU64::new(0);
+        let is_silent = self.is_silent.clone();
         let print = move |_: &Lua, values: Variadic<Value>| {
             if prints.fetch_add(1, Relaxed) < MAX_PRINTS {
                 let mut line = String::new();
@@ -100,11 +103,18 @@ impl Sandbox {
                     }
                 }
                 let line = shorten(line.get(1..).unwrap_or_default());
-                tracing::info!(target: PRINT_TARGET, "{}", printable(&format!("{file}: {line}")));
+                if !is_silent.load(Relaxed) {
+                    tracing::info!(target: PRINT_TARGET, "{}", printable(&format!("{file}: {line}")));
+                }
             }
             Ok(())
         };
         self.lua.globals().set("print", self.lua.create_function(print)?)
+    }
+
+    /// While it is silent, `print` logs nothing. It still does the same work, so the script runs as it would have.
+    pub fn set_silent(&self, is_silent: bool) {
+        self.is_silent.store(is_silent, Relaxed);
     }
 
     /// Offers `require`. `find` gives a module's file name and source, or the reason why not.
@@ -227,7 +237,7 @@ fn likely_cause(error: &mlua::Error, source: &str) -> Option<&'static str> {
 }
 
 /// An error that names the line of the script that is running.
-fn failure_here(lua: &Lua, reason: &str) -> mlua::Error {
+pub fn failure_here(lua: &Lua, reason: &str) -> mlua::Error {
     let place_at = |level| {
         lua.inspect_stack(level, |frame| Some(format!("{}:{}: ", frame.source().short_src?, frame.current_line()?)))
     };

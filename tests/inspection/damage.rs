@@ -127,9 +127,9 @@ fn another_release_opens_and_only_verification_declines() {
 fn a_newer_version_is_refused_by_name() {
     let record = |opcode: u8, body: &[u8]| [&[opcode][..], &(body.len() as u64).to_le_bytes(), body].concat();
     let channel = record(4, b"\x01\0\0\0\x07\0\0\0/header\0\0\0\0\0\0\0\0");
-    let header = record(5, &[&b"\x01\0"[..], &[0; 20], b"\x08\x02\x12\x059.0.0"].concat());
+    let header = record(5, &[&b"\x01\0"[..], &[0; 20], b"\x08\x03\x12\x059.0.0"].concat());
     let folder = Folder::default().with("new.mcap", [&b"\x89MCAP0\r\n"[..], &channel, &header].concat());
-    folder.run("replay new.mcap").fails(2, &["new.mcap", "version 2", "muss 9.0.0", "use a newer muss"]);
+    folder.run("replay new.mcap").fails(2, &["new.mcap", "version 3", "muss 9.0.0", "use a newer muss"]);
 }
 
 #[test]

@@ -46,6 +46,7 @@ impl From<&Plan> for recording::Plan {
             supplies: supplies.collect(),
             debris: debris.iter().filter_map(|&piece| point(lift(piece, 0.0))).collect(),
             reception: Some(recording::Reception { loss, delay_ticks, range }),
+            game: None,
         }
     }
 }
@@ -77,7 +78,8 @@ impl TryFrom<&recording::Plan> for Plan {
     type Error = Invalid;
 
     fn try_from(plan: &recording::Plan) -> Result<Self, Invalid> {
-        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris } = plan;
+        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris, game: _ } =
+            plan;
         let setting = Setting::try_from(setting.clone().ok_or(Invalid("setting"))?)?;
         let members = setting.society.members();
         if members.len() != placements.len() || !members.iter().all(is_valid) {

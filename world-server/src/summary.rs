@@ -1,14 +1,16 @@
 //! How a match went. Its JSON is a contract, and holds no path and no wall-clock time.
 
-use muss_protocol::{AgentId, Society};
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use crate::body::Body;
+use muss_protocol::{AgentId, Society};
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{ScenarioError, body::Body};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
-    /// At most one side is left.
+    /// At most one side is left, or the game has called `finish`.
     Victory,
     TimeLimit,
     /// The limit on ticks was reached.
@@ -38,6 +40,15 @@ pub struct Summary {
     pub agent_seconds: f64,
     pub ended: Ending,
     pub winner: Option<String>,
+    /// Why the game ended, in its own words.
+    #[serde(default)]
+    pub reason: Option<String>,
+    /// A game's points, by side. It is empty with no game.
+    #[serde(default, serialize_with = "write_numbers")]
+    pub scores: BTreeMap<String, f64>,
+    /// The error of the game's hook that interrupted the match.
+    #[serde(skip)]
+    pub failure: Option<ScenarioError>,
     pub digest: String,
     /// Ticks at which a living agent's command did not come in time.
     pub missed_ticks: u32,
@@ -74,6 +85,8 @@ pub struct AgentSummary {
     pub name: String,
     pub association: String,
     pub side: String,
+    #[serde(default)]
+    pub role: Option<String>,
     pub alive: bool,
     /// Rounded up.
     pub health: u32,
@@ -88,6 +101,11 @@ pub struct AgentSummary {
     pub hits: u32,
     pub friendly_hits: u32,
     pub kills: u32,
+    #[serde(default)]
+    pub deaths: u32,
+    /// What the game has counted for it.
+    #[serde(default, serialize_with = "write_numbers")]
+    pub metrics: BTreeMap<String, f64>,
     pub messages_sent: u32,
     pub messages_received: u32,
     /// Why its brain stopped, if it did.
@@ -103,6 +121,7 @@ impl AgentSummary {
             name: member.name.clone(),
             association: society[member.association].name.clone(),
             side: society[society.side(body.agent)].name.clone(),
+            role: Some(member.role.clone()).filter(|role| !role.is_empty()),
             alive: body.is_alive(),
             health: body.health.ceil() as u32,
             ammo: body.ammo,
@@ -114,9 +133,20 @@ impl AgentSummary {
             hits: record.hits,
             friendly_hits: record.friendly_hits,
             kills: record.kills,
+            deaths: record.deaths,
+            metrics: record.metrics.clone(),
             messages_sent: record.messages_sent,
             messages_received: record.messages_received,
             fault: record.fault.clone(),
         }
     }
+}
+
+/// A whole number has no fraction, so that a program can read it as an integer.
+fn write_numbers<S: Serializer>(numbers: &BTreeMap<String, f64>, out: S) -> Result<S::Ok, S::Error> {
+    let json = |number: f64| match number as i64 {
+        whole if whole as f64 == number => serde_json::Value::from(whole),
+        _ => number.into(),
+    };
+    out.collect_map(numbers.iter().map(|(name, &number)| (name, json(number))))
 }

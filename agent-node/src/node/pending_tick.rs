@@ -71,7 +71,8 @@ impl PendingTick {
         let readings = batch.readings.into_iter().map(|reading| Reading::from_wire(reading, society));
         let readings = readings.collect::<Result<_, _>>()?;
         let watched = batch.watched.into_iter().map(AgentId).collect();
-        let input = Percepts { tick: batch.tick, percepts, readings, deliveries, watched, explain: batch.explain };
+        let input =
+            Percepts { tick: batch.tick, percepts, readings, game: None, deliveries, watched, explain: batch.explain };
         let commands = if packed.count() == 0 { crew.think(&input) } else { crew.think_packed(&input, &packed)? };
         for speech in &commands.speeches {
             radio.transmit(speech);

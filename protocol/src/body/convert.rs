@@ -5,7 +5,7 @@ use crate::{Invalid, require, wire::body_spec as parts};
 
 impl From<&BodySpec> for crate::wire::BodySpec {
     fn from(body: &BodySpec) -> Self {
-        let BodySpec { model, locomotion, speed, shape, weapons, senses } = body;
+        let BodySpec { model, locomotion, speed, shape, weapons, senses, own_rules } = body;
         let posture = |Posture { height, eye, chest }| Some(parts::Posture { height, eye, chest });
         let gun =
             |Gun { damage, speed, range, interval, spread }| parts::Gun { damage, speed, range, interval, spread };
@@ -20,6 +20,7 @@ impl From<&BodySpec> for crate::wire::BodySpec {
             breaks_solids: weapons.breaks_solids,
             strikes: weapons.strikes,
             senses: senses.names(),
+            rules: *own_rules,
         }
     }
 }
@@ -37,6 +38,7 @@ impl TryFrom<crate::wire::BodySpec> for BodySpec {
             require([eye, chest].iter().all(|level| (0.0..=height).contains(level)), "posture")?;
             Ok(Posture { height, eye, chest })
         };
+        require(body.rules.is_none_or(|rules| rules.are_in_range()), "rule")?;
         let gun = body.gun.map(read_gun).transpose()?;
         Ok(Self {
             shape: Shape {
@@ -49,6 +51,7 @@ impl TryFrom<crate::wire::BodySpec> for BodySpec {
             speed: body.speed,
             weapons: Weapons { gun, breaks_solids: body.breaks_solids, strikes: body.strikes },
             senses: Senses::from_names(body.senses),
+            own_rules: body.rules,
         })
     }
 }

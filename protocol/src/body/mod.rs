@@ -26,6 +26,8 @@ pub struct BodySpec {
     pub shape: Shape,
     pub weapons: Weapons,
     pub senses: Senses,
+    /// Its role's rules, if they differ from the scenario's.
+    pub own_rules: Option<Rules>,
 }
 
 /// An upright, round shape, in metres.
@@ -86,20 +88,28 @@ impl BodySpec {
             shape: Shape { radius: soldier::RADIUS, standing: posture(false), crouching: posture(true) },
             weapons: Weapons { gun: None, breaks_solids: false, strikes: true },
             senses: Senses { sight: true, hearing: true, smell: true, ..Senses::default() },
+            own_rules: None,
         }
+    }
+
+    /// The rules that this body plays by, given the scenario's.
+    #[inline]
+    pub fn rules<'a>(&'a self, usual: &'a Rules) -> &'a Rules {
+        self.own_rules.as_ref().unwrap_or(usual)
     }
 
     /// In metres a second, with no boost.
     #[inline]
     pub fn top_speed(&self, rules: &Rules) -> f32 {
         match self.locomotion {
-            Locomotion::Legs => self.speed * rules.run_speed,
+            Locomotion::Legs => self.speed * self.rules(rules).run_speed,
             Locomotion::Tracks => self.speed * TRACKS_SPEED,
         }
     }
 
     #[inline]
     pub fn gun(&self, rules: &Rules) -> Gun {
+        let rules = self.rules(rules);
         self.weapons.gun.unwrap_or(Gun {
             damage: rules.shot_damage,
             speed: rules.shot_speed,

@@ -14,8 +14,10 @@ pub use moment::{Difference, Moment};
 pub use read::Reader;
 pub use write::Writer;
 
-/// The newest form of recording that this release reads, and the one that it writes.
-pub const VERSION: u32 = 1;
+/// The newest form of recording that this release reads. Only a game needs it.
+pub const VERSION: u32 = 2;
+/// Any other match is written in this form, which older releases read too.
+const VERSION_WITHOUT_GAME: u32 = 1;
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -56,11 +58,12 @@ enum Topic {
     Snapshot,
     Tick,
     Summary,
+    Game,
 }
 
 impl Topic {
     /// Each with its name and its message type, in the order above.
-    const ALL: [(Self, &str, &str); 7] = [
+    const ALL: [(Self, &str, &str); 8] = [
         (Self::Header, "/header", "muss.recording.Header"),
         (Self::Plan, "/plan", "muss.recording.Plan"),
         (Self::Radio, "/radio", "muss.Transmission"),
@@ -68,5 +71,6 @@ impl Topic {
         (Self::Snapshot, "/snapshot", "muss.Snapshot"),
         (Self::Tick, "/tick", "muss.recording.Tick"),
         (Self::Summary, "/summary", "muss.recording.Summary"),
+        (Self::Game, "/game", "muss.GameSnapshot"),
     ];
 }

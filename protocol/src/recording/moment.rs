@@ -1,7 +1,9 @@
 //! One recorded tick, and how it differs from the same tick played again.
 
 use crate::{
-    AgentId, Commands, Invalid, Setting, Society, require,
+    AgentId, Commands, Invalid, Setting, Society,
+    game::Act,
+    require,
     wire::{self, event::Kind, recording::Tick},
 };
 
@@ -14,6 +16,8 @@ pub struct Moment {
     pub transmissions: Vec<wire::Transmission>,
     pub decisions: Vec<wire::Decision>,
     pub snapshot: Option<wire::Snapshot>,
+    /// In a game, each snapshot has one beside it.
+    pub game: Option<wire::GameSnapshot>,
 }
 
 /// The first thing in which two plays of a tick disagree.
@@ -31,9 +35,10 @@ impl Moment {
             commands: commands.commands.iter().map(|&(agent, command)| command.to_wire(agent)).collect(),
             speeches: commands.speeches.iter().cloned().map(Into::into).collect(),
             faults: commands.faults.clone(),
+            acts: commands.acts.iter().map(Into::into).collect(),
             ..Tick::default()
         };
-        let mut moment = Self { tick, transmissions: Vec::new(), decisions, snapshot: None };
+        let mut moment = Self { tick, decisions, ..Self::default() };
         moment.trim_drawings();
         moment.tick.marks = moment.marks(&snapshot.bodies, agents);
         Self { snapshot: Some(snapshot), ..moment }
@@ -50,13 +55,15 @@ impl Moment {
             speeches: self.tick.speeches.iter().cloned().map(Into::into).collect(),
             decisions: self.decisions.clone(),
             faults: self.tick.faults.clone(),
+            acts: self.tick.acts.iter().cloned().flat_map(Act::try_from).collect(),
             ..Commands::default()
         }
     }
 
-    /// Whether its snapshot is worth keeping: one is due, or an agent spawned or died.
+    /// Whether its snapshot is worth keeping: one is due, an agent spawned or died, or the game made a note.
     pub fn needs_snapshot(&self, setting: &Setting) -> bool {
         self.number().is_multiple_of((setting.tick_rate / SNAPSHOT_RATE).max(1))
+            || !self.tick.notes.is_empty()
             || self.tick.events.iter().any(|event| matches!(event.kind(), Kind::Kill | Kind::Spawn))
     }
 
@@ -75,22 +82,32 @@ impl Moment {
         let digests_differ = !recorded.digest.is_empty() && recorded.digest != replayed.digest;
         let states_differ =
             recorded.state_layout == replayed.state_layout && recorded.state_digest != replayed.state_digest;
+        let games_differ = recorded.notes != replayed.notes
+            || recorded.points != replayed.points
+            || self.game.as_ref().zip(again.game.as_ref()).is_some_and(|(one, other)| one != other);
         mark(0xffff, "commands, words or decisions")
             .or_else(|| mark(0xffff_0000, "body"))
             .or_else(|| unequal(&self.transmissions, &again.transmissions).map(|said| differ(said.sender, "message")))
             .or_else(|| unequal(&recorded.events, &replayed.events).map(|event| differ(Some(event.agent), "event")))
+            .or_else(|| {
+                unequal(&recorded.rulings, &replayed.rulings).map(|ruling| differ(Some(ruling.agent), "action"))
+            })
             .or_else(snapshot)
+            .or_else(|| games_differ.then(|| differ(None, "game")))
             .or_else(|| digests_differ.then(|| differ(None, "digest")))
             .or_else(|| states_differ.then(|| differ(None, "state")))
     }
 
     /// Checks that every agent and association in it exists, so that readers may use them as indices.
     pub(super) fn check(&self, society: &Society) -> Result<(), Invalid> {
-        let Self { tick, transmissions, decisions, snapshot } = self;
+        let Self { tick, transmissions, decisions, snapshot, game } = self;
         require(tick.marks.len() == society.members().len(), "number of marks")?;
         require(snapshot.as_ref().is_none_or(|snapshot| snapshot.tick == tick.tick), "snapshot")?;
         transmissions.iter().try_for_each(|said| society.association(said.association).map(drop))?;
+        game.iter().try_for_each(|game| check_game(game, society))?;
         (tick.commands.iter().map(|command| command.agent))
+            .chain(tick.acts.iter().map(|act| act.agent))
+            .chain(tick.rulings.iter().map(|ruling| ruling.agent))
             .chain(tick.speeches.iter().filter_map(|speech| speech.agent))
             .chain(tick.faults.iter().map(|fault| fault.agent))
             .chain(tick.events.iter().flat_map(|event| event.victim.into_iter().chain([event.agent])))
@@ -142,6 +159,14 @@ impl Moment {
         }
         hashes.iter().map(|(body, sent)| body.half() << 16 | sent.half()).collect()
     }
+}
+
+fn check_game(game: &wire::GameSnapshot, society: &Society) -> Result<(), Invalid> {
+    (game.scores.iter().map(|score| score.side))
+        .chain(game.zones.iter().filter_map(|zone| zone.side))
+        .chain(game.objects.iter().filter_map(|object| object.side))
+        .try_for_each(|side| society.association(side).map(drop))?;
+    game.objects.iter().filter_map(|object| object.carrier).try_for_each(|carrier| society.agent(carrier).map(drop))
 }
 
 /// The first element that the two lists do not share.

@@ -103,6 +103,7 @@ impl Reader {
                 Topic::Radio => moment.transmissions.push(decode(&bytes)?),
                 Topic::Decision => moment.decisions.push(decode(&bytes)?),
                 Topic::Snapshot => moment.snapshot = Some(decode(&bytes)?),
+                Topic::Game => moment.game = Some(decode(&bytes)?),
                 Topic::Summary => self.summary_json = Some(decode::<recording::Summary>(&bytes)?.json),
                 Topic::Tick => return self.accept(Moment { tick: decode(&bytes)?, ..moment }).map(Some),
             }

@@ -9,7 +9,7 @@ use std::{
 use mcap::{Compression, McapError, WriteOptions, records::MessageHeader, write::NoSeek};
 use prost::Message;
 
-use super::{Moment, Topic, VERSION};
+use super::{Moment, Topic, VERSION, VERSION_WITHOUT_GAME};
 use crate::wire::{self, recording};
 
 /// `recording.proto` and `muss.proto`, compiled.
@@ -40,10 +40,13 @@ impl Writer {
             let schema = file.add_schema(message, "protobuf", SCHEMAS)?;
             file.add_channel(schema, topic, "protobuf", &BTreeMap::new())
         };
-        let channels = Topic::ALL.into_iter().map(add_channel).collect::<Result<_, _>>().map_err(to_io_error)?;
+        let has_game = plan.game.is_some();
+        let topics = Topic::ALL.into_iter().filter(|&(topic, ..)| has_game || topic != Topic::Game);
+        let channels = topics.map(add_channel).collect::<Result<_, _>>().map_err(to_io_error)?;
         let tick_rate = plan.setting.as_ref().map_or(1, |setting| setting.tick_rate.max(1));
         let mut writer = Self { file, channels, tick_rate, tick: 0, encoded: Vec::new(), bare_goals: BTreeMap::new() };
-        writer.put(Topic::Header, &recording::Header { version: VERSION, release: release.into() })?;
+        let version = if has_game { VERSION } else { VERSION_WITHOUT_GAME };
+        writer.put(Topic::Header, &recording::Header { version, release: release.into() })?;
         writer.put(Topic::Plan, plan)?;
         Ok(writer)
     }
@@ -65,6 +68,7 @@ impl Writer {
         moment.transmissions.iter().try_for_each(|said| self.put(Topic::Radio, said))?;
         moment.decisions.iter().try_for_each(|decision| self.put(Topic::Decision, decision))?;
         moment.snapshot.iter().try_for_each(|snapshot| self.put(Topic::Snapshot, snapshot))?;
+        moment.game.iter().try_for_each(|game| self.put(Topic::Game, game))?;
         self.put(Topic::Tick, &moment.tick)
     }
 
@@ -90,7 +94,7 @@ impl Writer {
         self.encoded.clear();
         message.encode(&mut self.encoded)?;
         let time = u64::from(self.tick) * 1_000_000_000 / u64::from(self.tick_rate);
-        let channel_id = self.channels[topic as usize];
+        let channel_id = *self.channels.get(topic as usize).ok_or_else(|| io::Error::other("the plan has no game"))?;
         let header = MessageHeader { channel_id, sequence: self.tick, log_time: time, publish_time: time };
         self.file.write_to_known_channel(&header, &self.encoded).map_err(to_io_error)
     }

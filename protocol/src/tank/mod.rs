@@ -37,6 +37,7 @@ fn tank_with(gun: Gun) -> BodySpec {
     // Its gun is level with a standing soldier's chest, so that a flat shot hits one.
     let posture = Posture { height: HEIGHT, eye: soldier::eye(false), chest: soldier::chest(false) };
     BodySpec {
+        own_rules: None,
         model: "tank".into(),
         locomotion: Locomotion::Tracks,
         speed: 1.0,

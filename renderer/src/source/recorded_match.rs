@@ -64,7 +64,8 @@ impl RecordedMatch {
 
     /// Adds one tick, and returns how many things it counts towards [`MAX_THINGS`].
     fn add(&mut self, moment: Moment) -> usize {
-        let Moment { tick: wire::recording::Tick { tick, events, .. }, transmissions, decisions, snapshot } = moment;
+        let Moment { tick: wire::recording::Tick { tick, events, .. }, transmissions, decisions, snapshot, .. } =
+            moment;
         let things = 1
             + events.len()
             + transmissions.len()

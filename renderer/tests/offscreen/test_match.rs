@@ -79,14 +79,14 @@ impl TestMatch {
     /// A viewer that gets this match and then `later_updates`. Returns `None`, to skip the test, if there is no
     /// adapter.
     pub(crate) fn viewer(self, later_updates: Vec<Update>) -> Option<Offscreen> {
-        let red = wire::Association { name: "red".into(), parent: None };
+        let red = wire::Association { name: "red".into(), ..<_>::default() };
         let mut society = Society::new(vec![red.into()], self.members.into_iter().map(Into::into).collect()).unwrap();
         if let Some(body) = self.first_body {
             society.set_body(AgentId(0), Arc::new(body));
         }
         let name = "test".into();
         let rules = Rules::standard();
-        let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society };
+        let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society, game: None };
         let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450], ..<_>::default() };
         let updates = [Update::Setting(Arc::new(setting)), Update::Chart(chart), Update::Snapshot(self.snapshot)];
         match Offscreen::new(Box::new(Prepared(updates.into_iter().chain(later_updates).collect())), self.options) {

@@ -3,7 +3,7 @@
 mod boost;
 mod hull;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use boost::Boost;
 pub(crate) use hull::{Hull, ROLLING_DRAG, SPIN_DRAG};
@@ -72,6 +72,8 @@ pub(crate) struct Record {
     pub hits: u32,
     pub friendly_hits: u32,
     pub kills: u32,
+    pub deaths: u32,
+    pub metrics: BTreeMap<String, f64>,
     pub messages_sent: u32,
     pub messages_received: u32,
 }
@@ -159,6 +161,7 @@ impl Body {
 
     pub(crate) fn die(&mut self) {
         self.life = Life::Dead;
+        self.record.deaths += 1;
         self.health = 0.0;
         self.velocity = Vec2::ZERO;
     }

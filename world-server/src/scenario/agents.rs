@@ -110,6 +110,7 @@ fn read_member(agent: &Table, body: BodyKind, tree: &Tree, script: &Script) -> R
         rank,
         rank_name,
         role: agent.get("role").map(read_name).transpose()?.unwrap_or_default(),
+        actions: Arc::default(),
         body,
         health: agent.number("health", 0.001..=1e9, 100.0)?,
         ammo: agent.whole("ammo", 0..=1_000_000_000, 100)?,

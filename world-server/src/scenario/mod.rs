@@ -64,6 +64,7 @@ impl Scenario {
             rules,
             level,
             society: Society::new(tree.associations, agents.members).map_err(|error| root.error(error))?,
+            game: None,
         };
         for (agent, body) in setting.society.agent_ids().zip(agents.bodies) {
             setting.society.set_body(agent, body);

@@ -45,7 +45,7 @@ impl Tree {
             }
         }
         let id = AssociationId(self.associations.len() as u32);
-        self.associations.push(Association { name, parent });
+        self.associations.push(Association { name, parent, neutral: false });
         self.ranks.push(ranks);
         let children = table.list("children", Society::MAX_ASSOCIATIONS)?;
         children.iter().try_for_each(|child| self.add(child, Some(id), depth + 1))

@@ -1,0 +1,24 @@
+//! What a game tells agents, and what they ask of it. It travels beside percepts and commands.
+
+mod act;
+mod object;
+mod percepts;
+mod publication;
+mod zone;
+
+pub use act::Act;
+pub use object::{Identity, ObjectSight, ObjectSighting};
+pub use percepts::{GamePercept, GamePercepts};
+pub use publication::{Audience, Publication, Value};
+pub use zone::{Zone, ZoneShape};
+
+pub use crate::wire::{Acted, GameSetting, Score};
+
+/// For the name of an object, a kind, a zone, an action, a key, a metric or a series.
+pub const MAX_NAME_BYTES: usize = 100;
+/// The shapes that every viewer can draw.
+pub const LOOKS: [&str; 6] = ["flag", "gem", "ball", "box", "animal", "post"];
+/// A look reaches an object that does not block if it reaches this far above its base.
+pub const SHOWS_AT: f32 = 0.5;
+/// The friction of the ground takes this many newtons for each kilogram, unless the object has its own.
+pub const GROUND_FRICTION: f32 = 5.0;
