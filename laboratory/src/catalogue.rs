@@ -39,6 +39,10 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
     "fort" "fort.lua" "6 storm a fort that 6 hold: ramps, a bridge, ladders and a rampart"
     "tanks" "tanks.lua" "waves of tanks hunt a player across a field that shells destroy"
     "rescue" "rescue.lua" "the wounded find a medic through a KQML facilitator"
+    "ctf" "ctf.lua" "a game: capture the flag, 6 against 6, with medics, suppliers and respawns"
+    "hill" "hill.lua" "a game: 6 against 6 score for each of three hills that they hold"
+    "search" "search.lua" "a game: one unarmed side looks for animals that move"
+    "haul" "haul.lua" "a game: one side pushes crates home, and most take two or three"
 };
 
 pub const BRAINS: &[BuiltIn] = built_in! { "brains":
@@ -57,11 +61,44 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "medic" "medic.lua" "advertises its aid post to a facilitator"
     "wounded" "wounded.lua" "asks a facilitator for a medic, and walks to the aid post"
     "external" "external.txt" "leaves the seat open for a program of your own"
+    "ctf-team" "ctf-team.lua" "plays ctf (its default)"
+    "hill-team" "hill-team.lua" "plays hill (its default)"
+    "search-team" "search-team.lua" "plays search (its default)"
+    "haul-team" "haul-team.lua" "plays haul (its default)"
 };
+
+/// The names of the first release. A user may have a file or folder of any newer name, and it wins over the built-in.
+const FIRST_NAMES: [&str; 24] = [
+    "battle",
+    "squads",
+    "duel",
+    "melee",
+    "rally",
+    "crowd",
+    "fort",
+    "tanks",
+    "rescue",
+    "veteran",
+    "classic",
+    "classic-gp",
+    "evolved",
+    "tree",
+    "goap",
+    "tank",
+    "tank-classic",
+    "tank-player",
+    "sentry",
+    "idle",
+    "facilitator",
+    "medic",
+    "wounded",
+    "external",
+];
 
 /// The modules that any scenario may require.
 const LIBRARY: &[(&str, &str)] = &[
     ("muss.standard_level", include_str!("../../scripts/scenarios/standard_level.lua")),
+    ("muss.arena", include_str!("../../scripts/scenarios/arena.lua")),
     ("muss.partition", include_str!("../../scripts/scenarios/partition.lua")),
 ];
 
@@ -137,7 +174,11 @@ pub fn log_warnings(brain: &Brain, given: &[String]) -> Result<(), Error> {
 }
 
 pub(crate) fn is_built_in_brain(name: &str) -> bool {
-    BRAINS.iter().any(|brain| brain.name == name)
+    BRAINS.iter().any(|brain| brain.name == name) && !is_users_own(name, Path::new(name).exists())
+}
+
+fn is_users_own(name: &str, is_on_disk: bool) -> bool {
+    is_on_disk && !FIRST_NAMES.contains(&name)
 }
 
 pub(crate) fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) -> Result<Brain, Error> {
@@ -164,7 +205,9 @@ enum Found {
 
 fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) -> Result<Found, Error> {
     let missing = || Error::bad_input(format!("there is no {what} \"{name}\""));
-    if let Some(built_in) = built_ins.iter().find(|built_in| built_in.name == name) {
+    if let Some(built_in) =
+        built_ins.iter().find(|built_in| built_in.name == name && !is_users_own(name, path.is_file()))
+    {
         Ok(Found::BuiltIn(built_in))
     } else if path.is_dir() && !name.is_empty() {
         let files = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use muss_agent::{is_program, kind_of_lua};
-use muss_protocol::Brain;
-use muss_world::Plan;
+use muss_protocol::{Brain, Commands};
+use muss_world::{Plan, World};
 
 use crate::{Arena, Error, Lineup, Programs, catalogue};
 
@@ -36,8 +36,19 @@ pub fn run_with(name: &str, programs: Programs) -> Result<Contents, Error> {
     if plan.programs().next().is_some() {
         try_programs(plan.clone())?;
     }
+    try_game(&plan)?;
     let society = &plan.setting().society;
     Ok(Contents::Scenario { agents: society.members().len(), associations: society.associations().len() })
+}
+
+/// Starts the game and plays one tick with no commands, which runs `start`, `spawned` and `tick`.
+fn try_game(plan: &Plan) -> Result<(), Error> {
+    if plan.setting().has_referee() {
+        let (mut world, _) = World::new(plan.clone());
+        world.step(&Commands::default());
+        world.summary().check_game()?;
+    }
+    Ok(())
 }
 
 /// Plays one tick, and fails if that stops a program.

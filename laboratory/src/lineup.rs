@@ -43,7 +43,8 @@ impl Lineup {
         })
     }
 
-    /// Gives a brain, by name or path, to everyone at or below an association. The lowest association wins.
+    /// Gives a brain, by name or path, to everyone at or below an association whose seat is not fixed. The lowest
+    /// association wins.
     pub fn brain(mut self, association: &str, brain: &str) -> Self {
         self.brains.push((association.into(), brain.into()));
         self
@@ -83,10 +84,20 @@ impl Lineup {
         let mut programs = BTreeMap::new();
         let plan = Plan::new(scenario.clone(), seed, self.tick_limit, |agent| {
             let lineage = || society.lineage(society[agent].association);
-            let (brain, program) = match lineage().find_map(|association| replacements.get(&association)) {
+            let replacement = lineage().find_map(|association| replacements.get(&association));
+            let (brain, program) = match replacement.filter(|_| !scenario.is_fixed(agent)) {
                 Some(brain) => brain.clone(),
                 None => self.load_from_scenario(&scenario, agent)?,
             };
+            if brain.is_external() && scenario.setting().rules.goals_only {
+                let reason = format!(
+                    "{}: {} has an external brain, which can only work the sticks",
+                    self.script.file(),
+                    society[agent].name
+                );
+                return Err(Error::bad_input(reason)
+                    .help("this scenario says sticks = false, so give it a brain that chooses goals"));
+            }
             programs.extend(program.map(|program| (agent, program)));
             Ok::<_, Error>((brain, lineage().any(|association| muted.contains(&association))))
         })?;

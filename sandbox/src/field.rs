@@ -38,6 +38,12 @@ impl<'a> Field<'a> {
         &self.value
     }
 
+    /// One entry of a table, whatever its other keys are. `None` if it is absent, or this is no table.
+    pub fn key(&self, key: &str) -> Option<Self> {
+        let value: Value = self.value.as_table()?.raw_get(key).ok().filter(|value: &Value| !value.is_nil())?;
+        Some(Self { file: self.file, path: format!("{}.{key}", self.path), value })
+    }
+
     pub fn error(&self, reason: impl Display) -> Error {
         Error::from_diagnostic(Diagnostic::new(self.file, self.span(), reason))
     }

@@ -11,7 +11,7 @@ use muss_world::{World, server::Host};
 use super::profile::Profile;
 use crate::{
     options::MatchOptions,
-    terminal::{ProgressDisplay, TerminalObserver, Transcript, print, tell},
+    terminal::{ProgressDisplay, TerminalObserver, Transcript, format_number, print, tell},
 };
 
 /// Lists of names end after this many.
@@ -60,7 +60,7 @@ impl MatchHost {
         })
     }
 
-    /// Fails if the recording is not whole.
+    /// Fails if a hook of the game has failed, or the recording is not whole.
     pub(super) fn finish(self, summary: &Summary) -> Result<(), Error> {
         drop(self.progress);
         if let Some(profile) = self.profile {
@@ -68,7 +68,9 @@ impl MatchHost {
                 tell(&line);
             }
         }
-        self.recorder.map_or(Ok(()), |recorder| recorder.finish(summary))
+        let recorded = self.recorder.map_or(Ok(()), |recorder| recorder.finish(summary));
+        summary.check_game()?;
+        recorded
     }
 
     /// A closed pipe ends the printing, and not the match.
@@ -100,9 +102,22 @@ impl MatchHost {
             tracing::info!("playing {} with {seed}: {}", self.setting.name, self.living(world));
             ProgressDisplay::default()
         });
-        let describe = || format!("{:.0} s, alive: {}", self.setting.seconds(world.tick()), self.living(world));
+        let describe = || format!("{:.0} s, {}", self.setting.seconds(world.tick()), self.standing(world));
         progress.show(world.tick().into(), plan.last_tick().into(), describe);
         self.progress = Some(progress);
+    }
+
+    /// The scores of a game, or else who is alive.
+    fn standing(&self, world: &World) -> String {
+        let Some(game) = world.game_snapshot().filter(|_| self.setting.has_referee()) else {
+            return format!("alive: {}", self.living(world));
+        };
+        let society = &self.setting.society;
+        let scores = game
+            .scores
+            .iter()
+            .map(|score| format!("{} {}", society[AssociationId(score.side)].name, format_number(score.points)));
+        format!("score: {}", shortlist(scores))
     }
 
     /// How many agents of each side are alive, in words.

@@ -5,7 +5,13 @@
 use muss_protocol::Delivery;
 use sha2::{Digest as _, Sha256};
 
-use crate::{body::Body, items::Item, ruins::Ruins, state_hash::to_hex, weapons::Shot};
+use crate::{
+    body::Body,
+    items::Item,
+    ruins::Ruins,
+    state_hash::{StateHash, to_hex},
+    weapons::Shot,
+};
 
 #[derive(Default)]
 pub(crate) struct Digest {
@@ -45,6 +51,10 @@ impl Digest {
         self.add(ruins.fallen.iter().map(|ruin| ruin.solid));
         self.add(ruins.debris.iter().flat_map(|piece| piece.to_array().map(f32::to_bits)));
         self.hasher.update(&self.bytes);
+    }
+
+    pub(crate) fn add_game(&mut self, shown: &StateHash) {
+        self.hasher.update(shown.bytes());
     }
 
     fn add(&mut self, words: impl IntoIterator<Item = u32>) {

@@ -25,7 +25,7 @@ pub enum EventKind {
         weapon: Weapon,
         damage: f32,
     },
-    /// Follows the hit that killed.
+    /// Follows the hit that killed, unless a game did it. With no killer, the victim is also the `agent`.
     Kill {
         victim: AgentId,
         weapon: Weapon,
@@ -37,7 +37,7 @@ pub enum EventKind {
     Pickup {
         item: ItemKind,
     },
-    /// The agent joined after the start.
+    /// The agent joined after the start, or came back.
     Spawn,
 }
 
@@ -46,6 +46,8 @@ pub enum EventKind {
 pub enum Weapon {
     Gun(Gun),
     Strike,
+    /// A game's referee, which only kills.
+    Referee,
 }
 
 impl From<&Event> for wire::Event {
@@ -53,7 +55,7 @@ impl From<&Event> for wire::Event {
         use wire::event::Kind;
         let (kind, victim) = match event.kind {
             EventKind::Attack { weapon: Weapon::Gun(_) } => (Kind::Shot, None),
-            EventKind::Attack { weapon: Weapon::Strike } => (Kind::Strike, None),
+            EventKind::Attack { .. } => (Kind::Strike, None),
             EventKind::Hit { victim, .. } => (Kind::Hit, Some(victim.0)),
             EventKind::Kill { victim, .. } => (Kind::Kill, Some(victim.0)),
             EventKind::Impact { .. } => (Kind::Impact, None),

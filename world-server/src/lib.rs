@@ -8,7 +8,9 @@ mod cores;
 mod deprecated;
 mod digest;
 mod event;
+mod game;
 mod items;
+mod objects;
 mod physics;
 mod placement;
 mod plan;
@@ -28,6 +30,7 @@ mod world;
 #[allow(deprecated)]
 pub use deprecated::Lap;
 pub use event::{Event, EventKind, Weapon};
+pub use game::GAME_FIELDS;
 pub use muss_sandbox::Error as ScenarioError;
 pub use plan::Plan;
 pub use scenario::{Scenario, Script};

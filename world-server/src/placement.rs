@@ -9,7 +9,10 @@ use muss_protocol::{Task, Vec3};
 pub(crate) struct Placement {
     pub position: Vec3,
     pub facing: f32,
+    /// Or [`Placement::NEVER`].
     pub spawn_tick: u32,
+    /// Its brain is never replaced.
+    pub is_fixed: bool,
     /// A built-in name, or a path from the scenario's folder.
     pub brain: String,
     pub task: Option<Task>,
@@ -17,6 +20,11 @@ pub(crate) struct Placement {
     pub hearing: SenseOptions,
     pub smell: SmellOptions,
     pub decide_every: u32,
+}
+
+impl Placement {
+    /// The spawn tick of an agent that only the game can bring in.
+    pub(crate) const NEVER: u32 = u32::MAX;
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use muss_protocol::{AgentId, Brain, Briefing, Program, Random, Seat, Setting};
+use muss_protocol::{AgentId, Brain, Briefing, Program, Random, Seat, Setting, game::GameSetting};
 
 use crate::Scenario;
 
@@ -29,7 +29,12 @@ impl Plan {
     ) -> Result<Self, E> {
         let (brains, muted) = scenario.setting.society.agent_ids().map(cast).collect::<Result<_, E>>()?;
         let level = scenario.setting.level.without_crates();
-        let public_setting = Arc::new(Setting { level, ..(*scenario.setting).clone() });
+        let game = scenario
+            .setting
+            .game
+            .as_ref()
+            .map(|game| GameSetting { has_referee: game.has_referee, models: Vec::new() });
+        let public_setting = Arc::new(Setting { level, game, ..(*scenario.setting).clone() });
         Ok(Self { scenario, seed, brains, programs: BTreeMap::new(), muted, tick_limit, public_setting })
     }
 
@@ -55,11 +60,21 @@ impl Plan {
         &self.brains[agent.index()]
     }
 
-    /// The names of the sides that have agents, in the scenario's order.
+    /// Whether the agent keeps the scenario's brain, whichever its association is given.
+    pub fn is_fixed(&self, agent: AgentId) -> bool {
+        self.scenario.is_fixed(agent)
+    }
+
+    /// The names of the sides that have agents and are not neutral, in the scenario's order.
     pub fn sides(&self) -> Vec<String> {
         let society = &self.setting().society;
-        let sides: std::collections::BTreeSet<_> = society.agent_ids().map(|agent| society.side(agent)).collect();
-        sides.into_iter().map(|side| society[side].name.clone()).collect()
+        society.contenders().map(|side| society[side].name.clone()).collect()
+    }
+
+    /// The text of a game's script, and of each module that it requires.
+    pub fn game_sources(&self) -> impl Iterator<Item = &str> {
+        let scripts = self.scenario.game.iter();
+        scripts.flat_map(|script| script.modules.iter().map(|module| &*module.source).chain([&*script.source]))
     }
 
     pub(crate) fn seed_of(&self, agent: AgentId) -> u64 {

@@ -1,4 +1,4 @@
-//! Candidates the points near a place without looking at them all.
+//! Finds the points near a place without looking at them all.
 
 use muss_protocol::Vec2;
 use wide::f32x4;
@@ -35,7 +35,7 @@ struct Block<const EXTRAS: usize> {
     extras: [[f32; LANES]; EXTRAS],
 }
 
-/// FourPoints points, as offsets from the place of a search.
+/// Four points, as offsets from the place of a search.
 pub(crate) struct FourPoints<const EXTRAS: usize> {
     pub x: f32x4,
     pub z: f32x4,

@@ -2,7 +2,7 @@
 //!
 //! Everything here is taken apart field by field, so that a new field does not compile until it is recorded.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use muss_protocol::{
     AgentId, Brain, Invalid, Level, Member, Setting, Task, Vec3,
@@ -24,7 +24,7 @@ const MAX_RANGE: f32 = 100_000.0;
 impl From<&Plan> for recording::Plan {
     fn from(plan: &Plan) -> Self {
         let Plan { scenario, seed, brains: cast, muted, tick_limit, .. } = plan;
-        let Scenario { setting, terrain: _, placements, items, debris, radio_faults } = scenario;
+        let Scenario { setting, terrain: _, placements, items, debris, radio_faults, game } = scenario;
         let RadioFaults { loss, delay_ticks, range } = *radio_faults;
         let mut brains: Vec<Brain> = Vec::new();
         let mut number = |brain: &Brain| {
@@ -46,14 +46,24 @@ impl From<&Plan> for recording::Plan {
             supplies: supplies.collect(),
             debris: debris.iter().filter_map(|&piece| point(lift(piece, 0.0))).collect(),
             reception: Some(recording::Reception { loss, delay_ticks, range }),
-            game: None,
+            game: game.as_deref().map(without_folders),
         }
     }
 }
 
+/// A recording may be shared, so it names no folder of this machine.
+fn without_folders(script: &recording::GameScript) -> recording::GameScript {
+    let mut script = script.clone();
+    for file in script.modules.iter_mut().map(|module| &mut module.file).chain([&mut script.file]) {
+        *file = Path::new(file).file_name().unwrap_or_default().to_string_lossy().into();
+    }
+    script
+}
+
 /// Records the brain that played, and not the one that the scenario named.
 fn record_placement(placement: &Placement, brain: u32, muted: bool) -> recording::Placement {
-    let Placement { position, facing, spawn_tick, brain: _, task, sight, hearing, smell, decide_every } = placement;
+    let Placement { position, facing, spawn_tick, brain: _, is_fixed: _, task, sight, hearing, smell, decide_every } =
+        placement;
     let sense = |&SenseOptions { memory, every }: &SenseOptions| Some(recording::Sense { memory, every });
     recording::Placement {
         position: point(*position),
@@ -78,12 +88,14 @@ impl TryFrom<&recording::Plan> for Plan {
     type Error = Invalid;
 
     fn try_from(plan: &recording::Plan) -> Result<Self, Invalid> {
-        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris, game: _ } =
-            plan;
+        let recording::Plan { setting, seed, tick_limit, brains, placements, supplies, reception, debris, game } = plan;
         let setting = Setting::try_from(setting.clone().ok_or(Invalid("setting"))?)?;
         let members = setting.society.members();
         if members.len() != placements.len() || !members.iter().all(is_valid) {
             return Err(Invalid("member"));
+        }
+        if game.is_some() != setting.game.is_some() {
+            return Err(Invalid("game"));
         }
         if debris.len() > MAX_DEBRIS {
             return Err(Invalid("debris"));
@@ -99,6 +111,7 @@ impl TryFrom<&recording::Plan> for Plan {
                 .collect::<Result<_, _>>()?,
             debris: debris.iter().map(|&piece| read_point(Some(piece)).map(flat)).collect::<Result<_, _>>()?,
             radio_faults: RadioFaults { loss, delay_ticks, range },
+            game: game.clone().map(Arc::new),
             terrain: Arc::new(Terrain::new(&setting.level)),
             setting: Arc::new(setting),
         };
@@ -124,6 +137,7 @@ fn read_placement(placement: &recording::Placement, brain: &Brain) -> Result<Pla
         facing: placement.facing.filter(|facing| facing.is_finite()).ok_or(Invalid("facing"))?,
         spawn_tick: placement.spawn_tick,
         brain: brain.name.clone(),
+        is_fixed: false,
         task: placement.task.clone().map(Task::try_from).transpose()?,
         sight: sense(placement.sight)?,
         hearing: sense(placement.hearing)?,

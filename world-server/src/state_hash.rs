@@ -1,7 +1,7 @@
 //! A hash of all the state that decides the rest of a match.
 //!
 //! The summary's digest covers only what shows: places, health, ammunition and messages. Two worlds can agree on those
-//! and differ in a velocity, a cool-down or a generator. This hash candidates that at once.
+//! and differ in a velocity, a cool-down or a generator. This hash finds that at once.
 
 use muss_protocol::{AgentId, Random, Vec2, Vec3};
 use sha2::{Digest, Sha256};
@@ -31,6 +31,10 @@ impl StateHash {
         self
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub(crate) fn finish(&self) -> String {
         to_hex(Sha256::new_with_prefix(&self.0))
     }
@@ -50,6 +54,18 @@ impl State for [u8] {
 impl State for u32 {
     fn add_to(&self, hash: &mut StateHash) {
         hash.add(&self.to_le_bytes()[..]);
+    }
+}
+
+impl State for f64 {
+    fn add_to(&self, hash: &mut StateHash) {
+        hash.add(&(self + 0.0).to_le_bytes()[..]);
+    }
+}
+
+impl State for str {
+    fn add_to(&self, hash: &mut StateHash) {
+        hash.add(&(self.len() as u32)).add(self.as_bytes());
     }
 }
 

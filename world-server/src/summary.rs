@@ -48,7 +48,7 @@ pub struct Summary {
     pub scores: BTreeMap<String, f64>,
     /// The error of the game's hook that interrupted the match.
     #[serde(skip)]
-    pub failure: Option<ScenarioError>,
+    pub(crate) failure: Option<ScenarioError>,
     pub digest: String,
     /// Ticks at which a living agent's command did not come in time.
     pub missed_ticks: u32,
@@ -60,6 +60,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Fails if a hook of the match's game has failed.
+    pub fn check_game(&self) -> Result<(), ScenarioError> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a summary has only text for keys")
     }

@@ -1,8 +1,13 @@
 //! Turns a match's number into its CSV row.
 
-use muss_world::{AgentSummary, Plan};
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
 
-use super::{cells, schedule::Schedule};
+use muss_world::{AgentSummary, Plan, Summary};
+
+use super::{cells, metrics, schedule::Schedule};
 use crate::{Error, Lineup, Notice, bad_seeds, output::csv_row, workers::cached_arena};
 
 /// The columns that follow the seed and the swept values.
@@ -25,6 +30,10 @@ pub(super) struct Experiment<'a> {
     lineup: Lineup,
     /// Every side that any combination has.
     sides: Vec<String>,
+    /// What a game counts, or `None` if no combination is a game.
+    metrics: Option<BTreeSet<String>>,
+    /// Those that a match has counted, and that have no column.
+    unlisted_metrics: Mutex<BTreeSet<String>>,
     /// The most programs that any combination runs.
     pub most_programs: usize,
 }
@@ -32,7 +41,14 @@ pub(super) struct Experiment<'a> {
 impl<'a> Experiment<'a> {
     /// Loads every combination, so that a bad value is found before the long work.
     pub(super) fn new(schedule: Schedule<'a>, lineup: Lineup) -> Result<Self, Error> {
-        let mut experiment = Self { schedule, lineup, sides: Vec::new(), most_programs: 0 };
+        let mut experiment = Self {
+            schedule,
+            lineup,
+            sides: Vec::new(),
+            metrics: None,
+            unlisted_metrics: Mutex::default(),
+            most_programs: 0,
+        };
         for combination in 0..experiment.schedule.combinations {
             let plan = bad_seeds::first_good_plan(&experiment.lineup(combination), experiment.schedule.seed(0))?;
             if plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external()) {
@@ -44,6 +60,9 @@ impl<'a> Experiment<'a> {
                 if !experiment.sides.contains(&side) {
                     experiment.sides.push(side);
                 }
+            }
+            if plan.setting().has_referee() && experiment.metrics.is_none() {
+                experiment.metrics = Some(metrics::of_game(plan)?);
             }
         }
         Ok(experiment)
@@ -60,7 +79,45 @@ impl<'a> Experiment<'a> {
     pub(super) fn header(&self) -> String {
         let keys = self.schedule.sweeps.iter().map(|sweep| sweep.key.as_str());
         let totals = self.sides.iter().flat_map(|side| TOTALS.map(|(total, _)| format!("{side}_{total}")));
-        csv_row(["seed"].into_iter().chain(keys).chain(RESULTS).map(String::from).chain(totals))
+        let of_game = self.game_columns().map(|(side, metric)| match metric {
+            None => format!("{side}_score"),
+            Some(metric) if metric == "score" || TOTALS.iter().any(|&(total, _)| total == metric) => {
+                format!("{side}_metric_{metric}")
+            }
+            Some(metric) => format!("{side}_{metric}"),
+        });
+        csv_row(["seed"].into_iter().chain(keys).chain(RESULTS).map(String::from).chain(totals).chain(of_game))
+    }
+
+    /// The last columns: each side's score, which has no metric, and then each side's metrics.
+    fn game_columns(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.metrics.iter().flat_map(|metrics| {
+            let sides = || self.sides.iter().map(String::as_str);
+            let counts = sides().flat_map(|side| metrics.iter().map(move |metric| (side, Some(metric.as_str()))));
+            sides().map(|side| (side, None)).chain(counts)
+        })
+    }
+
+    fn game_cells(&self, summary: &Summary) -> Vec<String> {
+        let counted = summary.agents.iter().flat_map(|agent| agent.metrics.keys());
+        let unlisted = counted.filter(|&metric| self.metrics.as_ref().is_none_or(|listed| !listed.contains(metric)));
+        self.unlisted_metrics.lock().unwrap_or_else(PoisonError::into_inner).extend(unlisted.cloned());
+        let value = |(side, metric): (&str, Option<&str>)| match metric {
+            None => summary.scores.get(side).copied().unwrap_or(0.0),
+            Some(metric) => {
+                let agents = summary.agents.iter().filter(|agent| agent.side == side);
+                agents.filter_map(|agent| agent.metrics.get(metric)).fold(0.0, |sum, count| sum + count)
+            }
+        };
+        self.game_columns().map(|column| value(column).to_string()).collect()
+    }
+
+    pub(super) fn metrics_left_out(&self) -> Option<Notice> {
+        let unlisted = self.unlisted_metrics.lock().unwrap_or_else(PoisonError::into_inner);
+        let metric = unlisted.first()?;
+        Some(Notice::warning(format!(
+            "the metric \"{metric}\" has no column, because the first match did not count it; count 0 of it when the game starts"
+        )))
     }
 
     /// The cells that say which match a row is: the seed and the swept values.
@@ -111,6 +168,8 @@ impl<'a> Experiment<'a> {
     /// Plays a match, and returns its row.
     pub(super) fn play(&self, number: u64, plan: Plan) -> Result<String, Error> {
         let summary = cached_arena(plan)?.finish();
+        summary.check_game()?;
+        let of_game = self.game_cells(&summary);
         let results: [_; RESULTS.len()] = [
             summary.winner.unwrap_or_default(),
             summary.ended.name().into(),
@@ -124,7 +183,7 @@ impl<'a> Experiment<'a> {
             let agents = || summary.agents.iter().filter(|agent| agent.side == *side);
             TOTALS.map(|(_, value)| agents().map(|agent| u64::from(value(agent))).sum::<u64>().to_string())
         });
-        Ok(csv_row(self.label(number).into_iter().chain(results).chain(totals)))
+        Ok(csv_row(self.label(number).into_iter().chain(results).chain(totals).chain(of_game)))
     }
 
     /// The side that a row names as the winner, if any.

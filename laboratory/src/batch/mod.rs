@@ -2,6 +2,7 @@
 
 mod cells;
 mod experiment;
+mod metrics;
 mod resume;
 mod rows_file;
 mod schedule;
@@ -105,6 +106,9 @@ pub fn run(
             Ok(())
         },
     )?;
+    if let Some(notice) = experiment.metrics_left_out() {
+        observer.notice(notice);
+    }
     let left_out = total - tally.matches();
     if left_out == total && numbers == experiment.schedule.numbers(Shard::WHOLE) {
         return Err(Error::bad_input(format!("{}: none of these seeds can be played", options.scenario)));

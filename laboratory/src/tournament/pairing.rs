@@ -55,6 +55,7 @@ impl Pairing<'_> {
             arena.step();
         }
         let summary = arena.world().summary();
+        summary.check_game()?;
         let mut results = [0, 1].map(|side| self.result(&summary, side));
         if is_cut_short() {
             // In a large match, which minds still acted at the last tick depends on the cores. So no hit counts.

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc};
 pub(crate) use boost::Boost;
 pub(crate) use hull::{Hull, ROLLING_DRAG, SPIN_DRAG};
 use muss_protocol::{
-    AgentId, Command, Random, Setting, Touch, Touched, Vec2, Vec3,
+    AgentId, Command, Member, Random, Rules, Setting, Touch, Touched, Vec2, Vec3,
     body::{BodySpec, Locomotion, Shape},
     geometry::{direction, flat, wrap},
     wire,
@@ -25,9 +25,17 @@ const MAX_TOUCHES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Life {
+    /// It has yet to come in, or the game has taken it out.
     Unspawned,
     Alive,
     Dead,
+}
+
+/// When and where a body that is out of play comes in.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    pub tick: u32,
+    pub position: Vec3,
 }
 
 pub(crate) struct Body {
@@ -38,6 +46,7 @@ pub(crate) struct Body {
     /// Present on a body that moves on tracks.
     pub hull: Option<Hull>,
     pub life: Life,
+    pub arrival: Option<Arrival>,
     /// The position of the feet.
     pub position: Vec3,
     /// The velocity that its legs make, whether or not something is in the way.
@@ -52,6 +61,8 @@ pub(crate) struct Body {
     pub forward: Vec2,
     pub health: f32,
     pub ammo: u32,
+    /// Multiplies its speed. Only a game changes it.
+    pub pace: f32,
     pub speed_boost: Boost,
     /// Multiplies the ranges of sight, hearing and smell.
     pub senses_boost: Boost,
@@ -92,6 +103,8 @@ impl Body {
             shape: spec.shape,
             hull,
             life: if placement.spawn_tick == 0 { Life::Alive } else { Life::Unspawned },
+            arrival: (![0, Placement::NEVER].contains(&placement.spawn_tick))
+                .then_some(Arrival { tick: placement.spawn_tick, position: placement.position }),
             position: placement.position,
             walk_velocity: Vec2::ZERO,
             velocity: Vec2::ZERO,
@@ -102,6 +115,7 @@ impl Body {
             forward: direction(placement.facing),
             health: member.health,
             ammo: member.ammo,
+            pace: 1.0,
             speed_boost: Boost::NONE,
             senses_boost: Boost::NONE,
             ready_tick: 0,
@@ -111,12 +125,59 @@ impl Body {
         }
     }
 
+    /// Brings it in as it was at the start, but for its record.
+    pub(crate) fn spawn(&mut self, position: Vec3, facing: f32, member: &Member) {
+        self.life = Life::Alive;
+        self.arrival = None;
+        self.put_at(position);
+        self.turn_to(facing);
+        self.crouching = false;
+        self.health = member.health;
+        self.ammo = member.ammo;
+        self.pace = 1.0;
+        self.speed_boost = Boost::NONE;
+        self.senses_boost = Boost::NONE;
+        self.command = Command::default();
+        self.touches.clear();
+    }
+
+    /// Puts it down there, at rest.
+    pub(crate) fn put_at(&mut self, position: Vec3) {
+        self.position = position;
+        self.walk_velocity = Vec2::ZERO;
+        self.velocity = Vec2::ZERO;
+        self.vertical_speed = 0.0;
+        self.airborne = false;
+    }
+
+    pub(crate) fn turn_to(&mut self, facing: f32) {
+        self.facing = wrap(facing);
+        self.forward = direction(facing);
+        if let Some(hull) = &mut self.hull {
+            hull.turret = self.facing;
+            hull.spin = 0.0;
+        }
+    }
+
+    /// The velocity that it strives for, whether or not something is in the way.
+    pub(crate) fn effort(&self, rules: &Rules) -> Vec2 {
+        match self.hull {
+            Some(_) => self.forward * self.command.forward * self.spec.top_speed(rules),
+            None => self.walk_velocity,
+        }
+    }
+
     pub(crate) fn is_alive(&self) -> bool {
         self.life == Life::Alive
     }
 
     pub(crate) fn place(&self) -> Vec2 {
         flat(self.position)
+    }
+
+    /// Whether another body of this radius can stand at `place` without overlapping it.
+    pub(crate) fn leaves_room(&self, place: Vec2, radius: f32) -> bool {
+        !self.is_alive() || self.place().distance(place) >= radius + self.radius()
     }
 
     pub(crate) fn height(&self) -> f32 {
@@ -214,6 +275,9 @@ impl State for Body {
             agent: _,
             spec: _,
             shape: _,
+            // Only a game changes these, and it adds them.
+            arrival: _,
+            pace: _,
             // The next tick replaces these, and the record is only for the summary.
             command: _,
             touches: _,

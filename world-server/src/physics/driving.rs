@@ -35,7 +35,7 @@ pub(crate) fn drive(
 ) -> Vec<SolidDamage> {
     let widest = widest_radius(bodies);
     let vehicles = bodies.iter().filter(|body| body.hull.is_some());
-    let slack = 3.0 * vehicles.map(|body| body.spec.top_speed(rules)).fold(0.0, f32::max) * seconds;
+    let slack = 3.0 * vehicles.map(|body| body.spec.top_speed(rules) * body.pace).fold(0.0, f32::max) * seconds;
     let mut pairs = Vec::new();
     let mut solids = Vec::new();
     let mut near = Vec::new();
@@ -85,7 +85,8 @@ fn roll(body: &mut Body, seconds: f32) {
         if speed.abs() > REST { speed } else { 0.0 }
     };
     let right = right_of(body.forward);
-    let along = accelerate(body.velocity.dot(body.forward), throttle * hull.thrust / hull.mass, ROLLING_DRAG);
+    let along =
+        accelerate(body.velocity.dot(body.forward), body.pace * throttle * hull.thrust / hull.mass, ROLLING_DRAG);
     body.velocity = body.forward * along + right * accelerate(body.velocity.dot(right), 0.0, SKID_DRAG);
     body.position += lift(body.velocity * seconds, 0.0);
     hull.spin = accelerate(hull.spin, (-steering * hull.torque / hull.inertia).to_degrees(), SPIN_DRAG);

@@ -5,5 +5,5 @@ mod spots;
 mod walking;
 
 pub(crate) use driving::drive;
-pub(crate) use spots::{put_down, spots_around};
+pub(crate) use spots::{nearest_spot, put_down, spots_around};
 pub(crate) use walking::walk;

@@ -1,4 +1,4 @@
-//! Candidates the spots where a body can be put down.
+//! Finds the spots where a body can be put down.
 
 use muss_protocol::{
     Vec2, Vec3,
@@ -27,6 +27,20 @@ pub(crate) fn spots_around(
     spiral(flat(centre), body).take(tries).map(move |place| {
         put_down(body, lift(place, centre.y), terrain).ok().filter(|&spot| terrain.is_clear(centre + eye, spot + eye))
     })
+}
+
+/// The nearest spot to `wanted` that `is_free` accepts. If `wanted` is inside something, it may be on any side of that.
+pub(crate) fn nearest_spot(
+    wanted: Vec3,
+    body: &BodySpec,
+    terrain: &Terrain,
+    is_free: impl Fn(Vec3) -> bool,
+) -> Option<Vec3> {
+    /// For a soldier, these reach about 19 m.
+    const TRIES: usize = 512;
+    let mut around = spiral(flat(wanted), body).take(TRIES);
+    let centre = around.find_map(|place| put_down(body, lift(place, wanted.y), terrain).ok())?;
+    spots_around(centre, body, TRIES, terrain).flatten().find(|&spot| is_free(spot))
 }
 
 /// Places around `centre`, nearest first and about two bodies' widths apart, like a sunflower's seeds.

@@ -24,9 +24,11 @@ const AIRBORNE_STEP: f32 = 0.15;
 /// `crowd` holds where the living stood before this tick.
 pub(crate) fn walk(bodies: &mut [Body], crowd: &PointGrid, terrain: &Terrain, rules: &Rules, seconds: f32) {
     let widest = widest_radius(bodies);
-    let fastest = bodies.iter().map(|body| body.spec.speed).fold(1.0, f32::max);
+    let usual_speed = |rules: &Rules| rules.run_speed.max(rules.crouch_speed);
+    let speeds = bodies.iter().map(|body| body.spec.speed * body.pace * usual_speed(body.spec.rules(rules)));
+    let fastest = speeds.fold(usual_speed(rules), f32::max);
     // How far two bodies can close in on each other during this tick, with room to spare.
-    let slack = (2.5 * rules.speed_boost).max(4.0) * rules.run_speed.max(rules.crouch_speed) * seconds * fastest;
+    let slack = (2.5 * rules.speed_boost).max(4.0) * fastest * seconds;
     let mut neighbours = Vec::new();
     for index in 0..bodies.len() {
         let body = &bodies[index];
@@ -78,22 +80,23 @@ impl Surroundings<'_> {
 
 fn steer(body: &mut Body, surroundings: &Surroundings, rules: &Rules, seconds: f32) {
     let Command { forward, right, look, jump, crouch, .. } = body.command;
+    let Rules { run_speed, crouch_speed, acceleration, turn_rate, jump_height, .. } = *body.spec.rules(rules);
     let cannot_stand = || surroundings.overlap(body.position, body.radius(), body.shape.standing.height).is_some();
     body.crouching = crouch || (body.crouching && cannot_stand());
     let speed =
-        body.speed_boost.factor * body.spec.speed * if body.crouching { rules.crouch_speed } else { rules.run_speed };
+        body.speed_boost.factor * body.spec.speed * body.pace * if body.crouching { crouch_speed } else { run_speed };
     let wish = (body.forward * forward + right_of(body.forward) * right) * speed;
-    body.walk_velocity = body.walk_velocity.move_towards(wish, rules.acceleration * seconds);
+    body.walk_velocity = body.walk_velocity.move_towards(wish, acceleration * seconds);
     if jump && !body.airborne && !body.crouching {
         body.airborne = true;
-        body.vertical_speed = (2.0 * GRAVITY * rules.jump_height).sqrt();
+        body.vertical_speed = (2.0 * GRAVITY * jump_height).sqrt();
     }
     if surroundings.terrain.is_on_a_ladder(body.position, body.radius(), wish) {
         body.airborne = true;
         body.vertical_speed = LADDER_SPEED + GRAVITY * seconds / 2.0;
     }
     if let Some(look) = look {
-        let most = rules.turn_rate * seconds;
+        let most = turn_rate * seconds;
         body.facing = wrap(body.facing + wrap(look - body.facing).clamp(-most, most));
         body.forward = direction(body.facing);
     }

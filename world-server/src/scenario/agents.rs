@@ -6,7 +6,7 @@ use std::{
 };
 
 use muss_protocol::{
-    BodyKind, Member, Rules, Society, Task, Vec2,
+    BodyKind, Member, Society, Task, Vec2,
     body::{BodySpec, Locomotion},
     geometry::lift,
 };
@@ -16,6 +16,7 @@ use super::{
     MAX_SECONDS, Script, body,
     level::{ANGLE, read_elevation, read_place},
     placing::Placer,
+    roles::Roles,
     society::{Tree, read_name},
 };
 use crate::{
@@ -23,7 +24,7 @@ use crate::{
     terrain::Terrain,
 };
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "name",
     "count",
     "association",
@@ -44,6 +45,7 @@ const KEYS: &[&str] = &[
     "avatar",
     "body",
     "weapon",
+    "fixed",
 ];
 const MAX_SENSE_RANGE: f32 = 20_000.0;
 const MAX_SENSE_MEMORY: u32 = 256;
@@ -63,7 +65,7 @@ pub(super) fn read(
     tree: &Tree,
     terrain: &Terrain,
     tick_rate: u32,
-    rules: &Rules,
+    roles: &Roles,
     script: &Script,
 ) -> Result<Agents, Error> {
     let mut agents = Agents::default();
@@ -71,9 +73,12 @@ pub(super) fn read(
     let mut placer = Placer::new(terrain);
     for field in list.list(Society::MAX_AGENTS)? {
         let table = field.table(KEYS)?;
-        let (kind, body) = body::read(&table, rules)?;
+        let role = roles.of(&table)?;
+        let table = table.or(&role.defaults);
+        let (kind, mut body) = body::read(&table, &role.rules)?;
+        body.own_rules = role.has_own_rules.then_some(role.rules);
         let body = agents.bodies.last().filter(|last| ***last == body).cloned().unwrap_or_else(|| Arc::new(body));
-        let member = read_member(&table, kind, tree, script)?;
+        let member = Member { actions: role.actions.clone(), ..read_member(&table, kind, tree, script)? };
         let placement = read_placement(&table, &body, terrain.size(), tick_rate)?;
         let count = table.whole("count", 0..=Society::MAX_AGENTS as u32, 1)? as usize;
         if agents.members.len() + count > Society::MAX_AGENTS {
@@ -150,7 +155,8 @@ fn read_placement(agent: &Table, body: &BodySpec, size: Vec2, tick_rate: u32) ->
     Ok(Placement {
         position: lift(place, read_elevation(agent)?),
         facing: agent.number("facing", ANGLE, 0.0)?,
-        spawn_tick: (agent.number("spawn_at", 0.0..=MAX_SECONDS, 0.0)? * tick_rate as f32).round() as u32,
+        spawn_tick: agent.get("spawn_at").map_or(Ok(0), |field| read_spawn_tick(field, tick_rate))?,
+        is_fixed: agent.boolean("fixed", false)?,
         brain: agent.text("brain")?.unwrap_or_else(|| brain.into()),
         task: agent.get("task").map(|task| read_task(task, size)).transpose()?,
         sight: sense(&sight)?,
@@ -161,6 +167,17 @@ fn read_placement(agent: &Table, body: &BodySpec, size: Vec2, tick_rate: u32) ->
         },
         decide_every: agent.whole("decide_every", 1..=MAX_TICKS_BETWEEN, decide_every)?,
     })
+}
+
+fn read_spawn_tick(field: &Field, tick_rate: u32) -> Result<u32, Error> {
+    if field.value().as_string().is_some_and(|text| *text == "never") {
+        return Ok(Placement::NEVER);
+    }
+    let seconds = field.number(0.0..=MAX_SECONDS).map_err(|error| match error.help {
+        None => error.help("write a number of seconds, or \"never\""),
+        Some(_) => error,
+    })?;
+    Ok((seconds * tick_rate as f32).round() as u32)
 }
 
 fn read_task(field: &Field, size: Vec2) -> Result<Task, Error> {

@@ -10,7 +10,7 @@ use muss_protocol::{
 use muss_sandbox::{Error, Field, Table};
 use rapier3d::glamx::{Affine3A, Quat};
 
-use super::{Script, floor_plan, model, navigation};
+use super::{Script, clearing, floor_plan, model, navigation};
 use crate::{ruins::MAX_DEBRIS, terrain::Terrain};
 
 const SOLIDS: [(&str, SolidKind); 6] = [
@@ -40,6 +40,8 @@ const KEYS: &[&str] = &[
     "areas",
     "navigation",
 ];
+/// The largest number that a solid's `gives_way` may be.
+const MAX_GROUP: u32 = 1_000_000;
 const MAX_ITEMS: usize = 20_000;
 /// It takes three shells of a cannon.
 const OBSTACLE_HEALTH: f32 = 100.0;
@@ -53,8 +55,8 @@ const MAX_MODEL_BYTES: usize = 48 << 20;
 /// The cells under all solids together. Mapping this many takes a second or two.
 const MAX_COVERED_CELLS: f32 = 100_000_000.0;
 pub(super) const EXTENT: RangeInclusive<f32> = 0.01..=Level::MAX_SIDE;
-pub(super) const COORDINATE: RangeInclusive<f32> = -Level::MAX_SIDE..=Level::MAX_SIDE;
-pub(super) const ANGLE: RangeInclusive<f32> = -3600.0..=3600.0;
+pub(crate) const COORDINATE: RangeInclusive<f32> = -Level::MAX_SIDE..=Level::MAX_SIDE;
+pub(crate) const ANGLE: RangeInclusive<f32> = -3600.0..=3600.0;
 
 pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(ItemKind, Vec3)>), Error> {
     let table = scenario.table("level", KEYS)?;
@@ -64,11 +66,14 @@ pub(super) fn read(scenario: &Table, script: &Script) -> Result<(Level, Vec<(Ite
     level.cell = read_cell(&table, size, level.cell)?;
     read_models(&table, script, &mut level)?;
     navigation::read(&table, &mut level)?;
+    let mut solids = Vec::new();
     for (key, kind) in SOLIDS {
-        for field in table.list(key, Level::MAX_SOLIDS - level.solids.len())? {
-            level.solids.push(if kind == SolidKind::Tree { read_tree(&field) } else { read_solid(&field, kind) }?);
+        for field in table.list(key, Level::MAX_SOLIDS - level.solids.len() - solids.len())? {
+            let solid = if kind == SolidKind::Tree { read_tree(&field) } else { read_solid(&field, kind) }?;
+            solids.push((solid, field.key("gives_way").map(|group| group.whole(0..=MAX_GROUP)).transpose()?));
         }
     }
+    level.solids.extend(clearing::keep_clear(scenario, solids));
     for field in table.list("obstacles", Level::MAX_SOLIDS - level.solids.len())? {
         level.solids.push(read_obstacle(&field)?);
     }
@@ -102,7 +107,10 @@ fn covered_cells(level: &Level) -> f32 {
 
 /// A place inside the fence.
 pub(super) fn read_place(field: &Field, size: Vec2) -> Result<Vec2, Error> {
-    let place = Vec2::from(field.numbers(COORDINATE)?);
+    check_inside(field.numbers(COORDINATE)?.into(), field, size)
+}
+
+pub(super) fn check_inside(place: Vec2, field: &Field, size: Vec2) -> Result<Vec2, Error> {
     if place.abs().cmpgt(size / 2.0).any() {
         let (x, z) = (size / 2.0).into();
         let error = field.error(format!("({}, {}) is outside the level", place.x, place.y));
@@ -118,9 +126,9 @@ pub(super) fn read_elevation(table: &Table) -> Result<f32, Error> {
 fn read_solid(field: &Field, kind: SolidKind) -> Result<Solid, Error> {
     let is_round = kind == SolidKind::Pillar;
     let table = field.table(&if is_round {
-        ["at", "elevation", "radius", "height"]
+        ["at", "elevation", "radius", "height", "gives_way"]
     } else {
-        ["at", "elevation", "size", "facing"]
+        ["at", "elevation", "size", "facing", "gives_way"]
     })?;
     let size = match kind {
         SolidKind::Pillar => {
@@ -137,7 +145,7 @@ fn read_solid(field: &Field, kind: SolidKind) -> Result<Solid, Error> {
 
 /// A tree has so little health that any shell fells it.
 fn read_tree(field: &Field) -> Result<Solid, Error> {
-    let table = field.table(&["at", "height"])?;
+    let table = field.table(&["at", "height", "gives_way"])?;
     let base = lift(table.require("at")?.numbers(COORDINATE)?.into(), 0.0);
     let size = Vec3::new(TRUNK_WIDTH, table.number("height", EXTENT, 8.0)?, TRUNK_WIDTH);
     Ok(Solid::new(SolidKind::Tree, base, size, 0.0).with_health(1.0))
@@ -218,12 +226,12 @@ pub(super) fn load_model(file: &Field, placement: Affine3A, script: &Script) -> 
     Ok(meshes)
 }
 
-fn bytes_of(meshes: &[wire::Mesh]) -> usize {
+pub(super) fn bytes_of(meshes: &[wire::Mesh]) -> usize {
     let numbers = |mesh: &wire::Mesh| mesh.positions.len() + mesh.normals.len() + mesh.uvs.len() + mesh.indices.len();
     meshes.iter().map(|mesh| numbers(mesh) * size_of::<f32>() + mesh.texture.len()).sum()
 }
 
-fn check_bytes(bytes: usize, file: &Field) -> Result<(), Error> {
+pub(super) fn check_bytes(bytes: usize, file: &Field) -> Result<(), Error> {
     if bytes > MAX_MODEL_BYTES {
         return Err(file.error(format!("the level's models take more than {} MiB", MAX_MODEL_BYTES >> 20)));
     }

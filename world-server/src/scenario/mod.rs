@@ -2,30 +2,61 @@
 
 mod agents;
 mod body;
+mod clearing;
 mod floor_plan;
+mod game;
+mod hooks;
 mod level;
+mod looks;
 mod model;
 mod navigation;
 mod placing;
+mod roles;
+mod rules;
 mod script;
 mod society;
+mod things;
 
 use std::sync::Arc;
 
 use muss_files::Format;
-use muss_protocol::{AgentId, ItemKind, Rule, Rules, Setting, Society, Vec2, Vec3, body::Locomotion};
+use muss_protocol::{
+    AgentId, ItemKind, Setting, Society, Vec2, Vec3, body::Locomotion, game::GameSetting, wire::recording::GameScript,
+};
 use muss_sandbox::{Error, Field, Table};
 pub use script::Script;
 
+use self::roles::Roles;
+pub(crate) use self::{
+    game::GameStart,
+    hooks::{Hook, Hooks, place_of, read_function},
+    level::{ANGLE, COORDINATE},
+    things::{ThingReader, read_label, read_pair},
+};
 use crate::{
     placement::{Placement, RadioFaults},
     terrain::Terrain,
 };
 
 const FORMAT: Format = Format { subject: "this scenario has", newest: 1 };
-const KEYS: &[&str] = &["version", "name", "time_limit", "tick_rate", "rules", "radio", "level", "society", "agents"];
+const KEYS: &[&str] = &[
+    "version",
+    "name",
+    "time_limit",
+    "tick_rate",
+    "rules",
+    "radio",
+    "level",
+    "society",
+    "agents",
+    "roles",
+    "zones",
+    "objects",
+    "looks",
+    "game",
+];
 /// One day. At the usual tick rate, an `f32` still holds every tick's number exactly.
-const MAX_SECONDS: f32 = 86_400.0;
+pub(crate) const MAX_SECONDS: f32 = 86_400.0;
 
 /// The result of running a scenario's script with one seed. It is plain data.
 #[derive(Clone)]
@@ -37,13 +68,16 @@ pub struct Scenario {
     pub(crate) items: Vec<(ItemKind, Vec3)>,
     pub(crate) debris: Vec<Vec2>,
     pub(crate) radio_faults: RadioFaults,
+    /// Present if the setting has a game.
+    pub(crate) game: Option<Arc<GameScript>>,
 }
 
 impl Scenario {
     /// Runs the script. `params` reach it as a table, and `math.random` draws from `seed`.
     pub fn load(script: &Script, params: &[(String, String)], seed: u64) -> Result<Self, Error> {
-        let sandbox = script.sandbox(params, seed)?;
-        let root = Field::root(script.file(), sandbox.run(script.source())?);
+        // The result lives only as long as its sandbox.
+        let (_sandbox, result, game_script) = script.run(params, seed)?;
+        let root = Field::root(script.file(), result);
         root.check_version(FORMAT)?;
         let table = root.table(KEYS)?;
         let tick_rate = table.whole("tick_rate", Setting::TICK_RATES, 30)?;
@@ -51,8 +85,10 @@ impl Scenario {
         let terrain = Terrain::new(&level);
         let debris = level::read_debris(&table, &terrain, seed)?;
         let tree = society::read(table.require("society")?)?;
-        let rules = read_rules(&table)?;
-        let agents = agents::read(table.require("agents")?, &tree, &terrain, tick_rate, &rules, script)?;
+        let rules = rules::read(&table)?;
+        let actions: Vec<_> = Hooks::read(&table)?.actions.into_keys().collect();
+        let roles = Roles::read(&table, agents::KEYS, rules, &actions)?;
+        let agents = agents::read(table.require("agents")?, &tree, &terrain, tick_rate, &roles, script)?;
         if !level.meshes.is_empty() && agents.bodies.iter().any(|body| body.locomotion == Locomotion::Tracks) {
             let error = table.require("level")?.error("tanks cannot drive in a level that has models");
             return Err(error.help("build it of walls, pillars and obstacles"));
@@ -62,15 +98,18 @@ impl Scenario {
             tick_rate,
             time_limit: table.number("time_limit", 0.0..=MAX_SECONDS, 300.0)?,
             rules,
+            game: read_game_setting(&table, script, level::bytes_of(&level.meshes))?,
             level,
             society: Society::new(tree.associations, agents.members).map_err(|error| root.error(error))?,
-            game: None,
         };
         for (agent, body) in setting.society.agent_ids().zip(agents.bodies) {
             setting.society.set_body(agent, body);
         }
         let radio_faults = read_radio_faults(&table, &setting)?;
+        // Its mistakes are reported now, though each world reads the game for itself.
+        GameStart::read(&table, &setting)?;
         Ok(Self {
+            game: setting.game.is_some().then(|| Arc::new(game_script)),
             setting: Arc::new(setting),
             terrain: Arc::new(terrain),
             placements: agents.placements,
@@ -88,16 +127,20 @@ impl Scenario {
     pub fn brain_of(&self, agent: AgentId) -> &str {
         &self.placements[agent.index()].brain
     }
+
+    /// Whether the agent keeps that brain, whichever its association is given.
+    pub fn is_fixed(&self, agent: AgentId) -> bool {
+        self.placements[agent.index()].is_fixed
+    }
 }
 
-fn read_rules(scenario: &Table) -> Result<Rules, Error> {
-    let table = scenario.table("rules", &Rule::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>())?;
-    let mut rules = Rules::standard();
-    for rule in Rule::ALL {
-        let value = (rule.field)(&mut rules);
-        *value = table.number(rule.name, rule.range.clone(), *value)?;
+/// `level_bytes` is what the level's models have taken of the limit on models.
+fn read_game_setting(scenario: &Table, script: &Script, level_bytes: usize) -> Result<Option<GameSetting>, Error> {
+    if ["game", "zones", "objects"].iter().all(|key| scenario.get(key).is_none()) {
+        return Ok(None);
     }
-    Ok(rules)
+    let models = looks::load_models(scenario, script, level_bytes)?;
+    Ok(Some(GameSetting { has_referee: scenario.get("game").is_some(), models }))
 }
 
 fn read_radio_faults(scenario: &Table, setting: &Setting) -> Result<RadioFaults, Error> {

@@ -1,15 +1,25 @@
 //! A scenario's source, and the files that it may reach.
 
-use std::path::{Path, PathBuf};
-
-use muss_files::{find_file, read_script, suggest};
-use muss_protocol::Random;
-use muss_sandbox::{
-    Error, Limits, Sandbox,
-    mlua::{self, IntoLua, Lua},
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
 };
 
-/// Enough to lay out the largest match, and spent in about a second by an endless loop.
+use muss_files::{find_file, read_script, suggest};
+use muss_protocol::{
+    Random,
+    wire::recording::{
+        GameScript,
+        game_script::{Module, Param},
+    },
+};
+use muss_sandbox::{
+    Error, Limits, Sandbox,
+    mlua::{self, IntoLua, Lua, Value},
+};
+
+/// Enough to lay out the largest match, and spent in about a second by an endless loop. A game's hooks get as
+/// much again at each tick.
 const LIMITS: Limits = Limits { steps: 5_000_000, seconds: 30.0, memory_bytes: 256 << 20 };
 
 /// The built-in modules, by name, which any scenario may require.
@@ -54,12 +64,26 @@ impl Script {
         self.file.file_stem().and_then(|stem| stem.to_str()).unwrap_or("scenario")
     }
 
-    pub(super) fn sandbox(&self, params: &[(String, String)], seed: u64) -> Result<Sandbox, Error> {
-        let sandbox = Sandbox::new(&self.shown, Random::derive_seed(seed, ":scenario"), LIMITS)?;
+    /// Runs the script. It also gives all that a second run needs, in order to read no files.
+    pub(super) fn run(&self, params: &[(String, String)], seed: u64) -> Result<(Sandbox, Value, GameScript), Error> {
         let script = self.clone();
-        sandbox.allow_require(move |name| script.module(name))?;
-        offer_params(sandbox.lua(), params).map_err(|error| sandbox.explain(&error))?;
-        Ok(sandbox)
+        let required = Arc::new(Mutex::new(Vec::new()));
+        let modules = required.clone();
+        let find = move |name: &str| {
+            let (file, source) = script.module(name)?;
+            let module = Module { name: name.into(), file: file.clone(), source: source.clone() };
+            required.lock().unwrap_or_else(PoisonError::into_inner).push(module);
+            Ok((file, source))
+        };
+        let sandbox = new_sandbox(&self.shown, params.iter().map(|(key, value)| (&**key, &**value)), seed, find)?;
+        let result = sandbox.run(&self.source)?;
+        let modules = std::mem::take(&mut *modules.lock().unwrap_or_else(PoisonError::into_inner));
+        let params = params.iter().cloned().map(|(key, value)| Param { key, value }).collect();
+        Ok((
+            sandbox,
+            result,
+            GameScript { file: self.shown.clone(), source: self.source.clone(), modules, params, seed },
+        ))
     }
 
     fn module(&self, name: &str) -> Result<(String, String), String> {
@@ -86,16 +110,29 @@ impl Script {
     }
 }
 
+/// `find` gives a module's file name and source, or the reason why not.
+pub(super) fn new_sandbox<'a>(
+    file: &str,
+    params: impl Iterator<Item = (&'a str, &'a str)>,
+    seed: u64,
+    find: impl Fn(&str) -> Result<(String, String), String> + Send + 'static,
+) -> Result<Sandbox, Error> {
+    let sandbox = Sandbox::new(file, Random::derive_seed(seed, ":scenario"), LIMITS)?;
+    sandbox.allow_require(find)?;
+    offer_params(sandbox.lua(), params).map_err(|error| sandbox.explain(&error))?;
+    Ok(sandbox)
+}
+
 /// Values that look like numbers or booleans become them.
-fn offer_params(lua: &Lua, params: &[(String, String)]) -> mlua::Result<()> {
+fn offer_params<'a>(lua: &Lua, params: impl Iterator<Item = (&'a str, &'a str)>) -> mlua::Result<()> {
     let table = lua.create_table()?;
     for (key, text) in params {
         let value = match (text.parse::<f64>(), text.parse::<bool>()) {
             (Ok(number), _) if number.is_finite() => number.into_lua(lua),
             (_, Ok(boolean)) => boolean.into_lua(lua),
-            _ => text.as_str().into_lua(lua),
+            _ => text.into_lua(lua),
         };
-        table.set(key.as_str(), value?)?;
+        table.set(key, value?)?;
     }
     lua.globals().set("params", table)
 }

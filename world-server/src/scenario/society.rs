@@ -32,7 +32,7 @@ impl Tree {
         if self.associations.len() == Society::MAX_ASSOCIATIONS {
             return Err(field.error(format!("there are more than {} associations", Society::MAX_ASSOCIATIONS)));
         }
-        let table = field.table(&["name", "ranks", "children"])?;
+        let table = field.table(&["name", "ranks", "children", "neutral"])?;
         let name = read_name(table.require("name")?)?;
         if self.associations.iter().any(|known| known.name == name) {
             return Err(table.require("name")?.error(format!("there are two associations named \"{name}\"")));
@@ -44,8 +44,11 @@ impl Tree {
                 return Err(value.error(format!("there are more than {MAX_RANKS} ranks")));
             }
         }
+        if let Some(neutral) = table.get("neutral").filter(|_| parent.is_some()) {
+            return Err(neutral.error("only a side can be neutral").help("move it to the association at the top"));
+        }
         let id = AssociationId(self.associations.len() as u32);
-        self.associations.push(Association { name, parent, neutral: false });
+        self.associations.push(Association { name, parent, neutral: table.boolean("neutral", false)? });
         self.ranks.push(ranks);
         let children = table.list("children", Society::MAX_ASSOCIATIONS)?;
         children.iter().try_for_each(|child| self.add(child, Some(id), depth + 1))

@@ -50,14 +50,16 @@ pub(super) struct Sounds {
 impl Sounds {
     pub(super) fn new(setting: &Setting) -> Self {
         let agents = setting.society.members().len();
-        let rules = &setting.rules;
+        let rules = setting.society.agent_ids().map(|agent| setting.society.body(agent).rules(&setting.rules));
         let sound = Sound { kind: SoundKind::Step, place: Vec2::ZERO, radius: 0.0 };
         Self {
             noises: vec![Noise { sound, first_radius: 0.0, tick: 0, serial: 0 }; agents * SOURCES],
             walked: vec![STRIDE; agents],
             grid: PointGrid::default(),
             made: 0,
-            loudest: rules.step_sound.max(rules.crouch_sound).max(rules.shot_sound),
+            loudest: rules
+                .map(|rules| rules.step_sound.max(rules.crouch_sound).max(rules.shot_sound))
+                .fold(0.0, f32::max),
         }
     }
 
@@ -71,14 +73,15 @@ impl Sounds {
             if *walked >= STRIDE {
                 *walked = 0.0;
                 if body.crouching {
-                    self.make(body, Source::CrouchedStep, rules.crouch_sound, tick);
+                    self.make(body, Source::CrouchedStep, body.spec.rules(rules).crouch_sound, tick);
                 } else {
-                    self.make(body, Source::Step, rules.step_sound, tick);
+                    self.make(body, Source::Step, body.spec.rules(rules).step_sound, tick);
                 }
             }
         }
         for shot in events.iter().filter(|event| matches!(event.kind, EventKind::Attack { weapon: Weapon::Gun(_) })) {
-            self.make(&bodies[shot.agent.index()], Source::Shot, rules.shot_sound, tick);
+            let body = &bodies[shot.agent.index()];
+            self.make(body, Source::Shot, body.spec.rules(rules).shot_sound, tick);
         }
         self.grid.rebuild_with(self.noises.iter_mut().zip(0..).filter_map(|(noise, index)| {
             noise.sound.radius = noise.first_radius - rules.sound_decay * seconds * (tick - noise.tick) as f32;

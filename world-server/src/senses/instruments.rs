@@ -35,10 +35,13 @@ impl Targets {
     /// Chooses the nearest enemy again from time to time, and at once for a body whose target has died.
     pub(super) fn choose(&mut self, tick: u32, bodies: &[Body], society: &Society) {
         let mut sides: BTreeMap<AssociationId, Vec<(AgentId, Vec2)>> = BTreeMap::new();
-        for body in bodies.iter().filter(|body| body.is_alive()) {
+        for body in bodies.iter().filter(|body| body.is_alive() && !society.is_neutral(body.agent)) {
             sides.entry(society.side(body.agent)).or_default().push((body.agent, body.place()));
         }
         for body in bodies.iter().filter(|body| body.is_alive() && body.spec.senses.instruments) {
+            if society.is_neutral(body.agent) {
+                continue;
+            }
             let target = &mut self.by_agent[body.agent.index()];
             let has_one = target.is_some_and(|target| bodies[target.index()].is_alive());
             if has_one && !tick.is_multiple_of(RETARGET_EVERY) {
@@ -88,8 +91,8 @@ fn echoes(body: &Body, widest: f32, view: &View) -> Vec<Echo> {
     context.crowd.near(body.place(), reach + widest, |agent, _| {
         let other = &bodies[agent as usize];
         if other.agent != body.agent {
-            let is_friend = context.setting.society.are_friends(body.agent, other.agent);
-            let kind = if is_friend { EchoKind::Friend } else { EchoKind::Enemy };
+            let is_enemy = context.setting.society.are_enemies(body.agent, other.agent);
+            let kind = if is_enemy { EchoKind::Enemy } else { EchoKind::Friend };
             for echo in beams.iter().filter_map(|beam| beam.meet_body(other, kind)) {
                 keep_nearest(&mut echoes, echo);
             }

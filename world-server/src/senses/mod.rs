@@ -1,18 +1,21 @@
 //! Turns the state of the world into each agent's percept. Each sense finds what is near through a spatial index.
 
+mod cone;
 mod hearing;
 mod instruments;
 mod nearest;
+mod object_sight;
 mod sensors;
 mod sight;
 mod smell;
 
-use muss_protocol::{AgentId, Percept, Reading, Setting, Sound, Turns, packed::Packed};
+use muss_protocol::{AgentId, Percept, Reading, Setting, Sound, Turns, game::GamePercept, packed::Packed};
 pub(crate) use sensors::sensor_names;
 
 use self::{
     hearing::{Ear, Sounds},
     instruments::Targets,
+    object_sight::ObjectEye,
     sensors::{Sensor, sensors_of},
     sight::{Eye, Scene},
     smell::Trails,
@@ -23,6 +26,7 @@ use crate::{
     cores,
     event::Event,
     items::Item,
+    objects::Objects,
     placement::{Placement, SmellOptions},
     point_grid::Candidates,
     state_hash::{State, StateHash},
@@ -69,6 +73,8 @@ pub(crate) struct Senses {
     stimuli: Stimuli,
     /// By agent.
     perceivers: Vec<Perceiver>,
+    /// By agent. It is empty in a match with no game.
+    object_eyes: Vec<ObjectEye>,
     /// Every sensor of every agent, in agent order.
     sensors: Vec<(AgentId, &'static Sensor)>,
     candidates: Candidates,
@@ -102,6 +108,7 @@ impl Senses {
     ) -> Self {
         let society = &setting.society;
         let mut perceivers = Vec::new();
+        let mut object_eyes = Vec::new();
         let mut sensors = Vec::new();
         for (agent, placement) in society.agent_ids().zip(placements) {
             let body = society.body(agent);
@@ -112,6 +119,9 @@ impl Senses {
                 nose: (body.senses.smell && placement.smell.range > 0.0).then_some(placement.smell),
                 has_instruments: body.senses.instruments,
             });
+            if setting.game.is_some() {
+                object_eyes.push(ObjectEye::new(&society[agent], body.senses.sight, placement.sight));
+            }
             sensors.extend(sensors_of(body).map(|sensor| (agent, sensor)));
         }
         let stimuli = Stimuli {
@@ -120,7 +130,7 @@ impl Senses {
             trails: perceivers.iter().any(|perceiver| perceiver.nose.is_some()).then(Trails::default),
             targets: perceivers.iter().any(|perceiver| perceiver.has_instruments).then(|| Targets::new(society)),
         };
-        Self { stimuli, perceivers, sensors, candidates: Candidates::default() }
+        Self { stimuli, perceivers, object_eyes, sensors, candidates: Candidates::default() }
     }
 
     /// Brings the sounds, scents, targets and the index of shots up to date with this tick.
@@ -151,6 +161,21 @@ impl Senses {
         })
     }
 
+    /// Adds the objects that each agent sees, if it is its turn to look. The percepts are in agent order.
+    pub(crate) fn look_at_objects(&mut self, percepts: &mut [GamePercept], objects: &Objects, view: &View) {
+        let tick = view.context.tick;
+        let eyes = view.bodies.iter().zip(&mut self.object_eyes).filter(|(body, _)| body.is_alive());
+        let is_due = |body: &Body, eye: &ObjectEye| {
+            tick == 0 || self.perceivers[body.agent.index()].turns.is_due(tick, eye.every)
+        };
+        let mut looking: Vec<_> = eyes.zip(percepts).filter(|((body, eye), _)| is_due(body, eye)).collect();
+        cores::in_batches(&mut looking, &mut self.candidates, |candidates, looking| {
+            for ((body, eye), percept) in looking {
+                percept.sight = Some(eye.look(body, objects, view, candidates));
+            }
+        });
+    }
+
     pub(crate) fn read_sensors(&self, view: &View) -> Vec<Reading> {
         let read = |&(agent, sensor): &(AgentId, &Sensor)| {
             sensor.reading(&view.bodies[agent.index()], self.perceivers[agent.index()].turns, view)
@@ -175,8 +200,13 @@ impl Senses {
 impl State for Senses {
     fn add_to(&self, hash: &mut StateHash) {
         // What is left out is fixed by the plan, is derived from other state, or only counts for the summary.
-        let Self { stimuli: Stimuli { sounds, trails, targets, scene: _ }, perceivers: _, sensors: _, candidates: _ } =
-            self;
+        let Self {
+            stimuli: Stimuli { sounds, trails, targets, scene: _ },
+            perceivers: _,
+            object_eyes: _,
+            sensors: _,
+            candidates: _,
+        } = self;
         hash.add(sounds).add(trails).add(targets);
     }
 }

@@ -1,13 +1,13 @@
 //! Sight: a range, a field of view, and a ray from eye to eye.
 
 use muss_protocol::{
-    AgentId, Level, Member, Sight, Sighting, Solid, SolidKind, Thing, Vec2, Vec3,
+    AgentId, Level, Member, Sight, Sighting, SolidKind, Thing, Vec2, Vec3,
     geometry::{direction, flat, lift},
 };
-use wide::f32x4;
 
 use super::{
     View,
+    cone::{Cone, nearest_edge},
     nearest::{Ring, SearchRadius},
 };
 use crate::{
@@ -49,6 +49,16 @@ impl Scene {
         let shots = shots.iter().zip(FIRST_SHOT..);
         self.shots.rebuild_with(shots.map(|(shot, number)| (number, flat(shot.position), shot.direction.to_array())));
     }
+
+    fn gather(&self, cone: &Cone, ring: Ring, crowd: &PointGrid, candidates: &mut Candidates) {
+        let bounds = cone.bounds(ring);
+        crowd.find(cone.tip, bounds, candidates, |four| cone.contains(ring, four));
+        self.items_and_crates.find(cone.tip, bounds, candidates, |four| cone.contains(ring, four));
+        self.shots.find(cone.tip, bounds, candidates, |four @ &FourPoints { x, z, extras: [way_x, way_z], .. }| {
+            let is_coming = (x * way_x + z * way_z).simd_lt(0.0);
+            cone.contains(ring, four) & is_coming & (x * way_z - z * way_x).abs().simd_lt(NEAR_MISS)
+        });
+    }
 }
 
 pub(super) struct Eye {
@@ -76,7 +86,7 @@ impl Eye {
         let mut sightings = Vec::with_capacity(self.memory);
         self.sees.clear();
         let gather = |ring: Ring, candidates: &mut Candidates| {
-            cone.gather(ring, scene, view.context.crowd, candidates);
+            scene.gather(&cone, ring, view.context.crowd, candidates);
             terrain.ray_caster(eye, cone.bounds(ring), candidates.count())
         };
         self.search_radius.search(range, self.memory, candidates, gather, |number, ray_caster: &RayCaster| {
@@ -92,55 +102,6 @@ impl Eye {
         });
         let wall = terrain.first_hit(eye, eye + lift(cone.forward * range, 0.0));
         Sight { sightings, wall_ahead: wall.map(|share| share * range) }
-    }
-}
-
-/// A field of view.
-struct Cone {
-    tip: Vec2,
-    forward: Vec2,
-    /// The cosine of the widest angle in view.
-    widest: f32,
-    /// The rectangle around it, if its range were 1.
-    bounds: [Vec2; 2],
-}
-
-impl Cone {
-    fn new(body: &Body, edge: Vec2) -> Self {
-        // The slack keeps what stands exactly on the edge in view, whatever the rounding.
-        const SLACK: f32 = 1e-5;
-        const BOUNDS_SLACK: f32 = 0.01;
-        let forward = body.gaze();
-        let widest = edge.y - SLACK;
-        let edges = [1.0, -1.0].map(|side| forward * edge.y + forward.perp() * (edge.x * side));
-        let reach = |axis: Vec2| {
-            let is_in_view = forward.dot(axis) >= widest;
-            BOUNDS_SLACK + if is_in_view { 1.0 } else { edges[0].dot(axis).max(edges[1].dot(axis)).max(0.0) }
-        };
-        let bounds = [-Vec2::new(reach(Vec2::NEG_X), reach(Vec2::NEG_Y)), Vec2::new(reach(Vec2::X), reach(Vec2::Y))];
-        Self { tip: body.place(), forward, widest, bounds }
-    }
-
-    fn bounds(&self, ring: Ring) -> [Vec2; 2] {
-        self.bounds.map(|corner| corner * ring.outer)
-    }
-
-    fn gather(&self, ring: Ring, scene: &Scene, crowd: &PointGrid, candidates: &mut Candidates) {
-        let bounds = self.bounds(ring);
-        crowd.find(self.tip, bounds, candidates, |four| self.contains(ring, four));
-        scene.items_and_crates.find(self.tip, bounds, candidates, |four| self.contains(ring, four));
-        scene.shots.find(self.tip, bounds, candidates, |four @ &FourPoints { x, z, extras: [way_x, way_z], .. }| {
-            let is_coming = (x * way_x + z * way_z).simd_lt(0.0);
-            self.contains(ring, four) & is_coming & (x * way_z - z * way_x).abs().simd_lt(NEAR_MISS)
-        });
-    }
-
-    /// Both sides of the comparison are squared, with their signs kept, which saves a square root.
-    #[inline]
-    fn contains<const EXTRAS: usize>(&self, ring: Ring, four: &FourPoints<EXTRAS>) -> f32x4 {
-        let ahead = four.x * self.forward.x + four.z * self.forward.y;
-        let is_inside = (ahead * ahead.abs()).simd_ge(four.distance_squared * (self.widest * self.widest.abs()));
-        is_inside & ring.contains(four.distance_squared)
     }
 }
 
@@ -170,10 +131,4 @@ fn describe(number: u32, viewer: &Body, view: &View) -> Option<(Sighting, Vec3)>
         }
     };
     Some((Sighting { thing, position }, shows_at))
-}
-
-/// The nearest point just outside the solid, so that the solid does not hide itself.
-fn nearest_edge(solid: &Solid, eye: Vec3) -> Vec3 {
-    let (distance, out) = solid.clearance(flat(eye));
-    lift(flat(eye) - out * (distance - 0.05).max(0.0), solid.top().min(eye.y))
 }

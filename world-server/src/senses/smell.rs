@@ -44,8 +44,9 @@ impl Trails {
         let mut freshest = [None; 2];
         self.grid.near(body.place(), range, |index, _| {
             let agent = self.marks[index as usize].agent;
-            if agent != body.agent {
-                let best = &mut freshest[usize::from(setting.society.are_friends(agent, body.agent))];
+            let is_friend = setting.society.are_friends(agent, body.agent);
+            if agent != body.agent && (is_friend || setting.society.are_enemies(agent, body.agent)) {
+                let best = &mut freshest[usize::from(is_friend)];
                 *best = Some(index).max(*best);
             }
         });

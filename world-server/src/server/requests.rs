@@ -65,6 +65,11 @@ impl Server {
                     viewer.receive_command(command.into());
                 }
             }
+            to_world::Kind::Act(act) => {
+                if let Some(viewer) = self.spectators.viewer(id) {
+                    viewer.receive_act(act);
+                }
+            }
             to_world::Kind::Say(speech) => self.say(id, speech.into(), world),
             _ => {}
         }

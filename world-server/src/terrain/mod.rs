@@ -2,6 +2,7 @@
 
 mod boxes;
 mod cells;
+mod movable;
 mod piece;
 mod rays;
 
@@ -12,17 +13,19 @@ use muss_protocol::{
     soldier::STEP,
 };
 pub(crate) use piece::{Overlap, SKIN};
+use rapier3d::prelude::{Pose, SharedShape};
 pub(crate) use rays::RayCaster;
 
 use self::{
     boxes::Boxes,
     cells::Cells,
+    movable::Movable,
     piece::{Form, Piece},
 };
 
 /// About five bodies wide, so that a cell lists few things.
 const CELL_SIDE: f32 = 2.0;
-/// The id of what is not one of the level's upright solids: the fence and the ramps.
+/// The id of what is not one of the level's upright solids: the fence, the ramps and a game's objects.
 const UNNUMBERED: u32 = u32::MAX;
 
 #[derive(Clone)]
@@ -33,6 +36,7 @@ pub(crate) struct Terrain {
     boxes: Boxes,
     ramps: Vec<Solid>,
     ladders: Vec<Solid>,
+    movable: Option<Movable>,
 }
 
 impl Terrain {
@@ -47,7 +51,17 @@ impl Terrain {
         let boxes: Vec<_> = pieces.iter().map(|piece| [piece.low - SKIN, piece.high + SKIN]).collect();
         let cells = Cells::new(level.size, CELL_SIDE, &bounds);
         let boxes = Boxes::new(level.size, boxes);
-        Self { size: level.size, cells, boxes, pieces, ramps, ladders: level.ladders.clone() }
+        Self { size: level.size, cells, boxes, pieces, ramps, ladders: level.ladders.clone(), movable: None }
+    }
+
+    /// Replaces the solids of a game's objects. Each comes with whether a body may stand on it.
+    pub(crate) fn set_movable(&mut self, solids: impl Iterator<Item = (Solid, bool)>) {
+        self.movable = Movable::new(self.size, solids);
+    }
+
+    /// The level's own colliders that still stand.
+    pub(crate) fn colliders(&self) -> impl Iterator<Item = (&SharedShape, Pose)> {
+        self.pieces.iter().filter(|piece| !matches!(piece.form, Form::Gone)).map(|piece| (&piece.shape, piece.pose))
     }
 
     pub(crate) fn size(&self) -> Vec2 {
@@ -99,6 +113,7 @@ impl Terrain {
         found.sort_unstable_by_key(|&(id, _)| id);
         found.dedup_by_key(|&mut (id, _)| id);
         found.extend(self.ramps.iter().map(|&ramp| (UNNUMBERED, ramp)));
+        found.extend(self.movable.iter().flat_map(Movable::solids).map(|solid| (UNNUMBERED, solid)));
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             if (self.size / 2.0).dot(side.abs()) - place.dot(side) < reach {
                 let size = lift(self.size + self.size * side.perp().abs(), height);
@@ -132,10 +147,16 @@ impl Terrain {
 
     /// The highest footing at `place` that is no higher than `ceiling`. The floor is at 0.
     pub(crate) fn ground(&self, place: Vec2, radius: f32, ceiling: f32) -> f32 {
-        self.near(place, radius).filter_map(|piece| piece.support(place, radius, ceiling)).fold(0.0, f32::max)
+        let on_object = self.movable.as_ref().map_or(0.0, |movable| movable.ground(place, radius, ceiling));
+        self.near(place, radius).filter_map(|piece| piece.support(place, radius, ceiling)).fold(on_object, f32::max)
     }
 
     pub(crate) fn overlap(&self, feet: Vec3, radius: f32, height: f32) -> Option<Overlap> {
+        self.overlap_with_level(feet, radius, height).or_else(|| self.movable.as_ref()?.overlap(feet, radius, height))
+    }
+
+    /// [`Terrain::overlap`], with no regard for a game's objects.
+    pub(crate) fn overlap_with_level(&self, feet: Vec3, radius: f32, height: f32) -> Option<Overlap> {
         let room = self.size / 2.0 - radius;
         let way_in = flat(feet).clamp(-room, room) - flat(feet);
         if way_in.abs().max_element() > SKIN {

@@ -23,6 +23,7 @@ impl Terrain {
         let within = if self.contains(to) { 1.0 } else { self.share_inside(&ray) };
         let nearest =
             self.boxes.first(from, ray.dir, within, |piece, shares| self.pieces[piece as usize].hit(&ray, shares));
+        let nearest = self.movable.as_ref().map_or(nearest, |movable| movable.first_hit(&ray, nearest));
         (nearest < 1.0).then_some(nearest)
     }
 
@@ -59,12 +60,13 @@ impl RayCaster<'_> {
         };
         let ray = Ray::new(*eye, to - *eye);
         nearby.first(*eye, ray.dir, |piece, shares| terrain.pieces[piece as usize].hit(&ray, shares)) >= 1.0
+            && terrain.movable.as_ref().is_none_or(|movable| movable.first_hit(&ray, 1.0) >= 1.0)
     }
 }
 
 impl Piece {
     /// The share of the ray at which it hits, given those at which it enters and leaves the piece's box.
-    fn hit(&self, ray: &Ray, [enters, leaves]: [f32; 2]) -> Option<f32> {
+    pub(super) fn hit(&self, ray: &Ray, [enters, leaves]: [f32; 2]) -> Option<f32> {
         match &self.form {
             Form::Upright(_, pillar) if pillar.kind == SolidKind::Pillar => hit_round(pillar, ray, enters, leaves),
             Form::Gone => None,

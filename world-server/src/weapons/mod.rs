@@ -1,10 +1,12 @@
 //! Shots and strikes.
 
+mod hit;
 mod shot;
 
+pub(crate) use hit::Hit;
 use muss_protocol::{
-    AgentId, Random, Setting, Touch, Touched, Vec2, Vec3,
-    geometry::{direction, heading, lift},
+    Random,
+    geometry::{direction, lift},
 };
 use shot::Flight;
 pub(crate) use shot::Shot;
@@ -21,24 +23,15 @@ use crate::{
 /// The cosine of the widest angle from straight ahead at which a strike lands.
 const STRIKE_ARC: f32 = 0.5;
 
-/// All the hits of a tick land together at its end, so that two agents can kill each other whatever their order.
-struct Hit {
-    attacker: AgentId,
-    victim: AgentId,
-    position: Vec3,
-    /// The direction from the victim to where the hit came from.
-    source: Vec2,
-    weapon: Weapon,
-}
-
 pub(crate) struct Weapons {
     pub shots: Vec<Shot>,
     /// The radius of the widest body in the match.
     widest: f32,
     /// Counts the shots of the match.
     fired: u32,
-    /// Empty between ticks.
-    hits: Vec<Hit>,
+    /// The world lands them all together, so that two agents can kill each other whatever their order.
+    /// It is empty between ticks.
+    pub hits: Vec<Hit>,
     random: Random,
 }
 
@@ -53,14 +46,10 @@ impl Weapons {
         }
     }
 
-    /// Fires, flies the shots and lands the hits. Gives the damage to solids, which the world applies.
+    /// Fires, flies the shots and collects the `hits`. Gives the damage to solids, which the world applies.
     pub(crate) fn step(&mut self, bodies: &mut [Body], context: &Context, events: &mut Vec<Event>) -> Vec<SolidDamage> {
         self.attack(bodies, context, events);
-        let damaged_solids = self.fly_shots(bodies, context, events);
-        for hit in self.hits.drain(..) {
-            land(&hit, bodies, context, events);
-        }
-        damaged_solids
+        self.fly_shots(bodies, context, events)
     }
 
     fn attack(&mut self, bodies: &mut [Body], context: &Context, events: &mut Vec<Event>) {
@@ -75,14 +64,19 @@ impl Weapons {
             } else if body.command.strike && body.spec.weapons.strikes {
                 events.push(body.event(EventKind::Attack { weapon: Weapon::Strike }, tick, body.chest()));
                 self.hits.extend(strike(body, bodies, context));
-                bodies[index].ready_tick = tick + setting.ticks(setting.rules.strike_interval);
+                let interval = body.spec.rules(&setting.rules).strike_interval;
+                bodies[index].ready_tick = tick + setting.ticks(interval);
             }
         }
     }
 
     fn shoot(&mut self, body: &mut Body, context: &Context, events: &mut Vec<Event>) {
-        let gun = body.spec.gun(&context.setting.rules);
-        let mut spread = || self.random.between(-gun.spread, gun.spread);
+        let rules = body.spec.rules(&context.setting.rules);
+        let gun = body.spec.gun(rules);
+        let share_of_top_speed = (body.velocity.length() / body.spec.top_speed(rules)).min(1.0);
+        let widest =
+            gun.spread + if body.velocity.length() > 0.0 { rules.moving_spread * share_of_top_speed } else { 0.0 };
+        let mut spread = || self.random.between(-widest, widest);
         let (rise, run) = libm::sincosf((body.command.pitch + spread()).to_radians());
         let direction = direction(body.aim() + spread());
         self.fired = self.fired.wrapping_add(1);
@@ -110,7 +104,14 @@ impl Weapons {
             match flights.next() {
                 Some(Flight::Continues) => return true,
                 Some(Flight::HitsAgent(victim)) => {
-                    self.hits.push(Hit { attacker: shooter, victim, position, source: -direction, weapon });
+                    self.hits.push(Hit {
+                        attacker: shooter,
+                        victim,
+                        position,
+                        source: -direction,
+                        weapon,
+                        damage: gun.damage,
+                    });
                 }
                 Some(Flight::HitsLevel) => {
                     let shooter = &bodies[shooter.index()];
@@ -139,8 +140,9 @@ impl State for Weapons {
 /// A strike lands on the nearest body in front that is within reach.
 fn strike(attacker: &Body, bodies: &[Body], context: &Context) -> Option<Hit> {
     let forward = attacker.gaze();
+    let rules = attacker.spec.rules(&context.setting.rules);
     let mut nearest = None;
-    context.crowd.near(attacker.place(), context.setting.rules.strike_range, |agent, offset| {
+    context.crowd.near(attacker.place(), rules.strike_range, |agent, offset| {
         let victim = &bodies[agent as usize];
         let distance = offset.length();
         if victim.agent != attacker.agent
@@ -159,37 +161,6 @@ fn strike(attacker: &Body, bodies: &[Body], context: &Context) -> Option<Hit> {
         position: victim.chest(),
         source: attacker.place() - victim.place(),
         weapon: Weapon::Strike,
+        damage: rules.strike_damage,
     })
-}
-
-fn land(hit: &Hit, bodies: &mut [Body], context: &Context, events: &mut Vec<Event>) {
-    let Setting { rules, society, .. } = context.setting;
-    let Hit { weapon, position, .. } = *hit;
-    let victim = &mut bodies[hit.victim.index()];
-    if !victim.is_alive() {
-        return;
-    }
-    let is_friendly = society.are_friends(hit.attacker, hit.victim);
-    let full_damage = match weapon {
-        Weapon::Gun(gun) => gun.damage,
-        Weapon::Strike => rules.strike_damage,
-    };
-    let damage = full_damage * if is_friendly { rules.friendly_fire } else { 1.0 };
-    victim.health -= damage;
-    victim.feel(Touch { touched: Touched::Hit, heading: heading(hit.source) });
-    let kills = victim.health <= 0.0;
-    if kills {
-        victim.die();
-    }
-
-    let attacker = &mut bodies[hit.attacker.index()];
-    if let Weapon::Gun(_) = weapon {
-        attacker.record.hits += 1;
-        attacker.record.friendly_hits += u32::from(is_friendly);
-    }
-    events.push(attacker.event(EventKind::Hit { victim: hit.victim, weapon, damage }, context.tick, position));
-    if kills {
-        attacker.record.kills += u32::from(!is_friendly);
-        events.push(attacker.event(EventKind::Kill { victim: hit.victim, weapon }, context.tick, position));
-    }
 }

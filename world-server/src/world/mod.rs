@@ -11,12 +11,13 @@ use muss_protocol::{AgentId, Command, Commands, Percept, Percepts, Setting, geom
 
 use crate::{
     Event, EventKind, Plan,
-    body::{Body, Life},
+    body::Body,
     context::Context,
     cores,
     digest::Digest,
+    game::{Game, WorldParts},
     items::Item,
-    physics::{self, spots_around},
+    physics::{self, nearest_spot, spots_around},
     point_grid::PointGrid,
     ruins::Ruins,
     senses::{PerceptBatch, Senses, View},
@@ -49,6 +50,8 @@ pub struct World {
     weapons: Weapons,
     senses: Senses,
     sequencer: Sequencer,
+    /// Present if the scenario has a game, zones or objects.
+    game: Option<Game>,
     events: Vec<Event>,
     /// The same events, converted when someone first asks.
     wire_events: OnceLock<Vec<wire::Event>>,
@@ -74,6 +77,7 @@ impl World {
             weapons: Weapons::new(plan.seed, &bodies),
             senses: Senses::new(&setting, &scenario.placements, &items, |agent| plan.seed_of(agent)),
             sequencer: Sequencer::new(&plan),
+            game: scenario.game.as_ref().map(|script| Game::new(&plan, script)),
             events: Vec::new(),
             wire_events: OnceLock::new(),
             digest: Digest::default(),
@@ -84,6 +88,8 @@ impl World {
             plan,
         };
         world.index_crowd();
+        world.in_game(Game::start);
+        world.in_game(|game, parts| game.rule(&[], parts));
         let percepts = join_batches(world.sense(&mut |_| {}));
         (world, percepts)
     }
@@ -103,10 +109,16 @@ impl World {
         self.move_bodies();
         self.spawn_latecomers();
         self.index_crowd();
+        self.move_objects();
         phase_ended("movement");
 
         self.fight_and_take_items();
         phase_ended("weapons and items");
+
+        self.in_game(|game, parts| {
+            game.rule(&commands.acts, parts);
+            phase_ended("the game's referee");
+        });
 
         self.sense(phase_ended)
     }
@@ -124,6 +136,14 @@ impl World {
         timer: PhaseTimer,
     ) -> (Percepts, Vec<B>) {
         cores::both(self.bodies.len(), || self.play_tick(commands, timer), || drop(spent)).0
+    }
+
+    /// Lends the game, if there is one, the parts of the world that it may change.
+    fn in_game(&mut self, work: impl FnOnce(&mut Game, WorldParts)) {
+        let Self { game, tick, bodies, crowd, terrain, events, .. } = self;
+        if let Some(game) = game {
+            work(game, WorldParts { tick: *tick, bodies, crowd, terrain, events });
+        }
     }
 
     fn begin_tick(&mut self) {
@@ -173,22 +193,27 @@ impl World {
     fn spawn_latecomers(&mut self) {
         for (index, placement) in self.plan.scenario.placements.iter().enumerate() {
             let latecomer = &self.bodies[index];
-            if latecomer.life != Life::Unspawned || self.tick < placement.spawn_tick {
-                continue;
-            }
-            let is_apart = |body: &Body, spot| {
-                !body.is_alive() || body.place().distance(flat(spot)) >= latecomer.radius() + body.radius()
+            let Some(arrival) = latecomer.arrival.filter(|arrival| arrival.tick <= self.tick) else { continue };
+            let is_free = |spot| self.bodies.iter().all(|body| body.leaves_room(flat(spot), latecomer.radius()));
+            // A game may name any place, or put a solid object on one.
+            let free_spot = if self.game.is_some() {
+                nearest_spot(arrival.position, &latecomer.spec, &self.terrain, is_free)
+            } else {
+                spots_around(arrival.position, &latecomer.spec, SPAWN_TRIES, &self.terrain)
+                    .flatten()
+                    .find(|&spot| is_free(spot))
             };
-            let free_spot = spots_around(placement.position, &latecomer.spec, SPAWN_TRIES, &self.terrain)
-                .flatten()
-                .find(|&spot| self.bodies.iter().all(|body| is_apart(body, spot)));
             if let Some(spot) = free_spot {
                 let body = &mut self.bodies[index];
-                body.life = Life::Alive;
-                body.position = spot;
+                body.spawn(spot, placement.facing, &self.setting.society[body.agent]);
                 self.events.push(body.event(EventKind::Spawn, self.tick, spot));
             }
         }
+    }
+
+    fn move_objects(&mut self) {
+        let has_level_changed = self.ruins.fallen.last().is_some_and(|ruin| ruin.tick + 1 >= self.tick);
+        self.in_game(|game, parts| game.move_objects(has_level_changed, parts));
     }
 
     fn index_crowd(&mut self) {
@@ -198,6 +223,8 @@ impl World {
     fn fight_and_take_items(&mut self) {
         let context = Context { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
         let damaged_solids = self.weapons.step(&mut self.bodies, &context, &mut self.events);
+        self.land_hits();
+        let context = Context { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
         for item in &mut self.items {
             item.offer(&mut self.bodies, &context, &mut self.events);
         }
@@ -209,6 +236,19 @@ impl World {
         }
     }
 
+    fn land_hits(&mut self) {
+        let mut hits = std::mem::take(&mut self.weapons.hits);
+        if self.game.is_none() {
+            for hit in &hits {
+                hit.land(hit.usual_damage(&self.setting), &mut self.bodies, self.tick, &self.setting, &mut self.events);
+            }
+        } else if !hits.is_empty() {
+            self.in_game(|game, parts| game.land(&mut hits, parts));
+        }
+        hits.clear();
+        self.weapons.hits = hits;
+    }
+
     fn sense<B: PerceptBatch>(&mut self, phase_ended: PhaseTimer) -> (Percepts, Vec<B>) {
         let deliveries = self.sequencer.deliver(self.tick, &mut self.bodies, &self.setting.society);
         let context = Context { tick: self.tick, setting: &self.setting, terrain: &self.terrain, crowd: &self.crowd };
@@ -218,14 +258,18 @@ impl World {
             if self.has_vehicles {
                 self.digest.add_ruins(&self.ruins);
             }
+            if let Some(game) = &mut self.game {
+                game.add_to_digest(&mut self.digest);
+            }
         };
         cores::both(view.bodies.len(), || self.senses.update(&view, &self.events), update_digest);
         phase_ended("indexes and digest");
 
         let batches = self.senses.perceive(&view);
         let readings = self.senses.read_sensors(&view);
+        let game = self.game.as_mut().map(|game| game.perceive(&mut self.senses, &view));
         phase_ended("senses");
-        (Percepts { tick: self.tick, readings, deliveries, ..Percepts::default() }, batches)
+        (Percepts { tick: self.tick, readings, game, deliveries, ..Percepts::default() }, batches)
     }
 
     pub fn plan(&self) -> &Plan {
@@ -242,7 +286,8 @@ impl World {
 
     /// Whether the agent is alive, or has yet to spawn.
     fn is_in_play(&self, agent: AgentId) -> bool {
-        self.bodies[agent.index()].life != Life::Dead
+        let body = &self.bodies[agent.index()];
+        body.is_alive() || body.arrival.is_some()
     }
 
     /// What happened during the last tick, in order.

@@ -5,6 +5,7 @@ use muss_protocol::{Commands, recording::Moment, wire};
 use super::World;
 use crate::{
     body::{Body, Life},
+    game::{Game, TickLog},
     state_hash::{self, StateHash},
 };
 
@@ -22,6 +23,16 @@ impl World {
             debris: self.ruins.debris.iter().map(|&piece| piece.into()).collect(),
             ..wire::Snapshot::default()
         }
+    }
+
+    /// What a game adds to the snapshot, with no notes, points or rulings.
+    pub fn game_snapshot(&self) -> Option<wire::GameSnapshot> {
+        self.game.as_ref().map(Game::snapshot)
+    }
+
+    /// What the game has added to the timeline during the last tick.
+    pub(crate) fn game_log(&self) -> TickLog {
+        self.game.as_ref().map(Game::log).unwrap_or_default()
     }
 
     /// [`World::tick_events`] as wire messages.
@@ -50,6 +61,7 @@ impl World {
             ruins,
             senses,
             sequencer,
+            game,
             // These are fixed by the plan.
             plan: _,
             setting: _,
@@ -63,15 +75,12 @@ impl World {
             digest: _,
             agent_ticks: _,
         } = self;
-        StateHash::default()
-            .add(tick)
-            .add(bodies)
-            .add(items)
-            .add(weapons)
-            .add(ruins)
-            .add(senses)
-            .add(sequencer)
-            .finish()
+        let mut hash = StateHash::default();
+        hash.add(tick).add(bodies).add(items).add(weapons).add(ruins).add(senses).add(sequencer);
+        if let Some(game) = game {
+            game.add_state(bodies, &mut hash);
+        }
+        hash.finish()
     }
 
     /// The tick that `commands` have just played, for a recording. It has a snapshot, but no digests.
@@ -79,6 +88,9 @@ impl World {
         let mut moment = Moment::new(commands, decisions, self.snapshot(), self.bodies.len());
         moment.transmissions = self.transmissions().to_vec();
         moment.tick.events = self.events.iter().map(Into::into).collect();
+        moment.game = self.game_snapshot();
+        let TickLog { notes, points, rulings } = self.game_log();
+        moment.tick = wire::recording::Tick { notes, points, rulings, ..moment.tick };
         moment
     }
 

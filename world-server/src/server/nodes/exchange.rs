@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use muss_protocol::{
     AgentId, Command, Commands, Percepts, Setting, Society,
+    game::GamePercepts,
     wire::{self, from_world::Kind},
 };
 use rayon::prelude::*;
@@ -50,6 +51,7 @@ impl Nodes {
                 watched: node.held_among(&percepts.watched),
                 explain: percepts.explain,
                 readings: readings.map(Into::into).collect(),
+                game: percepts.game.as_ref().map(|game| game.to_wire(&node.agents, node.game_told.as_ref(), society)),
                 ..batch.to_wire(node.reads_packed, society)
             }))
         };
@@ -61,6 +63,7 @@ impl Nodes {
         let now = Instant::now();
         for ((node, batch), frame) in recipients.into_iter().zip(encoded) {
             node.peer.ask(frame);
+            node.game_told = percepts.game.as_ref().map(GamePercepts::shared);
             let deadline = self.waiting.time_for(node).map(|time| now + time);
             let is_awaited = !node.is_lagging;
             let datagrams = batch.deliveries.iter().map(|delivery| delivery.datagram.clone()).collect();

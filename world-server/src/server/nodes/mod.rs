@@ -103,6 +103,7 @@ impl Nodes {
             node.is_lagging = false;
             node.unanswered = None;
             node.answer = None;
+            node.game_told = None;
             node.peer.ask(frames::encode(frames::briefing(plan, match_number, &node.agents)));
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muss_files::printable;
-use muss_protocol::{AgentId, AssociationId, Delivery, Society, radio::Datagram, wire};
+use muss_protocol::{AgentId, AssociationId, Delivery, Society, game::GamePercepts, radio::Datagram, wire};
 use tokio::time::Instant;
 
 use crate::server::{keys::Grant, peer::Peer};
@@ -30,6 +30,8 @@ pub(in crate::server) struct Node {
     pub(super) unanswered: Option<UnansweredBatch>,
     /// Its commands for the present tick, once they have come.
     pub(super) answer: Option<wire::Commands>,
+    /// The game's shared lists as it was last sent them.
+    pub(super) game_told: Option<GamePercepts>,
     /// How many requests for its minds it has yet to answer.
     pub(super) inquiries: u32,
     /// When another node last asked for its seats, and was told to ask again.
@@ -63,6 +65,7 @@ impl Node {
             is_multicast_dead: false,
             unanswered: None,
             answer: None,
+            game_told: None,
             inquiries: 0,
             doubted_at: None,
         }

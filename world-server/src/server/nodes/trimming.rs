@@ -15,6 +15,8 @@ const MAX_EXPLANATION_BYTES: usize = 16 << 10;
 const SPOKEN_BYTES: Rate = Rate { burst: 64 << 10, per_second: 16 << 10 };
 /// Likewise its facts, rules, marks and faults.
 const REPORTED_BYTES: Rate = Rate { burst: 64 << 10, per_second: 16 << 10 };
+/// Likewise its actions.
+const ACTED_BYTES: Rate = Rate { burst: 64 << 10, per_second: 16 << 10 };
 /// What is left of a fault that is past that rate.
 const SHORT_FAULT_CHARS: usize = 100;
 /// What a text takes in a recording beside its own bytes, so that empty ones count too.
@@ -23,9 +25,10 @@ const BYTES_OF_A_MARKS_SHAPE: usize = 32;
 /// A larger report of a contestant's mind would hold up the snapshots of those who watch it.
 const MAX_MIND_BYTES: usize = 64 << 10;
 
-/// Keeps of each agent only what the world can use: its last command, decision and fault, and its first messages.
+/// Keeps of each agent only what the world can use: its last command, action, decision and fault, and its first messages.
 pub(super) fn trim(answer: &mut wire::Commands) {
     keep_last(&mut answer.commands, |command| command.agent);
+    keep_last(&mut answer.acts, |act| act.agent);
     keep_last(&mut answer.decisions, |decision| decision.agent);
     keep_last(&mut answer.faults, |fault| fault.agent);
     keep_last(&mut answer.minds, |mind| mind.agent);
@@ -106,6 +109,7 @@ pub(super) struct Quotas(Vec<Quota>);
 struct Quota {
     spoken: Allowance,
     reported: Allowance,
+    acted: Allowance,
 }
 
 impl Quotas {
@@ -131,6 +135,7 @@ impl Quotas {
                 speech.agent.is_some_and(|agent| fits(agent, &|quota| quota.may_say(&speech.text, now)))
             });
         });
+        answer.acts.retain(|act| fits(act.agent, &|quota| quota.may_act(act, now)));
         for fault in &mut answer.faults {
             if !fits(fault.agent, &|quota| quota.may_report(recorded_bytes(&fault.reason), now)) {
                 shorten(&mut fault.reason, SHORT_FAULT_CHARS);
@@ -154,6 +159,10 @@ impl Quotas {
 impl Quota {
     fn may_say(&mut self, text: &str, now: Duration) -> bool {
         self.spoken.try_spend(recorded_bytes(text), SPOKEN_BYTES, now)
+    }
+
+    fn may_act(&mut self, act: &wire::Act, now: Duration) -> bool {
+        self.acted.try_spend(link::encode(act).len(), ACTED_BYTES, now)
     }
 
     fn may_report(&mut self, bytes: usize, now: Duration) -> bool {

@@ -47,7 +47,8 @@ impl Spectators {
         viewers.chain(self.listeners.values().map(|listener| listener.grant)).filter(|&grant| grant == holder).count()
     }
 
-    pub(super) fn add_viewer(&mut self, id: PeerId, viewer: Viewer, world: &World, pace: &Pace) {
+    pub(super) fn add_viewer(&mut self, id: PeerId, mut viewer: Viewer, world: &World, pace: &Pace) {
+        viewer.add_to_game_backlog(&world.game_log());
         viewer.peer.send(viewer_briefing(world, self.match_number));
         if let Some(chart) = &self.chart {
             viewer.peer.send(Kind::Chart(chart.clone()));
@@ -104,6 +105,7 @@ impl Spectators {
         for viewer in self.viewers.values_mut() {
             if let Some(agent) = viewer.plays {
                 commands.commands.push((agent, viewer.take_command()));
+                commands.acts.extend(viewer.next_act.take());
                 commands.decisions.push(wire::Decision { agent: agent.0, goal: PLAYED.into(), ..Default::default() });
             }
         }
@@ -114,8 +116,9 @@ impl Spectators {
         self.match_number = match_number;
         self.chart = None;
         self.minds.clear();
-        for viewer in self.viewers.values() {
+        for viewer in self.viewers.values_mut() {
             viewer.peer.send(viewer_briefing(world, match_number));
+            viewer.add_to_game_backlog(&world.game_log());
         }
         for listener in self.listeners.values() {
             listener.peer.send(frames::briefing(world.plan(), match_number, &[]));
@@ -149,8 +152,10 @@ impl Spectators {
         }
         self.minds.retain(|&agent, _| world.is_alive(AgentId(agent)));
         self.store_minds(minds);
+        let game_log = world.game_log();
         for viewer in self.viewers.values_mut() {
             viewer.add_to_backlog(world.events(), world.transmissions());
+            viewer.add_to_game_backlog(&game_log);
         }
         let now = Instant::now();
         self.send_snapshots(world, pace, |viewer| {
@@ -166,6 +171,7 @@ impl Spectators {
     fn send_snapshots(&mut self, world: &World, pace: &Pace, is_due: impl Fn(&Viewer) -> bool) {
         // It is made only if some viewer needs it.
         let mut snapshot = None;
+        let mut game = None;
         for viewer in self.viewers.values_mut().filter(|viewer| world.tick() >= viewer.from_tick && is_due(viewer)) {
             let snapshot = snapshot.get_or_insert_with(|| wire::Snapshot {
                 match_number: self.match_number,
@@ -173,7 +179,8 @@ impl Spectators {
                 speed: pace.speed().unwrap_or(0.0),
                 ..world.snapshot()
             });
-            viewer.send_snapshot(snapshot.clone(), &self.minds);
+            let game = game.get_or_insert_with(|| world.game_snapshot());
+            viewer.send_snapshot(snapshot.clone(), game.clone(), &self.minds);
         }
     }
 

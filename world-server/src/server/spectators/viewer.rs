@@ -4,11 +4,15 @@ use std::{collections::BTreeMap, time::Duration};
 
 use muss_protocol::{
     AgentId, Command,
+    game::Act,
     wire::{self, from_world::Kind},
 };
 use tokio::time::Instant;
 
-use crate::server::{frames, keys::Grant, peer::Peer};
+use crate::{
+    game::TickLog,
+    server::{frames, keys::Grant, peer::Peer},
+};
 
 const MIN_SNAPSHOT_INTERVAL: Duration = Duration::from_millis(15);
 /// Large snapshots are sent less often, to stay under this rate.
@@ -29,9 +33,12 @@ pub(in crate::server) struct Viewer {
     newest_command: Command,
     /// The newest command with every button that was pressed since the last tick, so that a short tap is not lost.
     next_command: Command,
+    /// The action that the player has asked for since the last tick.
+    pub(super) next_act: Option<Act>,
     next_snapshot: Instant,
     events: Vec<wire::Event>,
     transmissions: Vec<wire::Transmission>,
+    game_log: TickLog,
 }
 
 impl Viewer {
@@ -44,9 +51,11 @@ impl Viewer {
             from_tick,
             newest_command: Command::default(),
             next_command: Command::default(),
+            next_act: None,
             next_snapshot: Instant::now(),
             events: Vec::new(),
             transmissions: Vec::new(),
+            game_log: TickLog::default(),
         }
     }
 
@@ -61,6 +70,10 @@ impl Viewer {
         };
     }
 
+    pub(in crate::server) fn receive_act(&mut self, act: wire::Act) {
+        self.next_act = self.plays.and_then(|agent| Act::try_from(wire::Act { agent: agent.0, ..act }).ok());
+    }
+
     /// Returns the player's command for this tick.
     pub(super) fn take_command(&mut self) -> Command {
         std::mem::replace(&mut self.next_command, self.newest_command)
@@ -72,17 +85,35 @@ impl Viewer {
         append_bounded(&mut self.transmissions, transmissions);
     }
 
+    pub(super) fn add_to_game_backlog(&mut self, TickLog { notes, points, rulings }: &TickLog) {
+        append_bounded(&mut self.game_log.notes, notes);
+        append_bounded(&mut self.game_log.points, points);
+        append_bounded(&mut self.game_log.rulings, rulings);
+    }
+
     pub(super) fn is_ready_for_snapshot(&self, now: Instant) -> bool {
         self.peer.has_caught_up() && now >= self.next_snapshot
     }
 
     /// Adds this viewer's backlog and the minds that it watches to a snapshot, and sends it.
-    pub(super) fn send_snapshot(&mut self, mut snapshot: wire::Snapshot, minds: &BTreeMap<u32, wire::MindDetail>) {
+    pub(super) fn send_snapshot(
+        &mut self,
+        mut snapshot: wire::Snapshot,
+        game: Option<wire::GameSnapshot>,
+        minds: &BTreeMap<u32, wire::MindDetail>,
+    ) {
+        let mut bytes = 0;
+        if let Some(game) = game {
+            let TickLog { notes, points, rulings } = std::mem::take(&mut self.game_log);
+            let frame = frames::encode(Kind::GameSnapshot(wire::GameSnapshot { notes, points, rulings, ..game }));
+            bytes = frame.len();
+            self.peer.send_encoded(frame);
+        }
         snapshot.events = std::mem::take(&mut self.events);
         snapshot.transmissions = std::mem::take(&mut self.transmissions);
         snapshot.minds = self.watches.iter().filter_map(|agent| minds.get(&agent.0)).cloned().collect();
         let frame = frames::encode(Kind::Snapshot(snapshot));
-        let interval = Duration::from_secs_f32(frame.len() as f32 / SNAPSHOT_BYTES_PER_SECOND);
+        let interval = Duration::from_secs_f32((bytes + frame.len()) as f32 / SNAPSHOT_BYTES_PER_SECOND);
         self.next_snapshot = Instant::now() + interval.max(MIN_SNAPSHOT_INTERVAL);
         self.peer.send_encoded(frame);
     }

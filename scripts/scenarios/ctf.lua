@@ -1,0 +1,149 @@
+-- Capture the flag. Take the other side's flag by touching it, and carry it into your own base to score.
+-- Touch your own flag where it was dropped to send it home. The dead come back at their base.
+-- A medic may "heal" a friend who is near, and a supplier may "supply" one with rounds.
+--
+--   --set players=N    on each side (6)         --set size=M     the length of the field, in metres (90)
+--   --set captures=N   that win at once (3)     --set respawn=S  the seconds that the dead wait (10)
+--   --set time=S       the time limit (180)     --set loss=, delay= and range= make the radio worse
+
+local PLAYERS, SIZE = params.players or 6, params.size or 90
+local CAPTURES, RESPAWN = params.captures or 3, params.respawn or 10
+local BASE_RADIUS = 5
+local RETURN_AFTER = 20 -- a dropped flag goes home by itself after this many seconds
+local REACH, SERVE_EVERY = 3, 1 -- how near a friend must be to be served, and the seconds between services
+
+local agents, zones, objects, bases = {}, {}, {}, {}
+for _, side in ipairs({ "blue", "red" }) do
+  local sign = side == "blue" and -1 or 1
+  bases[side] = { sign * (SIZE / 2 - 8), 0 }
+  table.insert(zones, { name = side .. "-base", side = side, at = bases[side], radius = BASE_RADIUS })
+  table.insert(objects, { name = side .. "-flag", kind = "flag", side = side, at = bases[side] })
+  for number = 1, PLAYERS do
+    table.insert(agents, {
+      name = side .. "-" .. number,
+      association = side,
+      role = ({ [5] = "medic", [0] = "supplier" })[number % 6] or "soldier",
+      brain = "ctf-team",
+      at = { sign * (SIZE / 2 - 2), sign * (number - (PLAYERS + 1) / 2) * math.min(2, SIZE / 2 / PLAYERS) },
+      facing = -90 * sign,
+    })
+  end
+end
+
+-- Only a flag's own side is told how it stands: "home", "taken" or "dropped".
+---@param game muss.Game
+---@param flag muss.ObjectHandle
+---@param state string
+local function set_state(game, flag, state)
+  flag.data.state, flag.data.since = state, game.time
+  game:publish("flag", state, { to = flag.side })
+end
+
+---@param game muss.Game
+---@param flag muss.ObjectHandle
+local function send_home(game, flag)
+  game:move(flag, bases[flag.side])
+  set_state(game, flag, "home")
+end
+
+---@param game muss.Game
+---@param agent muss.AgentHandle
+local function capture_if_home(game, agent)
+  if agent.carrying and table.find(game:inside(agent.side .. "-base"), agent) then
+    game:score(agent.side, 1)
+    game:count(agent, "captures")
+    game:note(agent.name .. " captures the " .. agent.carrying.side .. " flag")
+    send_home(game, agent.carrying)
+  end
+end
+
+-- Makes an action that adds `amount` to a friend's `field`, up to 100.
+---@param field "health"|"ammo"
+---@param amount number
+---@return fun(game: muss.Game, agent: muss.AgentHandle, name: any): boolean?, string?
+local function service(field, amount)
+  return function(game, agent, name)
+    local friend = game:agent(name)
+    if not friend or not friend.alive or friend == agent or friend.side ~= agent.side then
+      return false, "no-such-friend"
+    elseif game:distance(agent, friend) > REACH then
+      return false, "too-far"
+    elseif friend[field] >= 100 then
+      return false, "not-needed"
+    elseif game.time < (agent.data.ready_at or 0) then
+      return false, "too-soon"
+    end
+    agent.data.ready_at = game.time + SERVE_EVERY
+    game:set(friend, { [field] = math.min(100, friend[field] + amount) })
+    game:count(agent, "services")
+  end
+end
+
+---@type muss.Scenario
+return {
+  name = "ctf",
+  time_limit = params.time or 180,
+  rules = { moving_spread = 3, friendly_fire = 0 },
+  radio = { loss = params.loss, delay = params.delay, range = params.range },
+  level = require("muss.arena")({
+    size = { SIZE, SIZE * 0.7 },
+    clear = { { at = bases.blue, radius = BASE_RADIUS } },
+  }),
+  society = { { name = "blue" }, { name = "red" } },
+  roles = {
+    soldier = {},
+    medic = { shot_damage = 3, actions = { "heal" } },
+    supplier = { shot_damage = 3, ammo = 300, actions = { "supply" } },
+  },
+  agents = agents,
+  zones = zones,
+  objects = objects,
+  game = {
+    start = function(game)
+      for _, flag in ipairs(game:objects("flag")) do
+        set_state(game, flag, "home")
+      end
+    end,
+
+    touched = function(game, agent, flag)
+      if flag.carrier then
+        return
+      elseif flag.side ~= agent.side then
+        game:give(agent, flag)
+        game:note(agent.name .. " takes the " .. flag.side .. " flag")
+        set_state(game, flag, "taken")
+        capture_if_home(game, agent)
+      elseif flag.data.state == "dropped" then
+        game:count(agent, "returns")
+        game:note(agent.name .. " returns the " .. flag.side .. " flag")
+        send_home(game, flag)
+      end
+    end,
+
+    entered = capture_if_home,
+
+    died = function(game, agent, _, flag)
+      game:respawn(agent, { after = RESPAWN })
+      if flag then
+        game:note(agent.name .. " drops the " .. flag.side .. " flag")
+        set_state(game, flag, "dropped")
+        local dropped_at = game.time
+        game:after(RETURN_AFTER, function()
+          if flag.data.state == "dropped" and flag.data.since == dropped_at then
+            send_home(game, flag)
+          end
+        end)
+      end
+    end,
+
+    -- The winner is found after the whole tick, so that two captures in one tick count alike.
+    tick = function(game)
+      local leader = game:leader()
+      if leader and game.scores[leader] >= CAPTURES then
+        game:finish({ winner = leader, reason = leader .. " has " .. game.scores[leader] .. " captures" })
+      end
+    end,
+
+    actions = { heal = service("health", 25), supply = service("ammo", 40) },
+  },
+}
