@@ -26,7 +26,7 @@ pub use muss_laboratory::{
     catalogue, evolution, tournament,
 };
 pub use muss_protocol::{
-    AgentId, Command, Percept, Sighting, Thing, geometry, kqml,
+    AgentId, Command, Percept, Sighting, Thing, game, geometry, kqml,
     wire::{Body, Snapshot},
 };
 pub use muss_world::{Ending, Plan, Summary};

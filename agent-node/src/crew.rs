@@ -56,7 +56,7 @@ impl Crew {
         self.end_programs();
         self.has_programs = program.is_some();
         for mind in &mut self.minds {
-            mind.reload(&brain.name, compiled.clone());
+            mind.reload(brain, compiled.clone());
         }
         Ok(())
     }
@@ -106,6 +106,7 @@ impl Crew {
             society: &setting.society,
             messages: TickMessages::new(messages),
             readings: &batch.readings,
+            game: batch.game.as_ref(),
             read_skill: kinds::read_skill,
             explain: batch.explain,
         };
@@ -164,8 +165,10 @@ fn think_in_turn<P: Borrow<Percept>, E>(
     while let Some(mind) = minds.split_off_first_mut() {
         let agent = mind.agent();
         let Some(percept) = percept_of(agent)? else {
-            // It is dead, or a person plays it.
-            mind.release_program();
+            // It is dead, or a person plays it. A game may bring it back, and its program must not lose its state.
+            if context.game.is_none() {
+                mind.release_program();
+            }
             continue;
         };
         if should_prefetch && let [next, after_next, ..] = &*minds {

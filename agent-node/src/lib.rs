@@ -45,7 +45,10 @@ pub use muss_paths::Baking;
 pub use muss_sandbox::{PRINT_TARGET, is_clock_stop};
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
-pub use reasoner::rules::{Thought, think_once};
+pub use reasoner::{
+    lua::game_slips,
+    rules::{Thought, think_once},
+};
 
 /// The plain facts that `classic` decides by, in the order of its decision table.
 pub const CLASSIC_FACTS: [&str; 8] =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muss_protocol::{Setting, body::BodySpec};
+use muss_protocol::{Rules, Setting, body::BodySpec};
 
 use crate::{
     navigation::Map,
@@ -13,11 +13,13 @@ use crate::{
 pub(crate) struct Maps<'a> {
     setting: &'a Setting,
     made: Vec<(MapKind, Arc<Map>)>,
+    /// The meshes for bodies with rules of their own.
+    for_roles: Vec<(Rules, Arc<Map>)>,
 }
 
 impl<'a> Maps<'a> {
     pub(crate) fn new(setting: &'a Setting) -> Self {
-        Self { setting, made: Vec::new() }
+        Self { setting, made: Vec::new(), for_roles: Vec::new() }
     }
 
     /// `pursues_goals` is whether the agent's brain uses the behaviours, which are what reads a map.
@@ -26,8 +28,21 @@ impl<'a> Maps<'a> {
             MapKind::Driving(_) | MapKind::Blank if !pursues_goals => self.get(MapKind::Blank),
             // A blind body on tracks has no map of its own, so it pursues goals by the walkers'.
             MapKind::Blank => self.get(MapKind::Walking),
+            MapKind::Walking => self.for_walker(body),
             kind => self.get(kind),
         }
+    }
+
+    /// Only a mesh depends on the rules, because it has the jumps that a body can make.
+    fn for_walker(&mut self, body: &BodySpec) -> Arc<Map> {
+        let usual = self.get(MapKind::Walking);
+        let Some(rules) = body.own_rules.filter(|_| usual.is_mesh()) else { return usual };
+        if let Some((_, map)) = self.for_roles.iter().find(|(known, _)| *known == rules) {
+            return map.clone();
+        }
+        let map = Map::of(&self.setting.level, &rules);
+        self.for_roles.push((rules, map.clone()));
+        map
     }
 
     /// The map for the viewer: the walkers' map, unless the crew has agents and none of them uses it.

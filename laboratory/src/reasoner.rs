@@ -1,6 +1,12 @@
 //! A program's own way of playing a seat in an [`Arena`](crate::Arena).
 
-use muss_protocol::{AgentId, Command, Commands, Percept, Percepts, Setting, Speech, kqml::Message};
+use muss_protocol::{
+    AgentId, Command, Commands, Percept, Percepts, Setting, Speech,
+    game::{Act, Acted, GamePercept, GamePercepts, ObjectSighting, Value, Zone},
+    kqml::Message,
+};
+
+use crate::Error;
 
 /// Plays one agent, with the senses and the radio that any agent has. A closure is a reasoner too.
 pub trait Reasoner: Send {
@@ -22,12 +28,14 @@ pub struct Turn<'a> {
     /// The messages that reach it at this tick, in order.
     pub messages: Vec<&'a Message>,
     setting: &'a Setting,
-    speeches: &'a mut Vec<Speech>,
+    game: Option<&'a GamePercepts>,
+    commands: &'a mut Commands,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    /// A neutral agent is nobody's enemy.
     pub fn is_enemy(&self, other: AgentId) -> bool {
-        !self.setting.society.are_friends(self.percept.agent, other)
+        self.setting.society.are_enemies(self.percept.agent, other)
     }
 
     /// Sends a message on the group of the agent's own association.
@@ -36,7 +44,51 @@ impl Turn<'_> {
         let society = &self.setting.society;
         let group = society[agent].association;
         let message = Message::new(performative, &society[agent].name, receiver, &society[group].name, content.into());
-        self.speeches.push(Speech { agent: Some(agent), text: message.to_string(), group: Some(group) });
+        self.commands.speeches.push(Speech { agent: Some(agent), text: message.to_string(), group: Some(group) });
+    }
+
+    /// The game's objects that it sees, touches or carries, nearest first. Only a tick when sight refreshes has them.
+    pub fn objects(&self) -> Option<&'a [ObjectSighting]> {
+        Some(&self.own_part()?.sight.as_ref()?.sightings)
+    }
+
+    /// The name of an object.
+    pub fn carrying(&self) -> Option<&'a str> {
+        self.own_part()?.carrying.as_deref()
+    }
+
+    /// Without the hidden ones.
+    pub fn zones(&self) -> &'a [Zone] {
+        self.game.map_or(&[], |game| &game.zones)
+    }
+
+    /// Each side's name and points.
+    pub fn scores(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+        let sides = self.setting.society.associations();
+        let scores = self.game.map_or(&[][..], |game| &game.scores);
+        scores.iter().map(|score| (sides[score.side as usize].name.as_str(), score.points))
+    }
+
+    /// What the game has published to this agent under a key.
+    pub fn published(&self, key: &str) -> Option<&'a Value> {
+        let mut of_key = self.game?.published.iter().filter(|fact| fact.key == key);
+        of_key.rfind(|fact| fact.audience.includes(self.percept.agent, &self.setting.society)).map(|fact| &fact.value)
+    }
+
+    /// Asks for one of the game's actions. Only the last of a tick counts.
+    pub fn act(&mut self, name: &str, arguments: impl IntoIterator<Item = Value>) -> Result<(), Error> {
+        let act = Act::new(self.percept.agent, name, arguments.into_iter().collect()).map_err(Error::bad_input)?;
+        self.commands.acts.push(act);
+        Ok(())
+    }
+
+    /// What came of its last action.
+    pub fn acted(&self) -> Option<&'a Acted> {
+        self.own_part()?.acted.as_deref()
+    }
+
+    fn own_part(&self) -> Option<&'a GamePercept> {
+        self.game?.of(self.percept.agent)
     }
 }
 
@@ -54,7 +106,7 @@ pub(crate) fn decide_for(
         .filter(|delivery| society.belongs(agent, delivery.association) && delivery.reaches(agent, society))
         .map(|delivery| delivery.datagram.message())
         .collect();
-    let mut turn = Turn { tick: percepts.tick, percept, messages, setting, speeches: &mut commands.speeches };
+    let mut turn = Turn { tick: percepts.tick, percept, messages, setting, game: percepts.game.as_ref(), commands };
     let command = reasoner.decide(&mut turn);
     commands.commands.push((agent, command));
 }

@@ -21,7 +21,8 @@
 ---@field text string
 
 ---@alias muss.Words string|(string|number)[]
----Others take more words: { "go-to", x, z }, { "guard", x, z }, { "face", x, z } and { "follow", name }
+---Others take more words: { "go-to", x, z }, { "guard", x, z }, { "face", x, z }, { "follow", name },
+---{ "fetch", name }, { "find", kind } and { "push", name, x, z }
 ---@alias muss.Goal muss.Words|"attack-far"|"attack-near"|"attack-cover"|"flee"|"seek-enemy"|"seek-friend"|"seek-health"|"seek-ammo"|"seek-cover"|"backup"|"patrol"|"hold"
 
 ---@class muss.Answer
@@ -38,6 +39,7 @@
 ---@field adopt? string The friend whose combat program to take
 ---@field sleep? number The seconds until the brain is asked again
 ---@field wake? ("outcome"|"message"|"danger")[] What ends the sleep early
+---@field act? string|(string|number|boolean)[] One of the game's actions, as in { "heal", "bob" }
 
 ---@class muss.Sticks
 ---@field forward? number From -1 to 1

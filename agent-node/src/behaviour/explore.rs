@@ -2,7 +2,7 @@
 
 use muss_protocol::{Vec2, geometry::direction};
 
-use super::{Context, Intent, pace::Pace};
+use super::{Context, Intent, coverage::Coverage, pace::Pace};
 use crate::{decision::Tactic, knowledge::Knowledge};
 
 /// A sweep divides the level into this many sectors each way.
@@ -21,11 +21,13 @@ pub(super) struct Explorer {
     /// The place, and when the agent last walked towards it.
     destination: Option<(Vec2, f32)>,
     pace: Pace,
+    /// Made by its first search for an object.
+    pub coverage: Option<Box<Coverage>>,
 }
 
 impl Default for Explorer {
     fn default() -> Self {
-        Self { visited: [-60.0; _], destination: None, pace: Pace::default() }
+        Self { visited: [-60.0; _], destination: None, pace: Pace::default(), coverage: None }
     }
 }
 

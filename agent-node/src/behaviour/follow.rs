@@ -63,8 +63,7 @@ impl Follow {
 }
 
 fn contact_with(agent: AgentId, knowledge: &Knowledge) -> Option<&Recollection<Contact>> {
-    let mut contacts = knowledge.memory.friends.iter().chain(knowledge.memory.enemies.iter());
-    contacts.find(|contact| contact.value.agent == Some(agent))
+    knowledge.memory.contacts().find(|contact| contact.value.agent == Some(agent))
 }
 
 fn is_current(contact: &Recollection<Contact>, knowledge: &Knowledge) -> bool {

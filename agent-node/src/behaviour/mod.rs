@@ -1,14 +1,17 @@
 //! Behaviours turn a goal into a command, tick by tick.
 
 mod attack;
+mod coverage;
 mod explore;
 mod face;
+mod fetch;
 mod flee;
 mod follow;
 mod go_to;
 mod guard;
 mod gunnery;
 mod pace;
+mod push;
 mod runner;
 mod seek;
 mod take_cover;

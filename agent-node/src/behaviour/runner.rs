@@ -12,11 +12,13 @@ use super::{
     attack::Attack,
     explore::Explorer,
     face::Face,
+    fetch::{FetchObject, Find},
     flee::Flee,
     follow::Follow,
     go_to::{GoTo, Hold, Patrol},
     guard::Guard,
     gunnery::Gunner,
+    push::Push,
     seek::{BackUp, Fetch, SeekEnemy, SeekFriend},
     take_cover::{AttackFromCover, SeekCover},
     watch::keep_watch,
@@ -46,6 +48,9 @@ fn built_in_behaviour(goal: Goal, knowledge: &Knowledge) -> Box<dyn Behaviour> {
         Goal::Follow(leader) => Box::new(Follow::new(leader)),
         Goal::Guard(place) => Box::new(Guard::new(place)),
         Goal::Face(place) => Box::new(Face(place)),
+        Goal::Fetch(name) => Box::new(FetchObject::new(name.key)),
+        Goal::Find(kind) => Box::new(Find::new(kind.key)),
+        Goal::Push(name, place) => Box::new(Push::new(name.key, place)),
     }
 }
 
@@ -67,7 +72,7 @@ pub(crate) struct BehaviourRunner {
     goal: Goal,
     behaviour: Box<dyn Behaviour>,
     skill: Option<Arc<dyn Skill>>,
-    /// The skill has changed since `behaviour` was made.
+    /// The skill has changed, or the agent has been moved, since `behaviour` was made.
     is_behaviour_stale: bool,
     /// `None` for a body that takes the behaviours' intents as they are.
     adapter: Option<Box<dyn BodyAdapter>>,
@@ -99,6 +104,12 @@ impl BehaviourRunner {
     pub(crate) fn set_skill(&mut self, skill: Option<Arc<dyn Skill>>) {
         self.is_behaviour_stale |= self.skill.is_some() || skill.is_some();
         self.skill = skill;
+    }
+
+    /// For an agent that has been put somewhere else: its path and the state of its behaviour no longer hold.
+    pub(crate) fn start_afresh(&mut self) {
+        self.navigator.stop();
+        self.is_behaviour_stale = true;
     }
 
     pub(crate) fn prefetch(&self, will_look: bool) {

@@ -5,6 +5,7 @@ use muss_protocol::AgentId;
 
 use super::{
     Decision, MAX_PER_DECISION,
+    act::read_act,
     mark::read_mark,
     words::{truth, unquoted},
 };
@@ -17,17 +18,19 @@ pub(crate) enum Conclusion {
     Adopt,
     Draw,
     Manners,
+    Act,
 }
 
 impl Conclusion {
     /// Each with its name, and the first version of the rules' format that has it.
-    pub(crate) const ALL: [(Self, &str, u32); 6] = [
+    pub(crate) const ALL: [(Self, &str, u32); 7] = [
         (Self::Remember, "remember", 1),
         (Self::RememberFor, "remember-for", 1),
         (Self::Forget, "forget", 1),
         (Self::Adopt, "adopt", 1),
         (Self::Draw, "draw", 2),
         (Self::Manners, "manners", 2),
+        (Self::Act, "act", 2),
     ];
 
     /// `find` looks up the name of an agent.
@@ -50,6 +53,7 @@ impl Conclusion {
                 decision.marks.truncate(MAX_PER_DECISION);
             }
             Self::Manners => decision.manners = Some(words.first().and_then(truth).ok_or("manners are on or off")?),
+            Self::Act => _ = decision.act.get_or_insert(read_act(words)?),
         }
         Ok(())
     }

@@ -3,7 +3,10 @@
 use muss_clips::Value;
 use muss_protocol::{AgentId, Society, Vec2};
 
-use super::words::{choose, place, unquoted};
+use super::{
+    name::Name,
+    words::{choose, place, unquoted},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Goal {
@@ -26,10 +29,15 @@ pub(crate) enum Goal {
     Follow(Option<AgentId>),
     Guard(Vec2),
     Face(Vec2),
+    /// Goes to an object, and touches it.
+    Fetch(Name),
+    /// Searches until an object of this kind is on sight.
+    Find(Name),
+    Push(Name, Vec2),
 }
 
 impl Goal {
-    const ALL: [Self; 16] = [
+    const ALL: [Self; 19] = [
         Self::AttackNear(None),
         Self::AttackFar(None),
         Self::AttackCover(None),
@@ -46,6 +54,9 @@ impl Goal {
         Self::Follow(None),
         Self::Guard(Vec2::ZERO),
         Self::Face(Vec2::ZERO),
+        Self::Fetch(Name::EMPTY),
+        Self::Find(Name::EMPTY),
+        Self::Push(Name::EMPTY, Vec2::ZERO),
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -66,6 +77,9 @@ impl Goal {
             Self::Follow(_) => "follow",
             Self::Guard(_) => "guard",
             Self::Face(_) => "face",
+            Self::Fetch(_) => "fetch",
+            Self::Find(_) => "find",
+            Self::Push(..) => "push",
         }
     }
 
@@ -88,6 +102,8 @@ impl Goal {
         let (goal, arguments) = choose("goal", words, &Self::ALL.map(|goal| (goal.name(), goal)))?;
         let target = arguments.first().and_then(|name| find(&unquoted(name)));
         let name = goal.name();
+        let object = || arguments.first().map(|word| Name::new(&unquoted(word)));
+        let place_after_name = arguments.get(1..).and_then(place);
         let place =
             || place(arguments).ok_or_else(|| format!("{name} takes a place, as in {name} 10 -5.5, with no comma"));
         Ok(match goal {
@@ -98,6 +114,12 @@ impl Goal {
                 return Err("follow takes an agent's name, as in follow ada".into());
             }
             Self::Follow(_) => Self::Follow(target),
+            Self::Fetch(_) => Self::Fetch(object().ok_or("fetch takes an object's name, as in fetch gem-1")?),
+            Self::Find(_) => Self::Find(object().ok_or("find takes a kind of object, as in find gem")?),
+            Self::Push(..) => match object().zip(place_after_name) {
+                Some((object, place)) => Self::Push(object, place),
+                None => return Err("push takes an object's name and a place, as in push crate-1 10 -5.5".into()),
+            },
             _ => goal.aimed_at(target),
         })
     }
@@ -113,7 +135,7 @@ impl Goal {
 
     pub(crate) fn place(self) -> Option<Vec2> {
         match self {
-            Self::GoTo(place) | Self::Guard(place) | Self::Face(place) => Some(place),
+            Self::GoTo(place) | Self::Guard(place) | Self::Face(place) | Self::Push(_, place) => Some(place),
             _ => None,
         }
     }
@@ -125,9 +147,20 @@ impl Goal {
         }
     }
 
+    /// The name or the kind of the object that it is about.
+    pub(crate) fn object(self) -> Option<Name> {
+        match self {
+            Self::Fetch(name) | Self::Find(name) | Self::Push(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Whether it is done by one deed, and then stays done. Any other is done only while some state lasts, if ever.
     pub(crate) fn stays_done(self) -> bool {
-        matches!(self, Self::GoTo(_) | Self::Face(_) | Self::SeekHealth | Self::SeekAmmo | Self::Backup)
+        matches!(
+            self,
+            Self::GoTo(_) | Self::Face(_) | Self::SeekHealth | Self::SeekAmmo | Self::Backup | Self::Fetch(_)
+        )
     }
 
     pub(crate) fn is_attack(self) -> bool {

@@ -1,9 +1,11 @@
 //! What a reasoner may choose.
 
+mod act;
 mod conclusion;
 mod goal;
 mod mark;
 mod message;
+mod name;
 mod outcome;
 mod sleep;
 mod sticks;
@@ -11,11 +13,12 @@ mod tactics;
 mod utterance;
 mod words;
 
+pub(crate) use act::read_act;
 pub(crate) use conclusion::Conclusion;
 pub(crate) use goal::Goal;
 pub(crate) use message::{Content, MAX_QUEUED, OwnMessage, Repeat};
 use muss_clips::Value;
-use muss_protocol::{AgentId, Command, wire::Mark};
+use muss_protocol::{AgentId, Command, game::Act, wire::Mark};
 pub(crate) use outcome::{Outcome, Status, Why};
 pub(crate) use sleep::{MAX_SLEEP_SECONDS, Sleep, Wake};
 pub(crate) use sticks::{STICKS, read_sticks};
@@ -47,6 +50,8 @@ pub(crate) struct Decision {
     /// Turns the mind's own obeying, refusing and answering on or off, until another decision says otherwise.
     pub manners: Option<bool>,
     pub sleep: Option<Sleep>,
+    /// Sent once, when the decision is made.
+    pub act: Option<Box<Act>>,
 }
 
 impl Decision {

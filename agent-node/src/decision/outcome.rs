@@ -61,6 +61,8 @@ pub(crate) enum Why {
     NoCall,
     NoSuchAgent,
     NotFound,
+    Immovable,
+    TooHeavy,
 }
 
 impl Why {
@@ -80,6 +82,8 @@ impl Why {
             Self::NoCall => "no-call",
             Self::NoSuchAgent => "no-such-agent",
             Self::NotFound => "not-found",
+            Self::Immovable => "immovable",
+            Self::TooHeavy => "too-heavy",
         }
     }
 

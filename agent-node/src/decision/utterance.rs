@@ -7,7 +7,10 @@ use super::{
     message::{Content, OwnMessage, Repeat},
     words::{choose, place, unquoted},
 };
-use crate::{memory::Order, terms};
+use crate::{
+    memory::{Key, Order},
+    terms,
+};
 
 /// What a report is about. The mind writes the message, and repeats it at intervals until the decision changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +20,8 @@ pub(crate) enum Topic {
     Position,
     AskPosition,
     Item,
+    /// Every object, or those with this name or kind.
+    Object(Option<Key>),
     /// An order to go where the speaker is going, or else to where it is.
     Rally,
     Order(Order),
@@ -47,7 +52,7 @@ pub(crate) enum Utterance {
 }
 
 impl Utterance {
-    /// Reads `TOPIC [REACH]`, `order ORDER… [REACH]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
+    /// Reads `TOPIC [REACH]`, `object NAME [REACH]`, `order ORDER… [REACH]` or `PERFORMATIVE RECEIVER CONTENT [:KEYWORD VALUE]…`.
     pub(crate) fn parse(words: &[Value], society: &Society) -> Result<Self, String> {
         Self::read(words, false, |name| society.agent_named(name))
     }
@@ -64,12 +69,13 @@ impl Utterance {
         one_word_is_term: bool,
         find: impl Fn(&str) -> Option<AgentId>,
     ) -> Result<Self, String> {
-        const TOPICS: [(&str, Topic); 7] = [
+        const TOPICS: [(&str, Topic); 8] = [
             ("enemy", Topic::Enemy),
             ("help", Topic::Help),
             ("position", Topic::Position),
             ("ask-position", Topic::AskPosition),
             ("item", Topic::Item),
+            ("object", Topic::Object(None)),
             ("rally", Topic::Rally),
             ("program", Topic::Skill),
         ];
@@ -78,7 +84,11 @@ impl Utterance {
             [_, .., last] if last.as_text() == Some("allies") => Reach::Allies,
             _ => Reach::Association,
         };
+        let before_reach = words.len() - usize::from(reach != Reach::Association);
         let topic = match words {
+            [first, name, ..] if first.as_text() == Some("object") && before_reach == 2 => {
+                Topic::Object(Some(Key::of(&unquoted(name))))
+            }
             [first, order @ ..] if first.as_text() == Some("order") => Topic::Order(parse_order(order, find)?),
             [performative, receiver, _, ..] => {
                 let (content, parameters) = split_content(&words[2..], one_word_is_term)?;

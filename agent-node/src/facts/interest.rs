@@ -42,6 +42,19 @@ impl Interest {
         Self { slots: std::array::from_fn(|index| slots_of(FactKind::ALL[index])), is_exact: true, ..NO_INTEREST }
     }
 
+    /// Leaves out each part of a game that a script's source does not name, so that it costs the script nothing.
+    pub(crate) fn drop_unnamed_parts_of_game(&mut self, source: &str) {
+        use FactKind::{Game, Neutral, Object, Own, Score, Zone};
+        for kind in [Neutral, Object, Zone, Score, Game] {
+            if !source.contains(kind.spec().key) {
+                self[kind] = None;
+            }
+        }
+        if !source.contains("actions") {
+            self[Own] = Own.slot_named("actions").map(|slot| ALL_SLOTS & !(1 << slot));
+        }
+    }
+
     pub(crate) fn reads_messages(&self) -> bool {
         let kinds = [FactKind::Message, FactKind::Heard, FactKind::Parameter, FactKind::Attribute];
         kinds.iter().any(|&kind| self[kind].is_some())

@@ -20,7 +20,11 @@ fn facts_as_markdown() -> String {
     for FactSpec { name, key, shape, since, meaning, slots } in FactKind::ALL.iter().map(|kind| kind.spec()) {
         let fields = match shape {
             Shape::Flag => String::new(),
-            Shape::Terms(fields) | Shape::ByName(fields) | Shape::MessagePart(fields) => format!(" {fields}"),
+            Shape::Terms(fields)
+            | Shape::ByName(fields)
+            | Shape::NumberByName(fields)
+            | Shape::Published(fields)
+            | Shape::MessagePart(fields) => format!(" {fields}"),
             Shape::Bare | Shape::One | Shape::Optional | Shape::Many => " …".into(),
         };
         let slots: Vec<_> = slots.iter().map(slot_as_markdown).collect();
@@ -51,6 +55,8 @@ pub(crate) fn lua_annotations() -> String {
             Shape::Many => format!(" {class}[]"),
             Shape::Terms(_) => " muss.Term[]".into(),
             Shape::ByName(_) => " table<string, number[]>".into(),
+            Shape::NumberByName(_) => " table<string, number>".into(),
+            Shape::Published(_) => " table<string, any>".into(),
             Shape::MessagePart(_) => continue,
         };
         writeln!(know, "---@field {key}{field} {meaning}").ok();
@@ -63,9 +69,9 @@ pub(crate) fn lua_annotations() -> String {
 
 /// `muss.Self` for the fact `self`.
 fn class_of(kind: FactKind) -> String {
-    // A scenario's annotations have a `muss.Level` of their own.
-    if kind == FactKind::Level {
-        return "muss.KnownLevel".into();
+    // A scenario's annotations have classes of these names.
+    if matches!(kind, FactKind::Level | FactKind::Object | FactKind::Zone) {
+        return format!("muss.Known{kind:?}");
     }
     let (first, rest) = kind.name().split_at(1);
     format!("muss.{}{}", first.to_ascii_uppercase(), key_for(rest))
@@ -84,6 +90,7 @@ fn lua_type(slot: &Slot) -> &'static str {
         SlotKind::Number => "number",
         SlotKind::Boolean => "boolean",
         SlotKind::Numbers => "number[]",
+        SlotKind::Texts => "string[]",
         SlotKind::Term => "muss.Term",
     }
 }

@@ -2,6 +2,7 @@
 
 mod cover;
 mod flags;
+mod game;
 mod interest;
 mod kind_words;
 mod manual;
@@ -78,7 +79,8 @@ impl Facts {
     /// The facts as CLIPS writes them, with only the slots that the brain reads.
     pub(crate) fn describe(&self, interest: &Interest) -> Vec<String> {
         // A brain that reads everything would fill the inspector and recordings with what never changes.
-        let is_shown = |kind| !interest.is_exact || !matches!(kind, FactKind::Roster | FactKind::Level);
+        let is_shown =
+            |kind| !interest.is_exact || !matches!(kind, FactKind::Roster | FactKind::Level | FactKind::Zone);
         let shown = self.iter().filter(|&(kind, _)| is_shown(kind));
         shown.map(|(kind, values)| describe(kind, values, interest)).collect()
     }
@@ -94,7 +96,7 @@ fn describe(kind: FactKind, values: &[Value], interest: &Interest) -> String {
         };
         let name = slot.name;
         match value {
-            _ if slots_read & 1 << index == 0 || name == "text" => {}
+            _ if slots_read & 1 << index == 0 || name == "text" || (name == "actions" && interest.is_exact) => {}
             Value::Void => {}
             Value::Float(exact) if interest.is_exact => _ = write!(text, " ({name} {})", exact.round() + 0.0),
             Value::Multifield(fields) => {

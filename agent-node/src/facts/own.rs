@@ -26,6 +26,8 @@ pub(super) fn state(out: &mut Writer) {
         "facing" => context.measure(knowledge.facing),
         "crouching" => truth(knowledge.crouching),
         "side" => Value::symbol(&society[society.side(knowledge.me)].name),
+        "carrying" => context.symbol(knowledge.carrying().unwrap_or_default()),
+        "actions" => Value::Multifield(knowledge.member().actions.iter().map(|name| Value::symbol(name)).collect()),
         _ => member(slot, knowledge.me, context),
     });
 }
@@ -87,7 +89,13 @@ pub(super) fn outcome(out: &mut Writer) {
         "goal" => Value::symbol(goal.name()),
         "status" => Value::symbol(status.name()),
         "why" => context.symbol(status.why().map_or("", Why::name)),
-        "name" => context.name_of(goal.agent()),
+        "name" => match goal.object() {
+            Some(name) => {
+                let known = context.knowledge.object(name.key);
+                Value::symbol(known.map_or(name.start(), |object| &object.identity.name))
+            }
+            None => context.name_of(goal.agent()),
+        },
         "x" => coordinate(0),
         _ => coordinate(1),
     });

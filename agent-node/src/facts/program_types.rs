@@ -13,6 +13,7 @@ struct Syntax {
     number: &'static str,
     boolean: &'static str,
     nothing: &'static str,
+    anything: &'static str,
     list: fn(&str) -> String,
     /// A map with text for keys.
     map: fn(&str) -> String,
@@ -31,6 +32,7 @@ const TYPESCRIPT: Syntax = Syntax {
     number: "number",
     boolean: "boolean",
     nothing: "null",
+    anything: "any",
     list: |item| format!("{item}[]"),
     map: |value| format!("Record<string, {value}>"),
     record: |name, fields| {
@@ -93,6 +95,8 @@ impl Syntax {
             Shape::Many => (self.list)(&record_name(kind)),
             Shape::Terms(_) => (self.list)("Term"),
             Shape::ByName(_) => (self.map)(&(self.list)(self.number)),
+            Shape::NumberByName(_) => (self.map)(self.number),
+            Shape::Published(_) => (self.map)(self.anything),
             Shape::MessagePart(_) => return None,
         })
     }
@@ -104,6 +108,7 @@ impl Syntax {
             SlotKind::Number => self.number,
             SlotKind::Boolean => self.boolean,
             SlotKind::Numbers => &(self.list)(self.number),
+            SlotKind::Texts => &(self.list)(self.text),
             SlotKind::Term => "Term",
         };
         if slot.is_optional { self.optional(kind) } else { kind.into() }
@@ -116,6 +121,10 @@ impl Syntax {
 
 /// `Enemy` for the fact `enemy`. `Self` would be taken for Python's own.
 fn record_name(kind: FactKind) -> String {
+    // TypeScript has an `Object` of its own.
+    if kind == FactKind::Object {
+        return "GameObject".into();
+    }
     format!("{kind:?}")
 }
 
@@ -128,6 +137,7 @@ mod tests {
         number: "float",
         boolean: "bool",
         nothing: "None",
+        anything: "Any",
         list: |item| format!("list[{item}]"),
         map: |value| format!("dict[str, {value}]"),
         record: |name, fields| {

@@ -34,12 +34,26 @@ pub(crate) enum Shape {
     Optional,
     /// A list of records.
     Many,
-    /// A list of terms. It holds the fields as the manual shows them, as do the next two.
+    /// A list of terms. It holds the fields as the manual shows them, as do all that follow.
     Terms(&'static str),
     /// Lists of numbers, each under the name in its first field.
     ByName(&'static str),
+    /// Numbers, each under the name in its first field.
+    NumberByName(&'static str),
+    /// The game's values, each under its key. `know` has them as they were published, with their tables.
+    Published(&'static str),
     /// A part of a message, which `know` has in the message's record. The key says where.
     MessagePart(&'static str),
+}
+
+impl Shape {
+    /// What the manual calls the first field, if that names the fact.
+    pub(crate) fn naming_field(self) -> Option<&'static str> {
+        match self {
+            Self::ByName(fields) | Self::NumberByName(fields) | Self::Published(fields) => fields.split(' ').next(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +74,8 @@ pub(crate) enum SlotKind {
     Boolean,
     /// A multislot in rules.
     Numbers,
+    /// A multislot in rules.
+    Texts,
     /// A multislot in rules, with the term's words.
     Term,
 }
@@ -71,6 +87,7 @@ pub(crate) enum Datum<'a> {
     Number(f64),
     Boolean(bool),
     Numbers(Vec<f64>),
+    Texts(Vec<&'a str>),
     Term(Term),
 }
 
@@ -90,6 +107,10 @@ pub(super) const fn numbers(name: &'static str, meaning: &'static str) -> Slot {
     Slot { kind: SlotKind::Numbers, ..text(name, meaning) }
 }
 
+pub(super) const fn texts(name: &'static str, meaning: &'static str) -> Slot {
+    Slot { kind: SlotKind::Texts, ..text(name, meaning) }
+}
+
 pub(super) const fn term(name: &'static str, meaning: &'static str) -> Slot {
     Slot { kind: SlotKind::Term, ..text(name, meaning) }
 }
@@ -104,7 +125,7 @@ impl Slot {
     }
 
     pub(crate) fn is_multislot(&self) -> bool {
-        matches!(self.kind, SlotKind::Numbers | SlotKind::Term)
+        matches!(self.kind, SlotKind::Numbers | SlotKind::Texts | SlotKind::Term)
     }
 
     /// Reads a value that was derived with an exact [`Interest`](super::Interest).
@@ -115,7 +136,10 @@ impl Slot {
             (SlotKind::Boolean, _) => value.as_text().map(|text| Datum::Boolean(text == "TRUE")),
             (SlotKind::Numbers, Value::Multifield(fields)) => Some(Datum::numbers(fields)),
             (SlotKind::Term, Value::Multifield(words)) => Some(Datum::term(words)),
-            (SlotKind::Numbers | SlotKind::Term, _) => None,
+            (SlotKind::Texts, Value::Multifield(fields)) => {
+                Some(Datum::Texts(fields.iter().filter_map(Value::as_text).collect()))
+            }
+            (SlotKind::Numbers | SlotKind::Texts | SlotKind::Term, _) => None,
         };
         datum.unwrap_or(Datum::Nothing)
     }

@@ -37,6 +37,10 @@ pub(super) fn friends(out: &mut Writer) {
     contacts(&out.context.knowledge.memory.friends, out);
 }
 
+pub(super) fn neutrals(out: &mut Writer) {
+    contacts(&out.context.knowledge.memory.neutrals, out);
+}
+
 pub(super) fn target(out: &mut Writer) {
     if let Some(enemy) = out.context.knowledge.enemies_on_sight().next() {
         contact(enemy, out);
@@ -64,14 +68,13 @@ fn contact(known: &Recollection<Contact>, out: &mut Writer) {
     let knowledge = context.knowledge;
     let is_exact = context.interest.is_exact;
     let place = if is_exact { knowledge.likely_place(known) } else { known.value.place() };
-    let age = knowledge.now - known.time;
     out.record(|slot| match slot {
         "name" => context.name_of(known.value.agent),
         "seen" => truth(knowledge.is_on_sight(known)),
         "distance" => context.measure(knowledge.distance(place)),
         "x" => context.measure(place.x),
         "z" => context.measure(place.y),
-        "age" => context.measure(if is_exact { age } else { age.floor() }),
+        "age" => context.age(known.time),
         "heading" => context.measure(heading(place - knowledge.place())),
         "velocity-x" => context.measure(known.value.velocity.x),
         _ => context.measure(known.value.velocity.y),

@@ -3,11 +3,11 @@
 //! A new fact is a row, and the function that derives it. Rules are given the facts in this order.
 
 use super::{
-    flags, own, radio,
+    flags, game, own, radio,
     spec::{
         FactSpec,
-        Shape::{Bare, ByName, Flag, Many, MessagePart, One, Optional, Terms},
-        Slot, boolean, number, numbers, term, text,
+        Shape::{Bare, ByName, Flag, Many, MessagePart, NumberByName, One, Optional, Published, Terms},
+        Slot, boolean, number, numbers, term, text, texts,
     },
     surroundings,
     writer::Writer,
@@ -84,6 +84,8 @@ facts! {
         boolean("crouching", "").since(2),
         text("side", "").since(2),
         text("role", "").optional().since(2),
+        text("carrying", "an object's name").optional().since(2),
+        texts("actions", "those of the game that it may use").since(2),
     ];
     Time: "time", "time", Bare, 1, own::time, "The time since the start", [number("seconds", "")];
     Odds: "odds", "odds", One, 1, surroundings::odds, "How many were known within 25 m in the last 4 s",
@@ -124,13 +126,45 @@ facts! {
         text("goal", "its first word"),
         text("status", "`running`, `done` or `failed`"),
         text("why", "one word, if it has failed").optional(),
-        text("name", "the agent that the goal names").optional(),
+        text("name", "the agent, object or kind that the goal names").optional(),
         number("x", "the goal's own, not rounded").optional(),
         Z.optional(),
     ];
     Roster: "roster", "roster", Many, 2, own::roster, "Each agent of its side, dead or alive, in the scenario's order",
         [text("name", ""), text("association", ""), text("rank", "").optional(), text("role", "").optional()];
     Level: "level", "level", One, 2, own::level, "The level, whose middle is at 0, 0", [numbers("size", "along x and z")];
+    Neutral: "neutral", "neutrals", Many, 2, surroundings::neutrals,
+        "Each agent seen in the last 15 s that is neither friend nor enemy. The list is nearest first", CONTACT;
+    Object: "object", "objects", Many, 2, game::objects,
+        "Each of the game's objects that was seen or reported, and not missed since. The list is nearest first", [
+        text("name", ""),
+        text("kind", ""),
+        text("side", "").optional(),
+        X,
+        Z,
+        DISTANCE,
+        boolean("seen", "on sight now"),
+        AGE,
+        text("carrier", "").optional(),
+        number("mass", "0 cannot be pushed"),
+        boolean("solid", "it was seen to block"),
+        number("velocity-x", ""),
+        number("velocity-z", ""),
+    ];
+    Zone: "zone", "zones", Many, 2, game::zones, "Each zone that is not hidden, in the scenario's order", [
+        text("name", ""),
+        text("side", "").optional(),
+        X,
+        Z,
+        number("radius", "of a circle").optional(),
+        numbers("size", "along x and z"),
+        number("distance", "to its centre"),
+        boolean("inside", "the agent is in it"),
+    ];
+    Score: "score", "scores", NumberByName("SIDE POINTS"), 2, game::scores, "The game's points, by side";
+    Game: "game", "game", Published("KEY VALUE…"), 2, game::published, "What the game has published to it, by key";
+    Acted: "acted", "acted", Optional, 2, game::acted, "What came of the last action that it asked of the game",
+        [text("name", ""), boolean("ok", ""), text("why", "if it was refused").optional(), AGE];
     Heard: "heard", "messages[i].term", MessagePart("SENDER PERFORMATIVE TERM"), 2, radio::heard,
         "Each message in short. Content that is no term is one string";
     Parameter: "parameter", "messages[i].get(keyword)", MessagePart("NUMBER KEYWORD VALUE"), 2, radio::parameters,

@@ -96,6 +96,12 @@ impl Context<'_> {
         if self.interest.is_exact { Value::Float(number.into()) } else { rounded(number) }
     }
 
+    /// The seconds since a time, which are whole for rules and trees.
+    pub(super) fn age(self, time: f32) -> Value {
+        let age = self.knowledge.now - time;
+        self.measure(if self.interest.is_exact { age } else { age.floor() })
+    }
+
     /// The slots `distance`, `x`, `z` and `age` of something that was at a place at some time.
     #[inline]
     pub(super) fn located(self, slot: &str, place: Vec2, time: f32) -> Value {

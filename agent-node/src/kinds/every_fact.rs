@@ -21,7 +21,7 @@ struct Case {
     pattern: String,
     /// For a tree's `Read`.
     slot: String,
-    /// Keys and indices, from 0, separated by `/`. `None` for what `know` has only inside a message.
+    /// Keys and indices, from 0, separated by `/`. `None` for what `know` does not take from the facts.
     path: Option<String>,
 }
 
@@ -30,6 +30,7 @@ fn sample(slot: &Slot, number: i64) -> Value {
         SlotKind::Text => Value::symbol(&format!("text{number}")),
         SlotKind::Number => Value::Integer(number),
         SlotKind::Boolean => Value::symbol("TRUE"),
+        SlotKind::Texts => Value::Multifield([Value::symbol(&format!("text{number}"))].into()),
         SlotKind::Numbers | SlotKind::Term => Value::Multifield([Value::Integer(number)].into()),
     }
 }
@@ -72,6 +73,8 @@ fn cases(kind: FactKind) -> Vec<Case> {
         }
         Shape::Terms(_) => vec![ordered("2", Some(format!("{key}/0/1")))],
         Shape::ByName(_) => vec![ordered("1", Some(format!("{key}/first/0")))],
+        Shape::NumberByName(_) => vec![ordered("1", Some(format!("{key}/first")))],
+        Shape::Published(_) => vec![ordered("1", None)],
         Shape::MessagePart(_) => vec![ordered("2", None)],
         Shape::Bare | Shape::One | Shape::Optional | Shape::Many => {
             spec.slots.iter().enumerate().map(slotted).collect()

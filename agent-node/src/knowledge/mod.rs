@@ -1,14 +1,16 @@
 //! All that one agent knows.
 
+mod game;
 mod inbox;
 mod perceive;
 
 use std::sync::Arc;
 
+pub(crate) use game::Game;
 pub(crate) use inbox::{Inbox, MAX_UNREAD};
 use muss_protocol::{
-    AgentId, ItemKind, Member, Reading, Seat, Setting, Sighting, Sound, Task, Touch, Turns, Vec2, Vec3,
-    body::{BodySpec, Gun},
+    AgentId, ItemKind, Member, Reading, Rules, Seat, Setting, Sighting, Sound, Task, Touch, Turns, Vec2, Vec3,
+    body::{BodySpec, Gun, Locomotion},
     geometry::flat,
     instruments::Instruments,
 };
@@ -51,6 +53,8 @@ pub(crate) struct Knowledge {
     pub readings: Vec<Reading>,
     pub memory: Memory,
     pub inbox: Inbox,
+    /// `None` unless the scenario has a game, zones or objects.
+    pub game: Option<Box<Game>>,
     /// Of the goal that it last pursued. It is kept only for a brain that reads it.
     pub outcome: Option<Outcome>,
     /// The first tick at which pulling the trigger will do anything.
@@ -63,6 +67,7 @@ impl Knowledge {
         let body = setting.society.body(seat.agent).clone();
         let memory = if body.senses.sight { Memory::preallocated() } else { Memory::default() };
         Self {
+            game: setting.game.is_some().then(Box::default),
             setting,
             me: seat.agent,
             body,
@@ -105,6 +110,17 @@ impl Knowledge {
 
     pub(crate) fn member(&self) -> &Member {
         &self.setting.society[self.me]
+    }
+
+    /// The rules that its own body plays by.
+    pub(crate) fn rules(&self) -> &Rules {
+        self.body.rules(&self.setting.rules)
+    }
+
+    /// The heading of its eyes, which a turret turns apart from its body.
+    pub(crate) fn gaze(&self) -> f32 {
+        let turret = self.instruments.as_ref().filter(|_| self.body.locomotion == Locomotion::Tracks);
+        turret.map_or(self.facing, |instruments| instruments.turret)
     }
 
     pub(crate) fn gun(&self) -> Gun {

@@ -64,6 +64,7 @@ impl Knowledge {
         let side = society.side(self.me);
         let mut friend_count = 0;
         let mut enemy_count = 0;
+        let mut neutral_count = 0;
         let mut nearest_shot = None;
         self.sightings.clear();
         // The farthest is remembered first, so that the nearest is the newest.
@@ -75,9 +76,12 @@ impl Knowledge {
                     if society.side(id) == side {
                         memory.friends.add_seen(contact, now);
                         friend_count += 1;
-                    } else {
+                    } else if society.are_enemies(id, self.me) {
                         memory.enemies.add_seen(contact, now);
                         enemy_count += 1;
+                    } else {
+                        memory.neutrals.add_seen(contact, now);
+                        neutral_count += 1;
                     }
                     continue;
                 }
@@ -92,6 +96,7 @@ impl Knowledge {
         self.sightings.reverse();
         memory.friends.finish_look(friend_count);
         memory.enemies.finish_look(enemy_count);
+        memory.neutrals.finish_look(neutral_count);
         if let Some(velocity) = nearest_shot {
             memory.attacks.remember(Attack { heading: heading(-velocity) }, now);
         }
@@ -106,7 +111,8 @@ impl Knowledge {
             let is_near = |contact: &Contact| contact.place().distance_squared(noise.place) < STEP_METRES.powi(2);
             is_step(noise) && contacts.since(now).any(|contact| is_near(&contact.value))
         };
-        if memory.noises.iter().any(|noise| is_made_by(&noise.value, &memory.friends)) {
+        let is_harmless = |noise: &Noise| is_made_by(noise, &memory.friends) || is_made_by(noise, &memory.neutrals);
+        if memory.noises.iter().any(|noise| is_harmless(&noise.value)) {
             self.ignores_steps_until = now + FALSE_ALARM_SECONDS;
             memory.noises.forget(is_step);
         }
@@ -115,12 +121,12 @@ impl Knowledge {
 
     /// Remembers the nearest footstep and the nearest shot that may be an enemy's. A sound does not say who made it.
     fn hear(&mut self, sounds: &[Sound]) {
-        let friends = &self.memory.friends;
+        let harmless = self.memory.friends.iter().chain(self.memory.neutrals.iter());
         let rules = &self.setting.rules;
         let now = self.now;
         let could_be_a_friend = |sound: &Sound| {
             let reach = |friend: &Recollection<Contact>| 3.0 + rules.run_speed * (now - friend.time);
-            friends.iter().any(|friend| friend.value.place().distance_squared(sound.place) < reach(friend).powi(2))
+            harmless.clone().any(|friend| friend.value.place().distance_squared(sound.place) < reach(friend).powi(2))
         };
         let step = sounds.iter().find(|sound| {
             sound.kind == SoundKind::Step && now >= self.ignores_steps_until && !could_be_a_friend(sound)

@@ -1,6 +1,7 @@
 //! An agent's memory: one store for each type of thing that it remembers.
 
 mod contacts;
+mod objects;
 mod store;
 
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 pub(crate) use contacts::Contact;
 use muss_clips::Value;
 use muss_protocol::{AgentId, ItemKind, Scent, SoundKind, Vec2, radio::Datagram};
+pub(crate) use objects::{Key, KnownObject, KnownObjects};
 pub(crate) use store::{Memorable, Recollection, Store};
 
 /// A friend and the enemy that it last reported, which it is assumed to be fighting.
@@ -24,6 +26,9 @@ pub(crate) struct KnownItem {
     pub back_at: f32,
     pub seen: bool,
 }
+
+/// An object that was not at its place, as it was last known.
+pub(crate) struct MissingObject(pub KnownObject);
 
 pub(crate) struct HelpCall {
     pub caller: String,
@@ -94,6 +99,7 @@ memorable! {
     Contact: 15.0, 24, |one, other| one.agent == other.agent;
     Engagement: 2.0, 16, |one, other| one.friend == other.friend;
     KnownItem: 300.0, 24, |one, other| one.kind == other.kind && one.place.distance_squared(other.place) < 0.25;
+    MissingObject: 3.0, 16, |one, other| one.0.name == other.0.name;
     HelpCall: 30.0, 4, |one, other| one.caller == other.caller;
     Noise: 8.0, 4, |one, other| one.kind == other.kind && one.place.distance_squared(other.place) < 36.0;
     Scent: 2.0, 2, |one, other| one.friendly == other.friendly;
@@ -119,6 +125,8 @@ impl Note {
 pub(crate) struct Memory {
     pub enemies: Store<Contact>,
     pub friends: Store<Contact>,
+    /// Those who are neither friends nor enemies.
+    pub neutrals: Store<Contact>,
     pub engagements: Store<Engagement>,
     pub items: Store<KnownItem>,
     pub help_calls: Store<HelpCall>,
@@ -144,9 +152,14 @@ impl Memory {
         }
     }
 
+    pub(crate) fn contacts(&self) -> impl Iterator<Item = &Recollection<Contact>> {
+        self.enemies.iter().chain(self.friends.iter()).chain(self.neutrals.iter())
+    }
+
     pub(crate) fn expire(&mut self, now: f32) {
         self.enemies.expire(now);
         self.friends.expire(now);
+        self.neutrals.expire(now);
         self.engagements.expire(now);
         self.items.expire(now);
         self.help_calls.expire(now);

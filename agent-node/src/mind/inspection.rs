@@ -53,6 +53,7 @@ fn recollections(knowledge: &Knowledge) -> Vec<Recollection> {
     list.add("sound", &memory.noises, |noise| (noise.kind.name().into(), Some(noise.place)));
     list.add("scent", &memory.scents, |scent| (format!("{}, {:.0} s old", scent.kind(), scent.age), Some(scent.place)));
     list.add("friend", &memory.friends, contact);
+    list.add("neutral", &memory.neutrals, contact);
     list.add("fight", &memory.engagements, |fight| {
         (format!("{} against {}", name(fight.friend), name(fight.enemy)), None)
     });
@@ -69,6 +70,13 @@ fn recollections(knowledge: &Knowledge) -> Vec<Recollection> {
     list.add("note", &memory.notes, |note| {
         (note.0.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "), None)
     });
+    list.recollections.extend(knowledge.objects().iter().map(|object| Recollection {
+        kind: "object".into(),
+        value: format!("{}, {}", object.identity.name, if object.seen { "seen" } else { "reported" }),
+        age: knowledge.now - object.time,
+        validity: f32::INFINITY,
+        place: Some(object.place().into()),
+    }));
     list.recollections
 }
 
@@ -95,7 +103,7 @@ impl List {
 
 /// The last look, nearest first. It lacks the agents that did not fit in memory.
 fn sightings(knowledge: &Knowledge) -> Vec<wire::Sighting> {
-    let contacts = knowledge.memory.enemies.iter().chain(knowledge.memory.friends.iter());
+    let contacts = knowledge.memory.contacts();
     let agents = contacts.filter(|contact| knowledge.is_on_sight(contact)).filter_map(|contact| {
         let Contact { agent, position, velocity, facing, crouching, .. } = contact.value;
         Some(Sighting { thing: Thing::Agent { id: agent?, velocity, facing, crouching }, position })

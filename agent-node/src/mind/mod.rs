@@ -3,13 +3,14 @@
 mod alarm;
 mod budgeted;
 mod cache_check;
+mod game;
 mod inspection;
 mod report;
 
 use std::sync::Arc;
 
 use muss_files::Diagnostic;
-use muss_protocol::{AgentId, Command, Commands, Percept, Reading, Seat, Society, Task};
+use muss_protocol::{AgentId, Brain, Command, Commands, Percept, Reading, Seat, Society, Task, game::GamePercepts};
 
 use self::{alarm::Alarm, report::Reported};
 use crate::{
@@ -32,6 +33,7 @@ pub(crate) struct TickContext<'a> {
     pub messages: TickMessages<'a>,
     /// In agent order.
     pub readings: &'a [Reading],
+    pub game: Option<&'a GamePercepts>,
     pub read_skill: ReadSkill,
     /// Whether decisions are reported with their facts and rules.
     pub explain: bool,
@@ -83,7 +85,7 @@ impl Mind {
         runner.set_skill(brain.skill());
         let reasoner = budgeted::start(brain, seat.seed, budget.as_deref());
         runner.keeps_outcome = reasoner.interest()[FactKind::Outcome].is_some();
-        Self {
+        let mut mind = Self {
             brain_name: seat.brain.name.clone(),
             seed: seat.seed,
             decide_every: seat.decide_every,
@@ -101,18 +103,21 @@ impl Mind {
             voice: Voice::new(seat.muted),
             fault: None,
             reported: Reported::default(),
-        }
+        };
+        mind.keep_objects_for(&seat.brain.source);
+        mind
     }
 
     /// Decides by another brain from the next tick on, even if the last one failed. Memory is kept.
-    pub(crate) fn reload(&mut self, name: &str, brain: Arc<dyn CompiledBrain>) {
-        self.brain_name = name.into();
+    pub(crate) fn reload(&mut self, file: &Brain, brain: Arc<dyn CompiledBrain>) {
+        self.brain_name.clone_from(&file.name);
         self.runner.set_skill(brain.skill());
         self.reasoner = brain.reasoner(self.seed);
         self.reasoner_handles_messages = self.reasoner.handles_messages();
         self.runner.keeps_outcome = self.reasoner.interest()[FactKind::Outcome].is_some();
         self.knowledge.outcome = None;
         self.reasoner_is_program = self.reasoner.is_program();
+        self.keep_objects_for(&file.source);
         self.alarm = None;
         self.fault = None;
         self.voice.has_manners = true;
@@ -172,7 +177,10 @@ impl Mind {
         let report_again = self.last_tick.replace(context.tick) != context.tick.checked_sub(1);
         let mut has_decided = false;
         if was_working {
-            self.knowledge.perceive(percept, context.tick);
+            match context.game {
+                Some(game) => self.perceive_in_game(percept, context.tick, game),
+                None => self.knowledge.perceive(percept, context.tick),
+            }
             for reading in context.readings_of(percept.agent) {
                 self.knowledge.keep_reading(reading);
             }
@@ -181,6 +189,9 @@ impl Mind {
             }
             if self.is_turn_to_decide(context.tick) && !self.sleeps_through_turn() {
                 has_decided = self.consider(context.names, context.read_skill, scratch);
+            }
+            if has_decided {
+                self.send_act(out);
             }
         }
         let command = if self.fault.is_none() { self.act(out) } else { Command::default() };
@@ -237,7 +248,7 @@ impl Mind {
             Some(budget) => budgeted::decide(self.reasoner.as_mut(), &self.facts, &self.knowledge, map, budget),
             None => self.reasoner.decide(&self.facts, &self.knowledge, map),
         };
-        match decided {
+        match decided.and_then(|decision| self.refuse_forbidden_sticks(decision)) {
             Ok(decision) => self.decision = decision,
             Err(fault) => {
                 self.decision = Decision::default();

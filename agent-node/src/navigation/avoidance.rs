@@ -103,7 +103,7 @@ impl NearestBodies {
         for heading in touched_headings(knowledge) {
             nearest.insert(Neighbour { offset: direction(heading) * 2.0 * RADIUS, velocity: Vec2::ZERO });
         }
-        for contacts in [&knowledge.memory.friends, &knowledge.memory.enemies] {
+        for contacts in [&knowledge.memory.friends, &knowledge.memory.enemies, &knowledge.memory.neutrals] {
             for contact in contacts.since(knowledge.now - RECALL_SECONDS) {
                 let body = &contact.value;
                 if body.seen && (body.position.y - knowledge.position.y).abs() < soldier::height(false) {
@@ -186,7 +186,7 @@ impl Steering<'_> {
     }
 
     fn speed(&self) -> f32 {
-        self.knowledge.setting.rules.run_speed
+        self.knowledge.rules().run_speed
     }
 
     /// How far the agent would run after this turn before it met someone.

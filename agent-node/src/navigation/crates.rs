@@ -1,35 +1,56 @@
-//! The crates that one agent has seen or touched.
+//! The crates that one agent has seen or touched. A game's solid objects count as crates.
 
 use muss_paths::{blocks_walk, is_at_body_height};
 use muss_protocol::{Solid, Vec2, Vec3, geometry::flat, soldier::RADIUS};
 
+use crate::memory::Key;
+
 /// An agent that finds more crates than this forgets the earliest.
 const MAX_CRATES: usize = 128;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Id {
+    Crate(u32),
+    Object(Key),
+}
 
 /// The three lists are parallel, so that the scan of `circles` at every tick reads little memory.
 #[derive(Clone, Default)]
 pub(super) struct KnownCrates {
     pub solids: Vec<Solid>,
-    ids: Vec<u32>,
+    ids: Vec<Id>,
     /// The centre of each crate, and the greatest distance from it at which a soldier can touch the crate.
     circles: Vec<(Vec2, f32)>,
 }
 
 impl KnownCrates {
     /// Returns whether the crate is new to the agent.
-    pub(super) fn add(&mut self, id: u32, solid: &Solid) -> bool {
+    pub(super) fn add(&mut self, id: Id, solid: &Solid) -> bool {
         if self.ids.contains(&id) {
             return false;
         }
         if self.ids.len() == MAX_CRATES {
-            self.ids.remove(0);
-            self.solids.remove(0);
-            self.circles.remove(0);
+            self.remove(0);
         }
         self.ids.push(id);
         self.solids.push(*solid);
         self.circles.push((flat(solid.base), solid.reach().length() + RADIUS));
         true
+    }
+
+    fn remove(&mut self, index: usize) -> Solid {
+        self.ids.remove(index);
+        self.circles.remove(index);
+        self.solids.remove(index)
+    }
+
+    /// Takes out one object that `is_outdated`, if there is one.
+    pub(super) fn take_object(&mut self, is_outdated: impl Fn(Key, &Solid) -> bool) -> Option<(Key, Solid)> {
+        let (index, name) = self.ids.iter().enumerate().find_map(|(index, id)| match *id {
+            Id::Object(name) if is_outdated(name, &self.solids[index]) => Some((index, name)),
+            _ => None,
+        })?;
+        Some((name, self.remove(index)))
     }
 
     /// The crates that may be within `margin` of a soldier anywhere between two places.

@@ -10,6 +10,7 @@ use muss_protocol::{
 
 use super::{
     avoidance::Avoidance,
+    crates::Id,
     journey::{Journey, Walk},
     own_map::OwnMap,
     progress::{Progress, crowd_has_cleared},
@@ -46,6 +47,8 @@ pub(crate) struct Navigator {
     pub(super) walk: Option<Walk>,
     /// Only an agent whose brain reads outcomes has one.
     pub(super) journey: Option<Box<Journey>>,
+    /// A solid object that it last knew of before this time is left off its map, because it may have gone.
+    pub(super) doubts_before: f32,
 }
 
 /// What following the route calls for in this tick, besides the move stick.
@@ -69,6 +72,7 @@ impl Navigator {
             extra: ExtraControls::default(),
             walk: None,
             journey: None,
+            doubts_before: 0.0,
         }
     }
 
@@ -102,6 +106,14 @@ impl Navigator {
         self.budget = Budget::new(SEARCH_BUDGET);
         self.extra = ExtraControls::default();
         self.walk = None;
+        self.note_crates(knowledge);
+        if self.map.remove_fallen_solid(knowledge) {
+            self.stop();
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_crates(&mut self, knowledge: &Knowledge) {
         for sighting in knowledge.fresh_sightings() {
             if let Thing::Crate { id, solid } = &sighting.thing {
                 self.note_crate(*id, solid);
@@ -112,13 +124,10 @@ impl Navigator {
                 self.note_crate(*id, solid);
             }
         }
-        if self.map.remove_fallen_solid(knowledge) {
-            self.stop();
-        }
     }
 
     fn note_crate(&mut self, id: u32, solid: &Solid) {
-        if self.map.crates.add(id, solid) {
+        if self.map.crates.add(Id::Crate(id), solid) {
             self.trip.is_leg_checked = false;
         }
     }
@@ -147,6 +156,9 @@ impl Navigator {
         random: &mut Random,
     ) -> Way {
         let way = self.way_towards(destination, within, knowledge, random);
+        if knowledge.game.is_some() && self.doubt_old_objects(within, knowledge) {
+            return Way::Go(Vec2::ZERO);
+        }
         self.walk = Some(Walk { destination, within, way });
         way
     }
@@ -225,7 +237,7 @@ impl Navigator {
 }
 
 fn is_stopped_by_a_wall(ahead: Vec2, knowledge: &Knowledge) -> bool {
-    knowledge.velocity.dot(ahead) < 0.2 * knowledge.setting.rules.run_speed
+    knowledge.velocity.dot(ahead) < 0.2 * knowledge.rules().run_speed
         && knowledge
             .touches
             .iter()
@@ -239,8 +251,8 @@ pub(super) fn height_of(destination: Vec2, knowledge: &Knowledge) -> Option<f32>
     {
         return height;
     }
-    let contacts = knowledge.memory.enemies.iter().chain(knowledge.memory.friends.iter());
-    let seen = contacts.filter(|contact| contact.value.seen).map(|contact| contact.value.position);
-    let mut points = knowledge.sightings.iter().map(|sighting| sighting.position).chain(seen);
+    let seen = knowledge.memory.contacts().filter(|contact| contact.value.seen).map(|contact| contact.value.position);
+    let objects = knowledge.objects().iter().filter(|object| object.seen).map(|object| object.position);
+    let mut points = knowledge.sightings.iter().map(|sighting| sighting.position).chain(seen).chain(objects);
     points.find(|&point| flat(point).distance_squared(destination) < 1.0).map(|point| point.y)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use muss_paths::{Map, Obstacles, blocks_walk};
 use muss_protocol::{
-    Solid, Vec2, Vec3,
+    Level, Solid, Vec2, Vec3,
     geometry::{direction, flat, lift},
     soldier::{self, RADIUS},
 };
@@ -85,6 +85,27 @@ impl OwnMap {
                 changed.barriers.push(*solid);
                 changed.map.block(solid);
             }
+        }
+        true
+    }
+
+    /// Takes solids off the map that searches run on. Returns whether any of them was a barrier.
+    pub(super) fn remove_barriers(&mut self, gone: &[Solid], level: &Level) -> bool {
+        let Some(changed) = &mut self.changed else { return false };
+        let ChangedMap { map, barriers, fallen } = &mut **changed;
+        let count = barriers.len();
+        barriers.retain(|barrier| !gone.contains(barrier));
+        if barriers.len() == count {
+            return false;
+        }
+        // Blocking cells again is much cheaper than opening some, which finds the regions of the whole level anew.
+        *map = Map::clone(&self.shared);
+        for &index in &*fallen {
+            let standing = level.solids.iter().enumerate().filter(|(index, _)| !fallen.contains(index));
+            map.clear(&level.solids[index], level, standing.map(|(_, solid)| solid));
+        }
+        for barrier in barriers {
+            map.block(barrier);
         }
         true
     }

@@ -11,6 +11,7 @@ use muss_protocol::{
 
 use super::{
     navigator::height_of,
+    objects::without_old_objects,
     own_map::{CLEARANCE, OwnMap},
     survey::Survey,
 };
@@ -26,14 +27,23 @@ const MAX_NEIGHBOURS: usize = 32;
 const NEIGHBOUR_METRES: f32 = 12.0;
 
 impl Survey<'_> {
+    /// With no other way, it counts on objects that it has not seen for a while to have gone, as a walk does.
     pub(super) fn path_length(&self, place: Vec2) -> Option<f32> {
         if self.obstacle(place).is_some() {
             return None;
         }
+        self.path_length_on(self.map, place).or_else(|| {
+            let hoped_for = without_old_objects(self.map, self.knowledge)?;
+            self.add_work(BARRIER_WORK);
+            self.path_length_on(&hoped_for, place)
+        })
+    }
+
+    fn path_length_on(&self, map: &OwnMap, place: Vec2) -> Option<f32> {
         let feet =
             self.own_ground.map_or(self.knowledge.position, |ground| self.knowledge.position.with_y(ground.point.y));
         // Crates that close a way go on a copy of the map, so that asking does not change how the agent walks.
-        let mut map = Cow::Borrowed(self.map);
+        let mut map = Cow::Borrowed(map);
         loop {
             let route = self.route(&map, feet, place)?;
             let shortfall = flat(route.first().map_or(feet, |end| end.point)).distance(place);

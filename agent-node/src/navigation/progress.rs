@@ -114,7 +114,7 @@ impl Progress {
         } else {
             before.distance(feet)
         };
-        let rules = &knowledge.setting.rules;
+        let rules = knowledge.rules();
         let speed = if knowledge.crouching { rules.crouch_speed } else { rules.run_speed };
         if gain >= PROGRESS_METRES.min(0.4 * speed * PROGRESS_SECONDS) {
             self.times_stuck = 0;
@@ -138,7 +138,7 @@ impl Progress {
 /// Whether the agent has just looked in the direction `ahead`, and seen nobody close by.
 pub(super) fn crowd_has_cleared(ahead: Vec2, knowledge: &Knowledge) -> bool {
     let memory = &knowledge.memory;
-    let contacts = memory.friends.since(knowledge.now).chain(memory.enemies.since(knowledge.now));
+    let contacts = memory.contacts().filter(|contact| contact.time >= knowledge.now);
     let mut offsets =
         contacts.filter(|contact| contact.value.seen).map(|contact| contact.value.place() - knowledge.place());
     knowledge.has_just_looked()

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use muss_paths::Ground;
 use muss_protocol::{
-    SolidKind, Vec2, Vec3,
+    Solid, SolidKind, Vec2, Vec3,
     body::Locomotion,
     geometry::{flat, lift},
     soldier::STEP,
@@ -35,13 +35,26 @@ pub(super) struct Survey<'a> {
     shapes: &'a Shapes,
     /// `None` for an agent that is off its map. It then takes the whole floor to be open.
     pub own_ground: Option<Ground>,
+    /// A crate that lines pass through.
+    ignored: Option<Solid>,
     work: Cell<u64>,
 }
 
 impl<'a> Survey<'a> {
     pub(super) fn new(navigator: &'a Navigator, knowledge: &'a Knowledge) -> Self {
         let own_ground = navigator.map.terrain().ground_under(knowledge.position);
-        Self { map: &navigator.map, knowledge, shapes: &navigator.shapes, own_ground, work: Cell::new(GROUND_WORK) }
+        Self {
+            map: &navigator.map,
+            knowledge,
+            shapes: &navigator.shapes,
+            own_ground,
+            ignored: None,
+            work: Cell::new(GROUND_WORK),
+        }
+    }
+
+    pub(super) fn ignoring(self, ignored: Option<Solid>) -> Self {
+        Self { ignored, ..self }
     }
 
     pub(super) fn work(&self) -> u64 {
@@ -98,7 +111,7 @@ impl<'a> Survey<'a> {
     }
 
     /// False for a place that is not a number, too.
-    fn is_in_level(&self, place: Vec2) -> bool {
+    pub(super) fn is_in_level(&self, place: Vec2) -> bool {
         place.abs().cmple(self.knowledge.setting.level.size / 2.0).all()
     }
 
@@ -128,17 +141,21 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether nothing stops a body between two points on the ground. A body on tracks knocks trees down.
-    fn has_room(&self, line: [Vec3; 2]) -> bool {
+    pub(super) fn has_room(&self, line: [Vec3; 2]) -> bool {
         let fells_trees = self.knowledge.body.locomotion == Locomotion::Tracks;
         self.is_clear(line.map(|feet| feet + KNEE), |kind| !(fells_trees && kind == SolidKind::Tree))
     }
 
     /// Whether a line passes the crates that the agent knows, and the solids of the kinds that count.
-    fn is_clear(&self, line @ [from, to]: [Vec3; 2], counts: impl Fn(SolidKind) -> bool) -> bool {
+    pub(super) fn is_clear(&self, line @ [from, to]: [Vec3; 2], counts: impl Fn(SolidKind) -> bool) -> bool {
         let level = &self.knowledge.setting.level;
         let is_in_the_way = |index: usize| counts(level.solids[index].kind) && !self.map.has_fallen(index);
         self.add_work(BOX_WORK + self.map.crates.solids.len() as u64);
-        !self.map.crates.near(flat(from), flat(to), 0.0).any(|solid| meets(solid, from, to))
+        !self
+            .map
+            .crates
+            .near(flat(from), flat(to), 0.0)
+            .any(|solid| Some(solid) != self.ignored.as_ref() && meets(solid, from, to))
             && self.shapes.is_clear(level, line, is_in_the_way, || self.add_work(BOX_WORK))
     }
 }

@@ -13,6 +13,7 @@ use std::{
 use muss_files::printable;
 use muss_protocol::{
     AgentId, Brain, Briefing, Invalid, Program,
+    game::GamePercepts,
     link::{self, Client, Target},
     packed,
     wire::{self, from_world, hello::Role, to_world},
@@ -98,6 +99,8 @@ struct Node {
     brain_cache: BrainCache,
     /// The number of the match, and its minds.
     playing: Option<(u32, Crew)>,
+    /// A game's lists as of the last batch, because a batch leaves out those that have not changed.
+    game_lists: GamePercepts,
 }
 
 impl Node {
@@ -134,8 +137,14 @@ impl Node {
                     radio.clear();
                     Some(self.prepare(briefing.try_into()?)?)
                 }
-                (from_world::Kind::Percepts(batch), Some((_, crew))) => {
-                    waiting = Some(PendingTick::new(batch, &mut radio));
+                (from_world::Kind::Percepts(mut batch), Some((_, crew))) => {
+                    // This is read at once, because a later batch may replace one that waits for its messages.
+                    let read = |game| GamePercepts::from_wire(game, &self.game_lists, crew.society());
+                    let game = batch.game.take().map(read).transpose()?;
+                    if let Some(game) = &game {
+                        self.game_lists = game.shared();
+                    }
+                    waiting = Some(PendingTick::new(batch, game, &mut radio));
                     Some(advance(&mut waiting, crew, &mut radio)?)
                 }
                 (from_world::Kind::Repaired(repaired), Some((_, crew))) if waiting.is_some() => {

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use muss_protocol::{
     AgentId, Delivery, Invalid, Percept, Percepts, Reading,
+    game::GamePercepts,
     packed::Packed,
     radio::{Datagram, hash},
     wire,
@@ -14,6 +15,7 @@ use crate::crew::Crew;
 
 pub(super) struct PendingTick {
     batch: wire::Percepts,
+    game: Option<GamePercepts>,
     /// One for each message that is due, in the same order.
     arrivals: Vec<Arrival>,
 }
@@ -25,7 +27,7 @@ struct Arrival {
 }
 
 impl PendingTick {
-    pub(super) fn new(batch: wire::Percepts, radio: &mut Transceiver) -> Self {
+    pub(super) fn new(batch: wire::Percepts, game: Option<GamePercepts>, radio: &mut Transceiver) -> Self {
         let received = radio.take(&batch.due);
         radio.drain_in_turn(batch.tick);
         let arrival = |(bytes, due): (Option<Vec<u8>>, &wire::Due)| {
@@ -35,7 +37,7 @@ impl PendingTick {
                 Arrival { by_multicast: bytes.is_some(), bytes }
             }
         };
-        Self { arrivals: received.into_iter().zip(&batch.due).map(arrival).collect(), batch }
+        Self { arrivals: received.into_iter().zip(&batch.due).map(arrival).collect(), batch, game }
     }
 
     /// The hashes of the messages that have not come.
@@ -58,7 +60,7 @@ impl PendingTick {
 
     /// Lets the crew think, transmits what it says, and gives its commands.
     pub(super) fn play(self, crew: &mut Crew, radio: &mut Transceiver) -> Result<wire::Commands, Invalid> {
-        let Self { batch, arrivals } = self;
+        let Self { batch, game, arrivals } = self;
         let society = crew.society();
         let packed = Packed::from_bytes(batch.packed, society)?;
         let percepts = batch.percepts.into_iter().map(|percept| Percept::from_wire(percept, society));
@@ -72,7 +74,7 @@ impl PendingTick {
         let readings = readings.collect::<Result<_, _>>()?;
         let watched = batch.watched.into_iter().map(AgentId).collect();
         let input =
-            Percepts { tick: batch.tick, percepts, readings, game: None, deliveries, watched, explain: batch.explain };
+            Percepts { tick: batch.tick, percepts, readings, game, deliveries, watched, explain: batch.explain };
         let commands = if packed.count() == 0 { crew.think(&input) } else { crew.think_packed(&input, &packed)? };
         for speech in &commands.speeches {
             radio.transmit(speech);

@@ -4,12 +4,15 @@ use std::ops::Index;
 
 use muss_protocol::{AgentId, AssociationId, Delivery, ItemKind, Setting, Society, Vec2};
 
+use super::objects::ObjectNews;
+
 /// A delivered message, with what has been parsed from it.
 pub(crate) struct Heard<'a> {
     pub delivery: &'a Delivery,
     pub(super) sender: Option<AgentId>,
     /// What it reports and where, if it is a `tell` in the built-in vocabulary.
     pub(super) report: Option<(Report, Vec2)>,
+    pub(super) object_news: Option<Box<ObjectNews>>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +40,8 @@ impl<'a> Heard<'a> {
             };
             Some((report, clamp_to_level(place, setting)))
         });
-        Self { delivery, sender, report }
+        let object_news = if report.is_none() { ObjectNews::read(datagram, setting).map(Box::new) } else { None };
+        Self { delivery, sender, report, object_news }
     }
 }
 

@@ -42,6 +42,9 @@ pub(crate) fn listen(
     {
         return;
     }
+    if let Some(news) = &heard.object_news {
+        return news.learn(knowledge);
+    }
     let is_for_brain = (interest.reads_messages() && is_own_request(datagram))
         || (interest.serves_requests && is_achieve_in_conversation(datagram));
     if is_for_brain || !respond(heard, knowledge, voice, read_skill) {
@@ -78,7 +81,7 @@ fn is_achieve_in_conversation(datagram: &Datagram) -> bool {
     message.performative() == "achieve" && message.get("conversation-id").is_some() && datagram.term().is_some()
 }
 
-/// Remembers a report. It gives `false` for a report of an enemy that is the listener's friend.
+/// Remembers a report. It gives `false` for a report of an enemy that is no enemy of the listener's.
 fn learn(report: Report, place: Vec2, heard: &Heard, knowledge: &mut Knowledge) -> bool {
     let memory = &mut knowledge.memory;
     let now = knowledge.now;
@@ -88,7 +91,7 @@ fn learn(report: Report, place: Vec2, heard: &Heard, knowledge: &mut Knowledge) 
             memory.help_calls.remember(HelpCall { caller, place }, now);
         }
         Report::Position(friend) => remember_reported(&mut memory.friends, Some(friend), place, now),
-        Report::Enemy(Some(named)) if knowledge.setting.society.are_friends(named, knowledge.me) => return false,
+        Report::Enemy(Some(named)) if !knowledge.setting.society.are_enemies(named, knowledge.me) => return false,
         Report::Enemy(enemy) => {
             remember_reported(&mut memory.enemies, enemy, place, now);
             if let Some((friend, enemy)) = heard.sender.zip(enemy) {
@@ -170,7 +173,7 @@ fn read_order(content: &Element, from: AgentId, knowledge: &Knowledge) -> Result
         }
         "attack" => {
             let target = content.attribute("name").and_then(|name| society.agent_named(name));
-            let enemy = target.filter(|&target| !society.are_friends(target, knowledge.me));
+            let enemy = target.filter(|&target| society.are_enemies(target, knowledge.me));
             Order::Attack(enemy.ok_or("attack needs the name of an enemy")?)
         }
         "hold" => Order::Hold,

@@ -5,6 +5,7 @@ mod fipa;
 mod fragments;
 mod heard;
 mod listen;
+mod objects;
 mod outbox;
 mod speak;
 

@@ -12,6 +12,7 @@ use muss_protocol::{
 use super::{
     address::{Address, Guests, address},
     fipa, fragments,
+    objects::{self, Told},
     outbox::{Loss, Outbox},
 };
 use crate::{
@@ -79,6 +80,7 @@ pub(crate) struct Voice {
     is_muted: bool,
     said: Store<Said>,
     sent: Store<OwnMessage>,
+    told_of_objects: Store<Told>,
     pub(super) guests: Guests,
     pub(super) outbox: Outbox,
     /// Whether the mind obeys, refuses and answers by itself.
@@ -93,6 +95,7 @@ impl Voice {
             is_muted,
             said: Store::default(),
             sent: Store::default(),
+            told_of_objects: Store::default(),
             guests: Guests::default(),
             outbox: Outbox::default(),
             has_manners: true,
@@ -202,6 +205,8 @@ impl Voice {
             Topic::Rally => self.rally(activity.destination.unwrap_or(knowledge.place()), knowledge),
             Topic::Enemy => self.report_enemy(activity.target, knowledge),
             Topic::Item => self.report_item(knowledge),
+            Topic::Object(about) => objects::next_news(about, &mut self.told_of_objects, knowledge)
+                .map(|news| Announcement::Other("tell", news)),
         }
     }
 

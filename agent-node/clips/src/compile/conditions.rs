@@ -78,7 +78,8 @@ fn condition<'f>(form: &'f Form, address: Option<&'f Text>, enclosed: bool) -> R
         return Err(Fault::new("only a pattern outside not, exists and forall has a fact to bind with <-"));
     }
     match (keyword, items) {
-        ("object", [first, ..]) if matches!(first.split_head(), Some(("is-a" | "name", _))) => {
+        // A template may be called `object` and have a slot `name`, so only a class shows that this is COOL.
+        ("object", _) if items.iter().any(|item| matches!(item.split_head(), Some(("is-a", _)))) => {
             Err(refusal(keyword).unwrap_or_else(|| form.expected("a pattern")))
         }
         _ if is_pattern => Ok(vec![vec![Condition::Pattern { form, address }]]),

@@ -94,6 +94,7 @@ impl Planner {
             decision.remembers.extend(action.remembers);
             decision.forgets.extend(action.forgets);
             decision.adopts = action.adopts.or(decision.adopts);
+            decision.act = action.act.or(decision.act);
             decision.sleep = action.sleep.or(decision.sleep);
             decision.manners = action.manners.or(decision.manners);
         }

@@ -2,6 +2,7 @@
 
 use muss_clips::Value;
 use muss_protocol::{
+    game,
     kqml::{Element, Term},
     radio::Datagram,
 };
@@ -30,6 +31,10 @@ pub(in crate::kinds) fn to_json(facts: &Facts, knowledge: &Knowledge, text: Opti
             Shape::ByName(_) => (all.filter_map(<[Value]>::split_first))
                 .map(|(name, numbers)| (key_for(name.as_text().unwrap_or_default()), datum(Datum::numbers(numbers))))
                 .collect(),
+            Shape::NumberByName(_) => {
+                all.filter_map(|fields| Some((fields[0].as_text()?, number(fields[1].as_number()?)))).collect()
+            }
+            Shape::Published(_) => knowledge.published().map(|fact| (&fact.key, published(&fact.value))).collect(),
             Shape::MessagePart(_) => continue,
         };
         know.insert(kind.spec().key.into(), value);
@@ -58,6 +63,16 @@ fn element(Element { name, attributes, children, text }: &Element) -> Json {
     json!({ "name": name, "text": text, "attributes": attributes, "children": children })
 }
 
+fn published(value: &game::Value) -> Json {
+    match value {
+        game::Value::Number(value) => number(*value),
+        game::Value::Text(text) => text.as_str().into(),
+        game::Value::Truth(holds) => (*holds).into(),
+        game::Value::List(items) => items.iter().map(published).collect(),
+        game::Value::Record(entries) => entries.iter().map(|(key, value)| (key, published(value))).collect(),
+    }
+}
+
 fn datum(datum: Datum) -> Json {
     match datum {
         Datum::Nothing => Json::Null,
@@ -65,6 +80,7 @@ fn datum(datum: Datum) -> Json {
         Datum::Number(value) => number(value),
         Datum::Boolean(holds) => holds.into(),
         Datum::Numbers(numbers) => numbers.into_iter().map(number).collect(),
+        Datum::Texts(texts) => texts.into(),
         Datum::Term(value) => term(&value),
     }
 }

@@ -41,6 +41,8 @@ fn keys() -> Vec<(&'static str, &'static str, Value)> {
     let short_list = |items: Value| json!({ "type": "array", "items": items, "maxItems": MAX_PER_DECISION });
     let term = || json!({ "$ref": "#/$defs/term" });
     let words = json!({ "type": ["string", "array"], "items": { "$ref": "#/$defs/word" } });
+    let act =
+        json!({ "type": ["string", "array"], "items": { "type": ["string", "number", "boolean"] }, "minItems": 1 });
     let seconds = json!({ "type": "number", "minimum": 0, "maximum": MAX_SLEEP_SECONDS });
     vec![
         ("goal", "What to pursue, as in \"flee\" or [\"go-to\", x, z]", json!({ "$ref": "#/$defs/goal" })),
@@ -56,6 +58,7 @@ fn keys() -> Vec<(&'static str, &'static str, Value)> {
         ("adopt", "The friend whose combat program to take", json!({ "type": "string" })),
         ("sleep", "The seconds until it is asked again", seconds),
         ("wake", "What ends the sleep early", any_of_names(&Wake::ALL.map(|(name, _)| name))),
+        ("act", "One of the game's actions, as in [\"heal\", \"bob\"]", act),
     ]
 }
 

@@ -14,7 +14,7 @@ pub(super) fn describe(facts: &Facts) -> String {
         match spec.shape {
             Shape::Flag => lines.push(format!("{meaning}.")),
             Shape::Bare | Shape::One | Shape::Optional => lines.push(format!("{meaning} ({}): {}.", spec.key, all[0])),
-            Shape::Many | Shape::Terms(_) | Shape::ByName(_) => {
+            Shape::Many | Shape::Terms(_) | Shape::ByName(_) | Shape::NumberByName(_) | Shape::Published(_) => {
                 lines.push(format!("{meaning} ({}):", spec.key));
                 lines.extend(all.iter().map(|one| format!("- {one}.")));
             }
@@ -47,6 +47,8 @@ fn phrase(name: &str, datum: Datum) -> Option<String> {
         Datum::Text(text) => text.replace(char::is_control, " "),
         Datum::Number(number) => tenths(number),
         Datum::Numbers(numbers) => numbers.into_iter().map(tenths).collect::<Vec<_>>().join(" by "),
+        Datum::Texts(texts) if texts.is_empty() => return None,
+        Datum::Texts(texts) => texts.join(" and ").replace(char::is_control, " "),
         Datum::Term(term) => term.to_string(),
     };
     Some(format!("{name} {value}"))

@@ -67,6 +67,7 @@ const MUSS_NODES: &[Model] = models! {
     Action Remember 0..=0, ["note"];
     Action Forget 0..=0, ["note"];
     Action Adopt 0..=0, ["from"];
+    Action Act 0..=0, ["action"];
     Action Use 0..=0, ["tactics"];
     Decorator Cooldown 1..=1, ["msec"];
     Control Service 2..=2, ["msec"];

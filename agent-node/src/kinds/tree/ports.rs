@@ -100,6 +100,7 @@ impl<'a> Ports<'a, '_> {
             "Remember" => self.conclusion(Conclusion::Remember, "note")?,
             "Forget" => self.conclusion(Conclusion::Forget, "note")?,
             "Adopt" => self.conclusion(Conclusion::Adopt, "from")?,
+            "Act" => self.conclusion(Conclusion::Act, "action")?,
             "GoTo" => Leaf::GoTo { place: self.place()?, within: self.number("within", Some("1"))? },
             "Flank" => Leaf::Flank {
                 place: self.place()?,

@@ -9,7 +9,7 @@ use super::{
     blackboard::{Blackboard, Input},
     document::Tag,
 };
-use crate::facts::{FactKind, Facts, Shape};
+use crate::facts::{FactKind, Facts};
 
 /// One value of a fact: a slot, a field of an ordered fact, or a field of a multislot.
 #[derive(Clone, Copy)]
@@ -19,13 +19,14 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// Reads `distance`, or `term.2`. The fields of an ordered fact are numbered from 1, a reading's after its `sense`.
+    /// Reads `distance`, or `term.2`. The fields of an ordered fact are numbered from 1, after its name if it has one.
     pub(super) fn parse(kind: FactKind, text: &str, tag: &Tag) -> Result<Self, Diagnostic> {
         let text = text.trim();
         let index_of = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
         if kind.slots().is_empty() {
-            let is_named = matches!(kind.spec().shape, Shape::ByName(_));
-            let slot = if is_named && text == "sense" {
+            let name = kind.spec().shape.naming_field();
+            let is_named = name.is_some();
+            let slot = if name.is_some_and(|name| name.eq_ignore_ascii_case(text)) {
                 Some(0)
             } else {
                 index_of(text).map(|index| index.saturating_add(is_named.into()))

@@ -1,24 +1,24 @@
 //! What a Lua brain answers: a goal, or a table with a goal or sticks, tactics, messages and more.
 
 use muss_clips::Value;
-use muss_protocol::{Command, Society};
-use muss_sandbox::{Error, Field, Table};
+use muss_protocol::{Command, Society, game::Act};
+use muss_sandbox::{Error, Field, Table, mlua};
 
 use super::{
     message::{read_message, read_term},
-    words::{ANY_NUMBER, read_phrase},
+    words::{ANY_NUMBER, MAX_WORDS, read_phrase},
 };
 use crate::{
     decision::{
         Conclusion, Decision, Goal, MAX_PER_DECISION, MAX_QUEUED, MAX_SLEEP_SECONDS, Repeat, STICKS, Sleep, Utterance,
-        Wake,
+        Wake, read_act,
     },
     terms,
 };
 
 pub(crate) const KEYS: &[&str] = &[
     "goal", "sticks", "tactics", "say", "send", "why", "draw", "manners", "remember", "forget", "adopt", "sleep",
-    "wake",
+    "wake", "act",
 ];
 const MAX_WHY_CHARS: usize = 200;
 
@@ -82,6 +82,7 @@ fn read_rest(table: &Table) -> Result<Decision, Error> {
         sticks: table.get("sticks").map(read_sticks).transpose()?,
         manners: table.get("manners").map(Field::boolean).transpose()?,
         sleep: read_sleep(table)?,
+        act: table.get("act").map(read_action).transpose()?,
         ..Decision::default()
     };
     if let Some(names) = table.get("tactics") {
@@ -106,6 +107,22 @@ fn read_sleep(table: &Table) -> Result<Option<Sleep>, Error> {
     let seconds = table.get("sleep").map(|seconds| seconds.number(0.0..=MAX_SLEEP_SECONDS)).transpose()?;
     let read_wake = |names: &Field| Wake::read_all(&read_phrase(names)?).map_err(|reason| names.error(reason));
     Ok(Sleep::new(seconds, table.get("wake").map(read_wake).transpose()?.unwrap_or_default()))
+}
+
+/// In a list, each argument keeps its type and its precision.
+fn read_action(field: &Field) -> Result<Box<Act>, Error> {
+    let read_argument = |item: &Field| match *item.value() {
+        mlua::Value::Boolean(holds) => Ok(Value::symbol(if holds { "TRUE" } else { "FALSE" })),
+        mlua::Value::Integer(whole) => Ok(Value::Float(whole as f64)),
+        mlua::Value::Number(number) => Ok(Value::Float(number)),
+        _ => item.text().map(|text| Value::string(&text)),
+    };
+    let words = if field.value().is_table() {
+        field.list(MAX_WORDS)?.iter().map(read_argument).collect::<Result<_, _>>()?
+    } else {
+        read_phrase(field)?
+    };
+    read_act(&words).map_err(|reason| field.error(reason))
 }
 
 fn read_note(field: &Field) -> Result<Vec<Value>, Error> {

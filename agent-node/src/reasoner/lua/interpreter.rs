@@ -52,6 +52,7 @@ impl Interpreter {
             let returned = sandbox.run(&brain.source)?;
             let mut interest = Interest::of_know();
             interest.reads_long_roster = ["roster", "require"].iter().any(|word| brain.source.contains(word));
+            interest.drop_unnamed_parts_of_game(&brain.source);
             interest.serves_requests = brain.source.contains("muss.request");
             Ok((
                 Self { brain: brain.clone(), interest, sandbox, thread, debug_info, questions, cap: Usage::UNLIMITED },
@@ -72,7 +73,7 @@ impl Interpreter {
         map: &Navigator,
         decide: impl FnOnce(&Table) -> Result<Decision, Diagnostic>,
     ) -> Result<Decision, Diagnostic> {
-        let decided = self.sandbox.build(|lua| view(lua, facts, knowledge)).and_then(|know| {
+        let decided = self.sandbox.build(|lua| view(lua, facts, knowledge, &self.interest)).and_then(|know| {
             self.questions.lend(&self.sandbox, &know, (map, knowledge), || {
                 self.sandbox.refill_up_to(self.cap);
                 decide(&know)

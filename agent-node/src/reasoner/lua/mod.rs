@@ -18,6 +18,7 @@ pub(crate) use interpreter::Interpreter;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, Usage, mlua::Value};
+pub use slips::game_slips;
 
 use super::{CompiledBrain, Reasoner};
 use crate::{

@@ -4,13 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use muss_clips::Value;
 use muss_protocol::{
+    game,
     kqml::{Element, Term},
     radio::Datagram,
 };
 use muss_sandbox::mlua::{self, IntoLua, Lua, Result, Table};
 
 use crate::{
-    facts::{Datum, FactKind, Facts, Shape, key_for},
+    facts::{Datum, FactKind, Facts, Interest, Shape, key_for},
     knowledge::Knowledge,
     terms,
 };
@@ -20,9 +21,9 @@ static SLOT_KEYS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
     FactKind::ALL.iter().map(|kind| kind.slots().iter().map(|slot| key_for(slot.name)).collect()).collect()
 });
 
-pub(super) fn view(lua: &Lua, facts: &Facts, knowledge: &Knowledge) -> Result<Table> {
+pub(super) fn view(lua: &Lua, facts: &Facts, knowledge: &Knowledge, interest: &Interest) -> Result<Table> {
     let know = lua.create_table_with_capacity(0, 32)?;
-    for &kind in FactKind::ALL {
+    for &kind in FactKind::ALL.iter().filter(|&&kind| interest[kind].is_some()) {
         let mut all = facts.of_kind(kind);
         let as_record = |values| record(lua, kind, values);
         let value = match kind.spec().shape {
@@ -36,6 +37,10 @@ pub(super) fn view(lua: &Lua, facts: &Facts, knowledge: &Knowledge) -> Result<Ta
                 all.map(|words| datum(lua, Datum::term(words))).collect::<Result<Vec<_>>>()?.into_lua(lua)
             }
             Shape::ByName(_) => by_name(lua, all)?.into_lua(lua),
+            Shape::NumberByName(_) => {
+                lua.create_table_from(all.map(|fields| (fields[0].as_text(), fields[1].as_number())))?.into_lua(lua)
+            }
+            Shape::Published(_) => published_table(lua, knowledge.published().map(|fact| (&fact.key, &fact.value))),
             Shape::MessagePart(_) => continue,
         };
         know.raw_set(kind.spec().key, value?)?;
@@ -69,6 +74,26 @@ fn by_name<'a>(lua: &Lua, facts: impl Iterator<Item = &'a [Value]>) -> Result<Ta
     Ok(table)
 }
 
+fn published_table<'a>(lua: &Lua, entries: impl Iterator<Item = (&'a String, &'a game::Value)>) -> Result<mlua::Value> {
+    let table = lua.create_table()?;
+    for (key, value) in entries {
+        table.raw_set(key.as_str(), published(lua, value)?)?;
+    }
+    table.into_lua(lua)
+}
+
+fn published(lua: &Lua, value: &game::Value) -> Result<mlua::Value> {
+    match value {
+        game::Value::Number(number) => number.into_lua(lua),
+        game::Value::Text(text) => text.as_str().into_lua(lua),
+        game::Value::Truth(holds) => holds.into_lua(lua),
+        game::Value::List(items) => {
+            items.iter().map(|item| published(lua, item)).collect::<Result<Vec<_>>>()?.into_lua(lua)
+        }
+        game::Value::Record(entries) => published_table(lua, entries.iter().map(|(key, value)| (key, value))),
+    }
+}
+
 fn datum(lua: &Lua, datum: Datum) -> Result<mlua::Value> {
     match datum {
         Datum::Nothing => Ok(mlua::Nil),
@@ -76,6 +101,7 @@ fn datum(lua: &Lua, datum: Datum) -> Result<mlua::Value> {
         Datum::Number(number) => number.into_lua(lua),
         Datum::Boolean(holds) => holds.into_lua(lua),
         Datum::Numbers(numbers) => numbers.into_lua(lua),
+        Datum::Texts(texts) => texts.into_lua(lua),
         Datum::Term(value) => term(lua, &value),
     }
 }

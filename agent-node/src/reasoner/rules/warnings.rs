@@ -27,7 +27,7 @@ pub(super) fn warnings(book: &RuleBook, given: &[&str]) -> Vec<Diagnostic> {
             warning.help = Some(VERSION_HELP.into());
         }
     }
-    if let Some(fact) = book.program.written_facts().iter().find(|fact| is_newer_conclusion(fact, version)) {
+    if let Some(fact) = book.program.written_facts().iter().find(|fact| is_newer_conclusion(fact, book)) {
         let reason = format!("\"{}\" is only a fact of this file's own, and does nothing", fact.relation);
         warnings.push(Diagnostic::new(&book.file, Span::Line(fact.line as usize), reason).help(VERSION_HELP));
     }
@@ -47,10 +47,12 @@ pub(super) fn warnings(book: &RuleBook, given: &[&str]) -> Vec<Diagnostic> {
 }
 
 /// Whether a fact looks like a conclusion that this version of the format does not have.
-fn is_newer_conclusion(fact: &WrittenFact, version: u32) -> bool {
+fn is_newer_conclusion(fact: &WrittenFact, book: &RuleBook) -> bool {
+    let version = book.interest.version;
     let first = fact.constants.first().and_then(Value::as_text).unwrap_or_default();
     let looks_like_one = |conclusion: Conclusion| match conclusion {
         Conclusion::Draw => ["circle", "line", "text"].contains(&first),
+        Conclusion::Act => book.program.relation("act").is_some_and(|act| !book.program.is_matched(act)),
         _ => conclusion.add_to(&mut Decision::default(), &fact.constants, |_| None).is_ok(),
     };
     Conclusion::ALL

@@ -42,6 +42,7 @@ class Answer(TypedDict, total=False):
     adopt: str
     sleep: float
     wake: Sequence[Literal["outcome", "message", "danger"]]
+    act: str | Sequence[str | float | bool]
 
 
 # `run` points `sys.stdout` at the log, so this is the way to muss.

@@ -27,6 +27,8 @@ class Own(TypedDict):
     crouching: bool
     side: str
     role: str | None
+    carrying: str | None
+    actions: list[str]
 
 
 class Odds(TypedDict):
@@ -147,6 +149,52 @@ class Level(TypedDict):
     size: list[float]
 
 
+class Neutral(TypedDict):
+    name: str | None
+    seen: bool
+    distance: float
+    x: float
+    z: float
+    age: float
+    heading: float
+    velocity_x: float
+    velocity_z: float
+
+
+class GameObject(TypedDict):
+    name: str
+    kind: str
+    side: str | None
+    x: float
+    z: float
+    distance: float
+    seen: bool
+    age: float
+    carrier: str | None
+    mass: float
+    solid: bool
+    velocity_x: float
+    velocity_z: float
+
+
+class Zone(TypedDict):
+    name: str
+    side: str | None
+    x: float
+    z: float
+    radius: float | None
+    size: list[float]
+    distance: float
+    inside: bool
+
+
+class Acted(TypedDict):
+    name: str
+    ok: bool
+    why: str | None
+    age: float
+
+
 class Know(TypedDict):
     danger: bool
     health_ok: bool
@@ -177,4 +225,10 @@ class Know(TypedDict):
     outcome: Outcome | None
     roster: list[Roster]
     level: Level
+    neutrals: list[Neutral]
+    objects: list[GameObject]
+    zones: list[Zone]
+    scores: dict[str, float]
+    game: dict[str, Any]
+    acted: Acted | None
     text: str | None

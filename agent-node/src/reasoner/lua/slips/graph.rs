@@ -7,6 +7,8 @@ pub(super) struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The variable that holds what the file returns.
     pub result: NodeId,
+    /// Of every function, each with its name.
+    pub parameters: Vec<(&'a str, NodeId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

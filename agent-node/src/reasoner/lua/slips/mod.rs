@@ -6,6 +6,7 @@
 mod answers;
 mod fields;
 mod flow;
+mod game;
 mod graph;
 mod parse;
 mod shape;
@@ -17,6 +18,7 @@ mod tokens;
 use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 
+pub use self::game::game_slips;
 use self::{
     flow::{Flow, Values},
     graph::Key,

@@ -48,8 +48,8 @@ impl Shape {
         let shape = match fact.spec().shape {
             facts::Shape::One | facts::Shape::Optional => Self::Record(Record::Fact(fact)),
             facts::Shape::Many => Self::List(Record::Fact(fact)),
-            facts::Shape::Flag | facts::Shape::Bare | facts::Shape::Terms(_) | facts::Shape::ByName(_) => Self::Other,
             facts::Shape::MessagePart(_) => return None,
+            _ => Self::Other,
         };
         Some((fact.spec().key.into(), shape))
     }

@@ -20,7 +20,11 @@ pub(super) fn parse(source: &str) -> Option<Graph<'_>> {
     parser.result = parser.add(Node::Variable);
     parser.block()?;
     parser.close_globals();
-    (parser.peek(0) == Token::End).then_some(Graph { nodes: parser.nodes, result: parser.result })
+    (parser.peek(0) == Token::End).then_some(Graph {
+        nodes: parser.nodes,
+        result: parser.result,
+        parameters: parser.parameters,
+    })
 }
 
 #[derive(Default)]
@@ -30,6 +34,7 @@ struct Parser<'a> {
     nodes: Vec<Node<'a>>,
     /// Those in scope, innermost last.
     locals: Vec<(&'a str, NodeId)>,
+    parameters: Vec<(&'a str, NodeId)>,
     globals: BTreeMap<&'a str, NodeId>,
     /// The variable for what the function that is being parsed returns.
     result: NodeId,

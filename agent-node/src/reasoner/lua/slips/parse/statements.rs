@@ -126,7 +126,8 @@ impl<'a> Parser<'a> {
                 parser.accept(",");
             }
             parser.skip_annotation()?;
-            let parameters = names.into_iter().map(|name| parser.declare(name)).collect();
+            let parameters: Vec<_> = names.iter().map(|name| parser.declare(name)).collect();
+            parser.parameters.extend(names.into_iter().zip(parameters.iter().copied()));
             let result = parser.add(Node::Variable);
             let outer_result = std::mem::replace(&mut parser.result, result);
             parser.block_and_end()?;
