@@ -38,6 +38,7 @@ SHORTER = [
     (r"^(muss batch (?!.*--seeds)[^#]*)", r"\1 --seeds 1..2 "),
     (r"--seeds (\d+)\.\.\d+", r"--seeds \1..\1"),
     (r"--generations \d+", "--generations 2 --population 4"),
+    (r"^(muss evolve .*--scenario [^#]*)", r"\1 --set time=5 "),
     (r"--at-tick \d{3,}", "--at-tick 30"),
     (r"^(muss run (?:tanks|crowd) (?!.*--ticks)[^#&]*)", r"\1 --ticks 60 "),
     (r"/usr/share/games/openarena/baseoa/pak2-players.pk3", '"$MUSS_OPENARENA_PLAYERS"'),
@@ -57,6 +58,7 @@ NEEDS_A_WORLD = r"muss (view|sniff|say|status)(?!.*\.(mcap|pcap))"
 SETUP = {
     "debugging.md": "block lua > crate.lua; (muss list classic; block clips) > patient.clp;"
     "muss run duel --record radio.mcap && muss sniff radio.mcap --pcap radio.pcap",
+    "game-tutorial.md": "block lua | awk '/^-- [a-z]+[.]lua$/ { file = $2 } { print > file }'",
     "experiments.md": "mkdir submissions && muss list tree > submissions/tree.xml",
 }
 

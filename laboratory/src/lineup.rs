@@ -22,6 +22,8 @@ pub struct Lineup {
     params: Vec<(String, String)>,
     /// Associations, and the brains that replace the scenario's.
     brains: Vec<(String, String)>,
+    /// The same, for brains that come from no file.
+    loaded_brains: Vec<(String, Arc<Brain>)>,
     muted: Vec<String>,
     tick_limit: Option<u32>,
     programs: Programs,
@@ -36,6 +38,7 @@ impl Lineup {
             script: catalogue::scenario(scenario)?,
             params: Vec::new(),
             brains: Vec::new(),
+            loaded_brains: Vec::new(),
             muted: Vec::new(),
             tick_limit: None,
             programs: Programs::default(),
@@ -47,6 +50,11 @@ impl Lineup {
     /// association wins.
     pub fn brain(mut self, association: &str, brain: &str) -> Self {
         self.brains.push((association.into(), brain.into()));
+        self
+    }
+
+    pub(crate) fn loaded_brain(mut self, association: &str, brain: Arc<Brain>) -> Self {
+        self.loaded_brains.push((association.into(), brain));
         self
     }
 
@@ -78,6 +86,9 @@ impl Lineup {
         let mut replacements = BTreeMap::new();
         for (association, brain) in &self.brains {
             replacements.insert(find_association("--brain", association, society)?, self.load(brain, brain.into())?);
+        }
+        for (association, brain) in &self.loaded_brains {
+            replacements.insert(find_association("--brain", association, society)?, (brain.clone(), None));
         }
         let muted =
             self.muted.iter().map(|name| find_association("--mute", name, society)).collect::<Result<Vec<_>, _>>()?;
@@ -151,6 +162,13 @@ impl LineupOptions {
         let Self { brains, muted, params, ticks, programs } = self.clone();
         Ok(Lineup { brains, muted, params, tick_limit: ticks, programs, ..Lineup::new(scenario)? })
     }
+}
+
+/// The names of the sides that a brain can be given: those that are not neutral, and have a seat that is not fixed.
+pub(crate) fn open_sides(plan: &Plan) -> Vec<String> {
+    let society = &plan.setting().society;
+    let is_open = |&side: &AssociationId| society.audience(side).iter().any(|&agent| !plan.is_fixed(agent));
+    society.contenders().filter(is_open).map(|side| society[side].name.clone()).collect()
 }
 
 fn find_association(option: &str, name: &str, society: &Society) -> Result<AssociationId, Error> {

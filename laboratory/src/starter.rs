@@ -15,10 +15,13 @@ use crate::Error;
 const NEW_FILE: FileKind = FileKind::new("empty", |_| false);
 const SCENARIO_FILE: &str = "scenario.lua";
 const SCENARIO: &str = include_str!("../../scripts/starters/scenario.lua");
+const GAME_FILE: &str = "game.lua";
+const GAME: &str = include_str!("../../scripts/starters/game.lua");
 /// They let a Lua editor complete a scenario's fields.
-const EDITOR_FILES: [(&str, &str); 2] = [
+const EDITOR_FILES: [(&str, &str); 3] = [
     (".luarc.json", include_str!("../../scripts/editor/luarc.json")),
     ("editor/scenario.lua", include_str!("../../scripts/editor/scenario.lua")),
+    ("editor/game.lua", include_str!("../../scripts/editor/game.lua")),
 ];
 
 /// The files that a user goes on to edit.
@@ -27,15 +30,17 @@ const EDITOR_FILES: [(&str, &str); 2] = [
 pub struct NewTeam {
     pub brain: PathBuf,
     pub scenario: PathBuf,
+    pub game: PathBuf,
 }
 
-/// Writes a brain, a scenario in which it plays blue, and files for editors. It replaces no file, but adds
+/// Writes a brain, a scenario and a game in which it plays blue, and files for editors. It replaces no file, but adds
 /// those that an earlier call did not get to.
 pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
     let blue_brain = if starter.is_external { Brain::EXTERNAL } else { starter.file };
     let mut files = vec![
         (folder.join(starter.file), starter.source.to_owned()),
         (folder.join(SCENARIO_FILE), SCENARIO.replace("BRAIN", blue_brain)),
+        (folder.join(GAME_FILE), GAME.replace("BRAIN", blue_brain)),
     ];
     files.extend(EDITOR_FILES.map(|(name, text)| (folder.join(name), text.to_owned())));
     files.extend(starter.editor_files().into_iter().map(|(name, text)| (folder.join(name), text)));
@@ -51,5 +56,5 @@ pub fn create(folder: &Path, starter: &Starter) -> Result<NewTeam, Error> {
         })?;
         write_file(path, NEW_FILE, text.as_bytes())?;
     }
-    Ok(NewTeam { brain: folder.join(starter.file), scenario: folder.join(SCENARIO_FILE) })
+    Ok(NewTeam { brain: folder.join(starter.file), scenario: folder.join(SCENARIO_FILE), game: folder.join(GAME_FILE) })
 }

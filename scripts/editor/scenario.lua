@@ -17,6 +17,11 @@ params = {}
 ---@field agents muss.Agent[]
 ---@field rules? muss.Rules
 ---@field radio? { loss: number?, delay: number?, range: number? }
+---@field roles? table<string, muss.Role>
+---@field zones? muss.Zone[]
+---@field objects? muss.Object[]
+---@field looks? string[] Model files that game:create uses
+---@field game? muss.Hooks
 
 ---@class muss.Level
 ---@field size? [number, number]
@@ -42,9 +47,11 @@ params = {}
 ---@field size? [number, number, number]
 ---@field facing? number
 ---@field elevation? number
+---@field gives_way? integer
 
 ---@class muss.Association
 ---@field name string
+---@field neutral? boolean
 ---@field ranks? table<string, integer>
 ---@field children? muss.Association[]
 
@@ -65,7 +72,8 @@ params = {}
 ---@field hearing? { range: number?, memory: integer?, every: integer? }
 ---@field smell? { range: number?, every: integer? }
 ---@field decide_every? integer
----@field spawn_at? number
+---@field spawn_at? number|"never"
+---@field fixed? boolean It keeps its brain under --brain
 ---@field body? "soldier"|"tank"|muss.Body
 ---@field weapon? "cannon"|"machine-gun"|"long-gun"
 ---@field avatar? string
@@ -107,3 +115,6 @@ params = {}
 ---@field speed_boost? number
 ---@field senses_boost? number
 ---@field boost_seconds? number
+---@field moving_spread? number
+---@field push_force? number
+---@field sticks? boolean

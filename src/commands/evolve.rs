@@ -12,7 +12,7 @@ use muss_laboratory::statistics::format_share;
 use serde_json::json;
 
 use crate::{
-    options::Workers,
+    options::{Workers, key_and_value},
     terminal::{Table, TerminalObserver, print, print_json},
 };
 
@@ -27,9 +27,17 @@ const SCRIPTED_OPPONENT_IN_JSON: &str = "the thesis's opponent";
     after_help = "Example:\n  muss evolve --generations 30 --out mine.gp\n  muss tournament mine.gp veteran --scenario duel"
 )]
 pub(crate) struct Evolve {
-    /// What to breed for [default: duel]
+    /// What to breed for [default: duel, or score with --scenario]
     #[arg(long, value_enum)]
     fitness: Option<Fitness>,
+
+    /// A game to breed in: the program attacks for the brain that the game names
+    #[arg(long, value_name = "GAME")]
+    scenario: Option<String>,
+
+    /// Set a value in the game's `params` table (repeatable)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, requires = "scenario")]
+    set: Vec<(String, String)>,
 
     /// How many generations in all [default: 200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(GENERATIONS))]
@@ -71,6 +79,8 @@ enum Fitness {
     ThesisA,
     /// The damage dealt to a scripted shooter
     ThesisB,
+    /// The lead in the score of the game that --scenario names
+    Score,
 }
 
 impl Evolve {
@@ -80,7 +90,10 @@ impl Evolve {
             Fitness::Duel => evolution::Fitness::Duel,
             Fitness::ThesisA => evolution::Fitness::ThesisA,
             Fitness::ThesisB => evolution::Fitness::ThesisB,
+            Fitness::Score => evolution::Fitness::Score,
         });
+        options.scenario = self.scenario;
+        options.params = self.set;
         options.generations = self.generations;
         options.population = self.population;
         options.seed = self.seed;

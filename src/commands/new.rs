@@ -13,7 +13,7 @@ use muss_laboratory::{output::shell_word, starter};
 
 use crate::terminal::print;
 
-/// Start a team of your own: a brain that already fights, and a scenario in which it plays blue
+/// Start a team of your own: a brain that already fights, and a scenario and a game in which it plays blue
 #[derive(Args)]
 #[command(after_help = "Example:\n  muss new myteam --brain-kind tree")]
 pub(crate) struct New {
@@ -37,7 +37,8 @@ impl New {
         } else {
             format!("  muss tournament {brain} classic --matches 20{flag}")
         };
-        print(&printable(&next_step))
+        print(&printable(&next_step))?;
+        print(&printable(&format!("{} is a small game to play and change.", shell_path(&team.game))))
     }
 }
 

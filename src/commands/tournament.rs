@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::{
     hosting::Interruption,
     options::{ProgramFlags, Workers, key_and_value},
-    terminal::{Table, TerminalObserver, limit_prints, print, print_json},
+    terminal::{Table, TerminalObserver, format_number, limit_prints, print, print_json},
 };
 
 /// Play a round robin between brains, with sides swapped on the same seeds
@@ -23,7 +23,7 @@ pub(crate) struct Tournament {
     #[arg(required = true, value_name = "BRAIN")]
     brains: Vec<String>,
 
-    /// A scenario with two sides
+    /// A scenario with two sides, or a game with one
     #[arg(long, default_value = "squads")]
     scenario: String,
 
@@ -106,7 +106,7 @@ fn print_results(results: &Results, json: bool) -> Result<(), Error> {
         return print_json(&json!({
             "standings": results.standings,
             "head_to_head": results.head_to_head,
-            "side_wins": { first_side: first_wins, second_side: second_wins },
+            "side_wins": if first_side == second_side { json!({}) } else { json!({ first_side: first_wins, second_side: second_wins }) },
             "played": results.played,
             "left_out_seeds": results.left_out_seeds,
             "interrupted": results.is_interrupted,
@@ -116,7 +116,11 @@ fn print_results(results: &Results, json: bool) -> Result<(), Error> {
     print("")?;
     head_to_head_table(results).print()?;
     print("")?;
-    print(&printable(&format!("wins by side: {first_side} {first_wins}, {second_side} {second_wins}")))?;
+    if first_side == second_side {
+        print("each brain played alone, and won a seed by scoring more on it")?;
+    } else {
+        print(&printable(&format!("wins by side: {first_side} {first_wins}, {second_side} {second_wins}")))?;
+    }
     if !results.left_out_seeds.is_empty() {
         let seeds: Vec<_> = results.left_out_seeds.iter().map(u64::to_string).collect();
         print(&format!("seeds left out: {}", seeds.join(", ")))?;
@@ -131,11 +135,14 @@ fn print_results(results: &Results, json: bool) -> Result<(), Error> {
 }
 
 fn standings_table(standings: &[Standing]) -> Table {
-    let mut table = Table::new(&["", "brain", "wins", "losses", "draws", "won (95% interval)", "hits on friends"]);
+    let is_game = standings.iter().any(|standing| standing.score.is_some());
+    let last_heading = if is_game { "mean score" } else { "hits on friends" };
+    let mut table = Table::new(&["", "brain", "wins", "losses", "draws", "won (95% interval)", last_heading]);
     for (standing, place) in standings.iter().zip(1..) {
         let won = format_share(standing.wins, standing.matches());
         let on_friends = format!("{:.1}%", 100.0 * standing.friendly_hits as f64 / standing.hits.max(1) as f64);
-        table.row(&[&place, &standing.brain, &standing.wins, &standing.losses, &standing.draws, &won, &on_friends]);
+        let last = if is_game { standing.score.map_or("-".into(), format_number) } else { on_friends };
+        table.row(&[&place, &standing.brain, &standing.wins, &standing.losses, &standing.draws, &won, &last]);
     }
     table
 }

@@ -49,6 +49,16 @@ fn losing_a_fifth_of_multicast_changes_nothing() {
 }
 
 #[test]
+fn each_game_is_the_same_across_hosts_that_lose_multicast() {
+    let Some(lan) = Lan::new(5, Folder::default()) else { return };
+    lose_multicast(&lan, 20);
+    for game in ["ctf", "hill", "search", "haul"] {
+        let (summary, _) = play(&lan, &format!("{game} --set time=30"), "");
+        assert!(summary["radio"]["repaired"].as_u64() > Some(0), "{game}: {}", summary["radio"]);
+    }
+}
+
+#[test]
 fn losing_all_multicast_changes_nothing_and_is_said_once() {
     let Some(lan) = Lan::new(5, Folder::default()) else { return };
     lose_multicast(&lan, 100);

@@ -13,6 +13,7 @@ mod doctor;
 mod endurance;
 mod fake_client;
 mod faults;
+mod games;
 mod hosts;
 mod keys;
 mod lan;

@@ -8,6 +8,7 @@ mod battle;
 mod bodies;
 mod brains;
 mod custom_bodies;
+mod games;
 mod laboratory;
 mod library;
 mod placement;

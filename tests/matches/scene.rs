@@ -1,7 +1,11 @@
 //! Small scenes, played in this process.
 
 use muss::{Arena, Lineup};
-use muss_protocol::{AgentId, Command, Commands, Percept, Speech, Vec2, wire};
+use muss_protocol::{
+    AgentId, Command, Commands, Percept, Speech, Vec2,
+    game::{Act, GamePercepts},
+    wire,
+};
 
 use crate::support::Folder;
 
@@ -72,6 +76,12 @@ pub(crate) struct Play {
     /// Every percept so far.
     pub percepts: Vec<Percept>,
     pub messages: Vec<String>,
+    /// The notes of a game so far.
+    pub notes: Vec<String>,
+    /// What a game told agents at the tick before the last.
+    pub game: GamePercepts,
+    /// The game's actions to ask for at the next tick.
+    pub unasked: Vec<Act>,
     /// These replace the minds' commands.
     held: Vec<(AgentId, Command)>,
     unsaid: Vec<Speech>,
@@ -80,7 +90,28 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn new(lineup: &Lineup, seed: u64) -> Self {
         let arena = Arena::new(lineup.plan(seed).unwrap()).unwrap();
-        Self { arena, percepts: Vec::new(), messages: Vec::new(), held: Vec::new(), unsaid: Vec::new() }
+        let mut play = Self {
+            arena,
+            percepts: Vec::new(),
+            messages: Vec::new(),
+            notes: Vec::new(),
+            game: GamePercepts::default(),
+            held: Vec::new(),
+            unsaid: Vec::new(),
+            unasked: Vec::new(),
+        };
+        play.read_game();
+        play
+    }
+
+    /// A hook that fails, as by Lua's `assert`, fails the test.
+    fn read_game(&mut self) {
+        let world = self.arena.world();
+        if world.plan().setting().game.is_some() {
+            world.summary().check_game().unwrap();
+            let notes = world.moment(&Commands::default(), Vec::new()).tick.notes;
+            self.notes.extend(notes.into_iter().map(|note| note.text));
+        }
     }
 
     pub(crate) fn id(&self, name: &str) -> AgentId {
@@ -105,7 +136,10 @@ impl Play {
             self.percepts.extend_from_slice(&percepts.percepts);
             commands.commands.extend_from_slice(&self.held);
             commands.speeches.append(&mut self.unsaid);
+            commands.acts.append(&mut self.unasked);
+            self.game = percepts.game.clone().unwrap_or_default();
         });
+        self.read_game();
         self.messages.extend(self.arena.world().transmissions().iter().map(|said| said.text.clone()));
         commands
     }

@@ -117,7 +117,12 @@ static KINDS: &[BrainKind] = &[
             ..starter!("goap", "lua", "Goals and actions for a planner, in Lua")
         }),
     },
-    BrainKind { name: program::KIND, extensions: &["gp"], loader: Loader::Source(program::load), starter: None },
+    BrainKind {
+        name: program::KIND,
+        extensions: &["gp"],
+        loader: Loader::Source(|brain| program::load(brain, load)),
+        starter: None,
+    },
     BrainKind { name: "facilitator", extensions: &[], loader: Loader::Source(facilitator::load), starter: None },
     BrainKind {
         name: Brain::PROGRAM,

@@ -1,8 +1,8 @@
-//! A `.gp` brain: the rules of a built-in brain, with a combat program as its skill.
+//! A `.gp` brain: another brain, with a combat program as its skill.
 
 use std::sync::{Arc, LazyLock};
 
-use muss_files::Diagnostic;
+use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 
 use super::{
@@ -30,11 +30,17 @@ fn load_rules(name: &str, source: &str) -> Rules {
     rules::load(&Brain { name: name.into(), kind: rules::KIND.into(), source: source.into() })
 }
 
-pub(crate) fn load(brain: &Brain) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
-    let genome = Genome::read(&brain.name, &brain.source).map_err(|error| with_typo_advice(error, &brain.source))?;
-    let rules = match genome.base {
-        Base::Veteran => VETERAN.clone()?,
-        Base::Classic => CLASSIC.clone()?,
+/// `load_base` loads a brain of any kind.
+pub(crate) fn load(brain: &Brain, load_base: fn(&Brain) -> Rules) -> Result<Arc<dyn CompiledBrain>, Diagnostic> {
+    let (genome, own_base) =
+        Genome::read_with_base(&brain.name, &brain.source).map_err(|error| with_typo_advice(error, &brain.source))?;
+    let rules = match (own_base, genome.base) {
+        (Some(base), _) if base.kind == KIND => {
+            return Err(Diagnostic::new(&brain.name, Span::WholeFile, "the base of a program cannot be a program"));
+        }
+        (Some(base), _) => load_base(&base)?,
+        (None, Base::Veteran) => VETERAN.clone()?,
+        (None, Base::Classic) => CLASSIC.clone()?,
     };
     Ok(Arc::new(EvolvedBrain { rules, skill: Arc::new(CombatProgram::new(&genome)) }))
 }

@@ -3,11 +3,14 @@
 use std::fmt::{self, Display, Formatter};
 
 use muss_files::{Diagnostic, Format, Span, TooNew, suggest};
+use muss_protocol::Brain;
 
 use super::genome::{Base, Gene, Genome, MAX_GENES, MAX_TENTHS, subtree_end};
 use crate::error::BrainError;
 
-const FORMAT: Format = Format { subject: "this program has", newest: 1 };
+const FORMAT: Format = Format { subject: "this program has", newest: 2 };
+/// A program of this version names a built-in base. One of the next ends with the source of its own.
+const WITH_BUILT_IN_BASE: u32 = 1;
 const BODIES: [&str; 4] = ["main", "f1", "f2", "f3"];
 const BASES: [(&str, Base); 2] = [("veteran", Base::Veteran), ("classic", Base::Classic)];
 /// A list that is longer than this is written with an operand to a line.
@@ -50,31 +53,50 @@ fn write(genes: &[Gene], indent: Option<usize>) -> String {
 /// The alternate form, `{:#}`, is one line.
 impl Display for Genome {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (gap, lead, indent) = if out.alternate() { (" ", " ", None) } else { ("\n", "\n  ", Some(2)) };
-        write!(out, "(version {}){gap}(base {})", FORMAT.newest, BASES[self.base as usize].0)?;
-        for (body, genes) in BODIES.iter().zip(&self.bodies) {
-            write!(out, "{gap}({body}{lead}{})", write(genes, indent))?;
-        }
-        Ok(())
+        let gap = if out.alternate() { " " } else { "\n" };
+        write!(
+            out,
+            "(version {WITH_BUILT_IN_BASE}){gap}(base {}){gap}{}",
+            BASES[self.base as usize].0,
+            self.bodies_text(out.alternate())
+        )
     }
 }
 
 impl Genome {
+    fn bodies_text(&self, is_one_line: bool) -> String {
+        let (gap, lead, indent) = if is_one_line { (" ", " ", None) } else { ("\n", "\n  ", Some(2)) };
+        let bodies =
+            BODIES.iter().zip(&self.bodies).map(|(body, genes)| format!("({body}{lead}{})", write(genes, indent)));
+        bodies.collect::<Vec<_>>().join(gap)
+    }
+
+    /// The text of a `.gp` file in which this program attacks for another brain, whatever its own base is.
+    pub fn text_on(&self, base: &Brain) -> String {
+        format!("(version {})\n{}\n(base {})\n{}", FORMAT.newest, self.bodies_text(false), base.kind, base.source)
+    }
+
     /// `file` names the text in errors.
     pub fn parse(file: &str, text: &str) -> Result<Self, BrainError> {
         Ok(Self::read(file, text)?)
     }
 
     pub(super) fn read(file: &str, text: &str) -> Result<Self, Diagnostic> {
+        Self::read_with_base(file, text).map(|(genome, _)| genome)
+    }
+
+    /// Also gives the brain that the text ends with, if it has one.
+    pub(super) fn read_with_base(file: &str, text: &str) -> Result<(Self, Option<Brain>), Diagnostic> {
         let mut reader = Reader { file, rest: text, line: 1 };
         let version = reader.section("version", Reader::word)?;
-        if version.parse() != Ok(FORMAT.newest) {
+        let has_own_base = version.parse() == Ok(FORMAT.newest);
+        if !has_own_base && version.parse() != Ok(WITH_BUILT_IN_BASE) {
             let Format { subject, newest } = FORMAT;
             let error = reader.error(format!("{subject} version {version}, and this muss reads {newest}"));
             let is_older = version.parse().is_ok_and(|version: u64| FORMAT.check(version).is_ok());
             return Err(if is_older { error } else { error.help(TooNew::HELP) });
         }
-        let base = reader.section("base", Reader::word)?;
+        let base = if has_own_base { BASES[0].0 } else { reader.section("base", Reader::word)? };
         let Some(&(_, base)) = BASES.iter().find(|(known, _)| *known == base) else {
             return Err(reader.unknown("base", base, BASES.map(|(name, _)| name.into()).into()));
         };
@@ -82,8 +104,13 @@ impl Genome {
         for (name, genes) in BODIES.into_iter().zip(&mut bodies) {
             reader.section(name, |reader| reader.tree(name == "main", genes))?;
         }
+        if has_own_base {
+            let kind = reader.section("base", Reader::word)?.into();
+            let source = reader.rest.split_once('\n').unwrap_or_default().1.into();
+            return Ok((Self { base, bodies }, Some(Brain { name: format!("the base of {file}"), kind, source })));
+        }
         match reader.token() {
-            "" => Ok(Self { base, bodies }),
+            "" => Ok((Self { base, bodies }, None)),
             _ => Err(reader.error("there is more after the last function")),
         }
     }
@@ -219,7 +246,7 @@ mod tests {
             (with_main("(+ 1 2 3)"), "p.gp:3: (+ …) needs \")\", not \"3\""),
             (with_main("NaN"), "p.gp:3: NaN: a constant is from -10 to 10, in tenths"),
             (with_main(&"(wave ".repeat(100_000)), "p.gp:3: a body may have at most 128 genes"),
-            ("(version 2) (new)".into(), "p.gp:1: this program has version 2, and this muss reads 1"),
+            ("(version 3) (new)".into(), "p.gp:1: this program has version 3, and this muss reads 2"),
         ] {
             assert_eq!(Genome::parse("p.gp", &text).unwrap_err().message, message);
         }

@@ -12,7 +12,9 @@ use crate::Error;
 /// [`load`] looks closer, and names what is wrong with a damaged one.
 pub(super) const CHECKPOINT: FileKind =
     FileKind::new("a checkpoint", |start| decode(start).trim_start().starts_with('{'));
-const FORMAT: Format = Format { subject: "this checkpoint has", newest: 1 };
+const FORMAT: Format = Format { subject: "this checkpoint has", newest: 2 };
+/// Only a run in a game needs the newest, so older releases still resume the others.
+const VERSION_WITHOUT_GAME: u64 = 1;
 /// Enough for the largest population of the largest programs.
 const MAX_BYTES: u64 = 128 << 20;
 
@@ -30,8 +32,8 @@ struct Checkpoint {
 
 pub(super) fn save(output: &mut Output, run: &Run, generations: usize) -> Result<(), Error> {
     let checkpoint = Checkpoint {
-        version: FORMAT.newest.into(),
-        settings: run.settings,
+        version: if run.settings.game.is_some() { FORMAT.newest.into() } else { VERSION_WITHOUT_GAME },
+        settings: run.settings.clone(),
         generations,
         evaluations: run.evaluations,
         history: run.history.clone(),

@@ -6,7 +6,10 @@ use muss_agent::{Base, Genome};
 use muss_protocol::Random;
 use serde::{Deserialize, Serialize};
 
-use super::fight::{Fight, Opponent, Outcome};
+use super::{
+    fight::{Fight, Opponent, Outcome},
+    game::Game,
+};
 use crate::Error;
 
 /// The built-in opponents of each generation. Up to two earlier champions join them.
@@ -30,6 +33,15 @@ pub enum Fitness {
     ThesisA,
     /// Function B: the damage dealt to a scripted opponent.
     ThesisB,
+    /// The lead in a game's score. [`Options::scenario`](super::Options::scenario) names the game.
+    Score,
+}
+
+/// What every program of one generation has to play.
+pub(super) enum Trials<'a> {
+    Fights(Vec<Fight>),
+    /// With the seeds of its matches.
+    Game(&'a Game, Vec<u64>),
 }
 
 impl Fitness {
@@ -39,16 +51,17 @@ impl Fitness {
             Self::Duel => "duel",
             Self::ThesisA => "thesis-a",
             Self::ThesisB => "thesis-b",
+            Self::Score => "score",
         }
     }
 
     pub(super) fn base(self) -> Base {
-        if self == Self::Duel { Base::Veteran } else { Base::Classic }
+        if self.is_fixed() { Base::Classic } else { Base::Veteran }
     }
 
     /// Whether a program scores the same in every generation.
     pub(super) fn is_fixed(self) -> bool {
-        self != Self::Duel
+        matches!(self, Self::ThesisA | Self::ThesisB)
     }
 
     /// The fights that every program of one generation has to play. Duels are drawn for each of the `rounds`.
@@ -75,12 +88,22 @@ impl Fitness {
         Ok(fights)
     }
 
-    pub(super) fn score(self, genome: &Genome, fights: &[Fight]) -> Result<f64, Error> {
+    pub(super) fn score(self, genome: &Genome, trials: &Trials) -> Result<f64, Error> {
+        match trials {
+            Trials::Fights(fights) => self.score_fights(genome, fights),
+            Trials::Game(game, seeds) => {
+                let lead: f64 = seeds.iter().map(|&seed| game.lead(genome, seed)).sum::<Result<_, _>>()?;
+                Ok(0.0 - lead / seeds.len() as f64)
+            }
+        }
+    }
+
+    fn score_fights(self, genome: &Genome, fights: &[Fight]) -> Result<f64, Error> {
         let mut total = 0.0;
         for fight in fights {
             let outcome = fight.play(genome)?;
             total += match self {
-                Self::Duel => {
+                Self::Duel | Self::Score => {
                     let defeat = if outcome.has_won { 0.0 } else { COST_OF_NOT_WINNING };
                     outcome.taken - outcome.dealt + defeat + COST_PER_GENE * genome.size() as f64
                 }
@@ -109,6 +132,11 @@ impl Fitness {
             2000.0 - if self == Self::ThesisA { ratio } else { dealt }
         }
     }
+}
+
+/// Two seeds in a row for each round, which put the program on each of two sides.
+pub(super) fn game_seeds(rounds: usize, random: &mut Random) -> Vec<u64> {
+    (0..rounds).map(|_| FIRST_TRAINING_SEED + random.below(1 << 30) as u64).flat_map(|seed| [seed, seed + 1]).collect()
 }
 
 #[cfg(test)]

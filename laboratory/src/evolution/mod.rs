@@ -3,6 +3,7 @@
 mod checkpoint;
 mod fight;
 mod fitness;
+mod game;
 mod plot;
 mod population;
 
@@ -13,21 +14,23 @@ use std::{
 };
 
 use muss_agent::Genome;
-use muss_files::{Diagnostic, FileKind, Output, Span, decode};
+use muss_files::{Diagnostic, FileKind, Output, Span, decode, printable};
 
 use self::{
     fight::{Fight, Opponent},
+    game::{Game, GameChoice},
     population::{Run, Settings},
 };
 pub use self::{
     fitness::Fitness,
     population::{GENERATIONS, POPULATIONS},
 };
-use crate::{Error, Notice, Observer, Progress, workers::Pool};
+use crate::{Error, Notice, Observer, Progress, params::warn_if_unread, workers::Pool};
 
 const PROGRAM: FileKind =
     FileKind::new("a program that muss can read", |start| Genome::parse("", &decode(start)).is_ok());
-const DEFAULT_SETTINGS: Settings = Settings { fitness: Fitness::Duel, population: 100, seed: 1, random_search: false };
+const DEFAULT_SETTINGS: Settings =
+    Settings { fitness: Fitness::Duel, population: 100, seed: 1, random_search: false, game: None };
 const DEFAULT_GENERATIONS: usize = 200;
 /// The champion fights each opponent on the seeds from 1 to this, none of which it was trained on.
 const TRIAL_DUELS: u64 = 40;
@@ -41,8 +44,12 @@ pub struct Options {
     /// The `.gp` file for the champion. Beside it go the fitness curve, as `.svg`, and a `.checkpoint` after every
     /// generation.
     pub out: PathBuf,
-    /// [`Fitness::Duel`] by default.
+    /// [`Fitness::Duel`] by default, or [`Fitness::Score`] with a `scenario`.
     pub fitness: Option<Fitness>,
+    /// A game, by its built-in name or its path. The program does the attacking for the brain that it names.
+    pub scenario: Option<String>,
+    /// Keys and values for that scenario's `params`.
+    pub params: Vec<(String, String)>,
     /// How many generations in all, which by default is 200.
     pub generations: Option<u64>,
     /// How many programs each generation has, which by default is 100.
@@ -62,6 +69,8 @@ impl Options {
         Self {
             out: out.into(),
             fitness: None,
+            scenario: None,
+            params: Vec::new(),
             generations: None,
             population: None,
             seed: None,
@@ -73,8 +82,10 @@ impl Options {
 
     /// These settings and this number of generations, with whatever the options give in their place.
     fn applied_to(&self, settings: Settings, generations: usize) -> (Settings, usize) {
+        let game = self.scenario.clone().map(|scenario| GameChoice { scenario, params: self.params.clone() });
         let settings = Settings {
-            fitness: self.fitness.unwrap_or(settings.fitness),
+            fitness: self.fitness.or(game.as_ref().map(|_| Fitness::Score)).unwrap_or(settings.fitness),
+            game: game.or(settings.game),
             population: self.population.map_or(settings.population, |population| population as usize),
             seed: self.seed.unwrap_or(settings.seed),
             random_search: self.random_search || settings.random_search,
@@ -101,7 +112,7 @@ pub struct Results {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Trial {
-    /// A built-in brain, or `None` for the scripted opponent, which shoots while it moves on a curve.
+    /// A built-in brain, words for a game's own brain, or `None` for the scripted opponent, which shoots while it moves on a curve.
     pub opponent: Option<&'static str>,
     pub duels: u64,
     pub wins: u64,
@@ -120,6 +131,8 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
     // An earlier run's generations stay until this run has one.
     let has_earlier_work = saved.as_ref().is_some_and(|(run, _)| !run.history.is_empty());
     let (mut run, generations) = start_or_resume(options, saved, checkpoint.path())?;
+    let game = load_game(&run.settings, observer)?;
+    let game = game.as_ref();
     if !run.history.is_empty() {
         observer.notice(Notice::info(format!("resuming after generation {}", run.history.len())));
     }
@@ -128,23 +141,44 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
     }
     let pool = Pool::start(options.jobs, observer)?;
     while run.history.len() < generations {
-        run.advance(&pool)?;
+        run.advance(game, &pool)?;
         checkpoint::save(&mut checkpoint, &run, generations)?;
         let done = run.history.len();
         let description = format_args!("generation {done} of {generations}: best {}", run.ranked[0].0);
         observer.progress(Progress::new(done as u64, generations as u64, description));
     }
     observer.notice(Notice::info("choosing the champion, and trying it out"));
-    let (best_fitness, champion) = run.champion(&pool)?;
-    program.write(format!("; {}\n{champion}\n", run.command_line()).as_bytes())?;
+    let (best_fitness, champion) = run.champion(game, &pool)?;
+    let text = game.map_or_else(|| format!("{champion}\n"), |game| game.file_of(&champion));
+    program.write(format!("; {}\n{text}", printable(&run.command_line())).as_bytes())?;
     curve.write(plot::fitness_curve(&run.history)?.as_bytes())?;
     Ok(Results {
         best_fitness,
         generations: run.history.len(),
         evaluations: run.evaluations,
         genes: champion.size(),
-        trials: play_trials(&champion, &pool)?,
+        trials: match game {
+            Some(game) => vec![try_in_game(&champion, game, &pool)?],
+            None => play_trials(&champion, &pool)?,
+        },
     })
+}
+
+fn load_game(settings: &Settings, observer: &dyn Observer) -> Result<Option<Game>, Error> {
+    match (&settings.game, settings.fitness) {
+        (None, Fitness::Score) => {
+            Err(Error::bad_input("the fitness score needs a game").help("name one with --scenario"))
+        }
+        (None, _) => Ok(None),
+        (Some(choice), Fitness::Score) => {
+            for (key, _) in &choice.params {
+                warn_if_unread("--set", key, &choice.scenario, observer);
+            }
+            Game::load(choice).map(Some)
+        }
+        (Some(_), other) => Err(Error::bad_input(format!("the fitness {} has its own scenario", other.name()))
+            .help("leave out --fitness, and a game's score is the fitness")),
+    }
 }
 
 fn check_range(what: &str, value: Option<u64>, range: &RangeInclusive<u64>) -> Result<(), Error> {
@@ -172,19 +206,32 @@ fn start_or_resume(
     let refuse = |reason: &str, help| Err(Diagnostic::new(checkpoint.display(), Span::WholeFile, reason).help(help));
     let asked = options.applied_to(DEFAULT_SETTINGS, DEFAULT_GENERATIONS);
     let (mut run, generations) = match saved {
-        Some((run, generations)) if options.resume || (run.settings, generations) == asked => (run, generations),
+        Some((run, generations)) if options.resume || (&run.settings, generations) == (&asked.0, asked.1) => {
+            (run, generations)
+        }
         Some((run, generations)) if (1..generations).contains(&run.history.len()) => {
             return refuse("this holds a run that has not finished", "add --resume, or delete it to start again");
         }
         _ => (Run::new(DEFAULT_SETTINGS), DEFAULT_GENERATIONS),
     };
-    let (settings, generations) = options.applied_to(run.settings, generations);
+    let (settings, generations) = options.applied_to(run.settings.clone(), generations);
     if !run.history.is_empty() && (settings != run.settings || generations < run.history.len()) {
         let reason = format!("this holds another run: {}", run.command_line());
         return refuse(&reason, "resume with --resume and --out alone");
     }
     run.settings = settings;
     Ok((run, generations))
+}
+
+/// With one side, the champion wins a seed on which it scores more than the scenario's brain does.
+fn try_in_game(champion: &Genome, game: &Game, pool: &Pool) -> Result<Trial, Error> {
+    let seeds: Vec<_> = (1..=TRIAL_DUELS).collect();
+    let has_won = |&seed: &u64| {
+        let to_beat = if game.has_one_side() { game.lead_of_base(seed)? } else { 0.0 };
+        Ok::<_, Error>(game.lead(champion, seed)? > to_beat)
+    };
+    let wins = pool.map(&seeds, has_won).into_iter().map(|has_won| has_won.map(u64::from)).sum::<Result<_, _>>()?;
+    Ok(Trial { opponent: Some("the scenario's brain"), duels: TRIAL_DUELS, wins })
 }
 
 fn play_trials(champion: &Genome, pool: &Pool) -> Result<Vec<Trial>, Error> {

@@ -9,8 +9,11 @@ use muss_agent::Genome;
 use muss_protocol::Random;
 use serde::{Deserialize, Serialize};
 
-use super::fitness::Fitness;
-use crate::{Error, workers::Pool};
+use super::{
+    fitness::{Fitness, Trials, game_seeds},
+    game::{Game, GameChoice},
+};
+use crate::{Error, output::shell_word, workers::Pool};
 
 /// How many programs a generation may have.
 pub const POPULATIONS: RangeInclusive<u64> = 2..=10_000;
@@ -32,14 +35,19 @@ const MAX_CHAMPIONS: usize = 20;
 /// A few duels are mostly luck, so the best programs of the last generation fight this many more rounds.
 const FINALISTS: usize = 15;
 const FINAL_ROUNDS: usize = 20;
+/// A match of a game takes far longer than a duel.
+const FINAL_ROUNDS_OF_A_GAME: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub fitness: Fitness,
     pub population: usize,
     pub seed: u64,
     /// New programs are drawn at random instead of bred: the baseline that evolution has to beat.
     pub random_search: bool,
+    /// Present under [`Fitness::Score`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<GameChoice>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -70,7 +78,7 @@ impl Run {
     }
 
     /// Breeds and scores one generation.
-    pub(super) fn advance(&mut self, pool: &Pool) -> Result<(), Error> {
+    pub(super) fn advance(&mut self, game: Option<&Game>, pool: &Pool) -> Result<(), Error> {
         let elite = &self.ranked[..(self.ranked.len() as f32 * ELITISM).ceil() as usize];
         let mut genomes: BTreeSet<_> = elite.iter().map(|(_, genome)| genome.clone()).collect();
         let mut random = self.random("breed");
@@ -78,7 +86,7 @@ impl Run {
             genomes.insert(self.new_child(&genomes, &mut random));
         }
         self.evaluations += (genomes.len() - elite.len()) as u64;
-        self.ranked = self.rank(genomes.into_iter().collect(), 1, pool)?;
+        self.ranked = self.rank(genomes.into_iter().collect(), 1, game, pool)?;
         let sizes: usize = self.ranked.iter().map(|(_, genome)| genome.size()).sum();
         let best = self.ranked[0].0;
         let median = self.ranked[self.ranked.len() / 2].0;
@@ -127,16 +135,26 @@ impl Run {
     }
 
     /// Scores the programs and sorts them, best first. Of two with the same score, the smaller is the better.
-    fn rank(&self, genomes: Vec<Genome>, rounds: usize, pool: &Pool) -> Result<Vec<(f64, Genome)>, Error> {
+    fn rank(
+        &self,
+        genomes: Vec<Genome>,
+        rounds: usize,
+        game: Option<&Game>,
+        pool: &Pool,
+    ) -> Result<Vec<(f64, Genome)>, Error> {
         let Settings { fitness, seed, .. } = self.settings;
-        let fights = fitness.fights(seed, rounds, &self.champions, &mut self.random("fight"))?;
+        let mut random = self.random("fight");
+        let trials = match game {
+            Some(game) => Trials::Game(game, game_seeds(rounds, &mut random)),
+            None => Trials::Fights(fitness.fights(seed, rounds, &self.champions, &mut random)?),
+        };
         let mut known_scores = BTreeMap::new();
         if fitness.is_fixed() {
             known_scores.extend(self.ranked.iter().map(|(score, genome)| (genome, *score)));
         }
         let scores = pool.map(&genomes, |genome| match known_scores.get(genome) {
             Some(&score) => Ok(score),
-            None => fitness.score(genome, &fights),
+            None => fitness.score(genome, &trials),
         });
         let mut ranked = Vec::new();
         for (score, genome) in scores.into_iter().zip(genomes) {
@@ -148,19 +166,25 @@ impl Run {
 
     /// The command that breeds this run, as far as it has come.
     pub(super) fn command_line(&self) -> String {
-        let Settings { fitness, population, seed, random_search } = self.settings;
+        let Settings { fitness, population, seed, random_search, ref game } = self.settings;
+        let of_game = game.iter().flat_map(|GameChoice { scenario, params }| {
+            let params = params.iter().map(|(key, value)| format!(" --set {}", shell_word(&format!("{key}={value}"))));
+            [format!(" --scenario {}", shell_word(scenario))].into_iter().chain(params)
+        });
         format!(
-            "muss evolve --fitness {} --generations {} --population {population} --seed {seed}{}",
+            "muss evolve --fitness {} --generations {} --population {population} --seed {seed}{}{}",
             fitness.name(),
             self.history.len(),
             if random_search { " --random-search" } else { "" },
+            of_game.collect::<String>(),
         )
     }
 
     /// The best program, and its fitness. There must have been a generation.
-    pub(super) fn champion(&self, pool: &Pool) -> Result<(f64, Genome), Error> {
+    pub(super) fn champion(&self, game: Option<&Game>, pool: &Pool) -> Result<(f64, Genome), Error> {
         let finalists = self.ranked.iter().take(FINALISTS).map(|(_, genome)| genome.clone()).collect();
-        Ok(self.rank(finalists, FINAL_ROUNDS, pool)?.swap_remove(0))
+        let rounds = if game.is_some() { FINAL_ROUNDS_OF_A_GAME } else { FINAL_ROUNDS };
+        Ok(self.rank(finalists, rounds, game, pool)?.swap_remove(0))
     }
 }
 

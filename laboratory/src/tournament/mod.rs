@@ -4,6 +4,7 @@ mod entrant;
 mod entries;
 mod pairing;
 mod schedule;
+mod solo;
 mod standings;
 
 use std::num::NonZeroUsize;
@@ -15,11 +16,12 @@ use self::{
     entrant::Entrant,
     pairing::{Pairing, SideResult},
     schedule::Schedule,
+    solo::SoloResults,
     standings::Tally,
 };
 use crate::{
     Error, LineupOptions, Observer, Programs, Progress, bad_seeds::first_good_plan, fail_if_stopped,
-    programs::limit_jobs, workers::Pool,
+    lineup::open_sides, programs::limit_jobs, workers::Pool,
 };
 
 /// The most matches that a pair of brains may play.
@@ -33,7 +35,7 @@ pub const MAX_BUDGET: u32 = 1_000_000;
 pub struct Options {
     /// Built-in brains, files, or folders of them. A name that ends in `+mute` plays with no radio.
     pub brains: Vec<String>,
-    /// A scenario with two sides, which by default is `squads`.
+    /// A scenario with two sides or a game with one, which by default is `squads`.
     pub scenario: String,
     /// How many matches each pair of brains plays in all, which by default is 100.
     pub matches: u64,
@@ -73,9 +75,17 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
         LineupOptions { params: options.params.clone(), programs: options.programs, ..LineupOptions::default() };
     let lineup = choices.lineup(scenario, observer)?;
     let first_plan = first_good_plan(&lineup, options.seed)?;
-    let sides = <[String; 2]>::try_from(first_plan.sides()).map_err(|sides| {
-        Error::bad_input(format!("{scenario}: a tournament needs two sides, and this has {}", sides.len()))
-    })?;
+    let open_sides = open_sides(&first_plan);
+    let sides = match &open_sides[..] {
+        [one, other] => [one.clone(), other.clone()],
+        [only] if first_plan.setting().has_referee() => [only.clone(), only.clone()],
+        all => {
+            return Err(Error::bad_input(format!(
+                "{scenario}: a tournament needs two sides, and this has {}",
+                all.len()
+            )));
+        }
+    };
     let names = entries::expand_folders(&options.brains, options.programs, observer)?;
     let has_programs = entries::check_programs(&names, options.programs)?;
     let jobs = limit_jobs(options.jobs, if has_programs { first_plan.setting().society.members().len() } else { 0 });
@@ -85,17 +95,28 @@ pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error>
     };
     let entrants: Vec<_> = names.iter().map(enter).collect::<Result<_, _>>()?;
 
-    let schedule = Schedule::new(names.len(), options.matches, options.seed);
+    let schedule = Schedule::new(names.len(), options.matches, options.seed, open_sides.len());
     let total = schedule.total();
     let pairing = |number| Pairing { sides: &sides, entrants: schedule.entrants(number).map(|index| &entrants[index]) };
+    let solo_results = SoloResults::default();
+    let play_alone = |entrant: usize, seed| {
+        let alone = Pairing { sides: std::array::from_ref(&sides[0]), entrants: [&entrants[entrant]] };
+        alone.play(alone.plan(&lineup, seed)?, options.budget, observer).map(|[result]| result)
+    };
     let mut tally = Tally::new(names, total);
     let played = Pool::start(jobs, observer)?.stream(
         0..total,
         |number| {
             let pairing = pairing(number);
-            Ok(match (pairing.plan(&lineup, schedule.seed(number)), pairing.walkover()) {
+            let seed = schedule.seed(number);
+            Ok(match (pairing.plan(&lineup, seed), pairing.walkover()) {
                 (Err(error), _) => Outcome::BadSeed(error),
                 (Ok(_), Some(results)) => Outcome::Played(results),
+                (Ok(_), None) if open_sides.len() == 1 => {
+                    Outcome::Played(
+                        solo_results.compare(schedule.entrants(number), seed, |entrant| play_alone(entrant, seed))?,
+                    )
+                }
                 (Ok(plan), None) => Outcome::Played(pairing.play(plan, options.budget, observer)?),
             })
         },

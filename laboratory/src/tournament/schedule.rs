@@ -6,12 +6,14 @@ pub(super) struct Schedule {
     pairs: Vec<[usize; 2]>,
     rounds: u64,
     first_seed: u64,
+    /// How many rounds share a seed: one for each side of the scenario.
+    sides: u64,
 }
 
 impl Schedule {
-    pub(super) fn new(entrants: usize, rounds: u64, first_seed: u64) -> Self {
+    pub(super) fn new(entrants: usize, rounds: u64, first_seed: u64, sides: usize) -> Self {
         let pairs = (0..entrants).flat_map(|one| (one + 1..entrants).map(move |other| [one, other])).collect();
-        Self { pairs, rounds, first_seed }
+        Self { pairs, rounds, first_seed, sides: sides as u64 }
     }
 
     pub(super) fn total(&self) -> u64 {
@@ -25,7 +27,7 @@ impl Schedule {
     }
 
     pub(super) fn seed(&self, number: u64) -> u64 {
-        self.first_seed.wrapping_add(self.round(number) / 2)
+        self.first_seed.wrapping_add(self.round(number) / self.sides)
     }
 
     fn round(&self, number: u64) -> u64 {

@@ -11,11 +11,11 @@ use crate::{Error, Notice, Observer, bad_seeds, statistics::wilson_interval};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Results {
-    /// Best first: by most wins, and then by fewest losses.
+    /// Best first: by most wins, and then by fewest losses. In a game with one side, by mean score before those.
     pub standings: Vec<Standing>,
     /// `head_to_head[a][b]` is how often `standings[a]` beat `standings[b]`.
     pub head_to_head: Vec<Vec<u64>>,
-    /// Each side's name and wins, which show whether the scenario favours one.
+    /// Each side's name and wins, which show whether the scenario favours one. A game's only side is named twice.
     pub side_wins: [(String, u64); 2],
     /// How many matches the standings count.
     pub played: u64,
@@ -38,6 +38,9 @@ pub struct Standing {
     pub interval: [f64; 2],
     pub hits: u64,
     pub friendly_hits: u64,
+    /// In a game, its mean score. A match that it forfeits counts as 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     /// How many of its losses were forfeits.
     pub forfeits: u64,
     /// Why it first forfeited: it did not load, failed in play or spent its budget.
@@ -98,6 +101,10 @@ impl Tally {
             let own = &results[side];
             let other = &results[other_side];
             let standing = &mut self.standings[entrants[side]];
+            if let Some(score) = own.score {
+                // It is a sum until the brains are ranked.
+                *standing.score.get_or_insert(0.0) += if own.forfeit.is_some() { 0.0 } else { score };
+            }
             standing.hits += own.hits;
             standing.friendly_hits += own.friendly_hits;
             if let Some(forfeit) = &own.forfeit {
@@ -123,9 +130,14 @@ impl Tally {
     pub(super) fn rank(mut self, [first_side, second_side]: [String; 2]) -> Results {
         for standing in &mut self.standings {
             standing.interval = wilson_interval(standing.wins, standing.matches());
+            standing.score = standing.score.map(|sum| sum / standing.matches() as f64);
         }
         let mut order: Vec<_> = (0..self.standings.len()).collect();
         order.sort_by_key(|&entrant| (Reverse(self.standings[entrant].wins), self.standings[entrant].losses));
+        if first_side == second_side {
+            let score = |entrant: usize| self.standings[entrant].score.unwrap_or(f64::NEG_INFINITY);
+            order.sort_by(|&one, &other| score(other).total_cmp(&score(one)));
+        }
         let wins_of = |&entrant: &usize| order.iter().map(|&other| self.head_to_head[entrant][other]).collect();
         Results {
             standings: order.iter().map(|&entrant| self.standings[entrant].clone()).collect(),

@@ -1,0 +1,133 @@
+---@meta
+-- A scenario's game, for the Lua language server: its hooks, its things, and all that `game` can do.
+
+---@alias muss.Look "flag"|"gem"|"ball"|"box"|"animal"|"post"|string
+---@alias muss.Point { x: number, z: number }
+---@alias muss.Thing muss.AgentHandle|muss.ObjectHandle|muss.ZoneHandle|string A handle, or a name
+---@alias muss.Where number[]|muss.Point|muss.Thing
+
+---@class muss.Hooks
+---@field start? fun(game: muss.Game) Before the first percept
+---@field hurt? fun(game: muss.Game, victim: muss.AgentHandle, attacker: muss.AgentHandle, damage: number): number?
+---@field died? fun(game: muss.Game, agent: muss.AgentHandle, killer: muss.AgentHandle?, dropped: muss.ObjectHandle?)
+---@field spawned? fun(game: muss.Game, agent: muss.AgentHandle)
+---@field left? fun(game: muss.Game, agent: muss.AgentHandle, zone: muss.ZoneHandle)
+---@field entered? fun(game: muss.Game, agent: muss.AgentHandle, zone: muss.ZoneHandle)
+---@field touched? fun(game: muss.Game, agent: muss.AgentHandle, object: muss.ObjectHandle)
+---@field met? fun(game: muss.Game, agent: muss.AgentHandle, other: muss.AgentHandle)
+---@field actions? table<string, fun(game: muss.Game, agent: muss.AgentHandle, ...: any): boolean?, string?>
+---@field departed? fun(game: muss.Game, object: muss.ObjectHandle, zone: muss.ZoneHandle)
+---@field arrived? fun(game: muss.Game, object: muss.ObjectHandle, zone: muss.ZoneHandle)
+---@field tick? fun(game: muss.Game) After each tick
+---@field finish? fun(game: muss.Game) Once, before the result is fixed
+
+--- Defaults for an agent's keys, and the rules that concern one body.
+---@class muss.Role: muss.Rules
+---@field actions? string[] The game's actions that it may use
+---@field [string] any
+
+---@class muss.ZoneChanges
+---@field radius? number
+---@field size? number[] Along x and z
+---@field side? string|false
+---@field hidden? boolean
+---@field colour? string|false
+---@field data? any
+
+---@class muss.Zone: muss.ZoneChanges
+---@field name string
+---@field at number[]
+
+---@class muss.ObjectChanges
+---@field kind? string
+---@field side? string|false
+---@field look? muss.Look
+---@field colour? string|false
+---@field facing? number
+---@field solid? boolean
+---@field velocity? number[]|muss.Point
+---@field route? muss.Where[]
+---@field speed? number Along its route
+---@field data? any
+
+---@class muss.Object: muss.ObjectChanges
+---@field name? string
+---@field at? muss.Where
+---@field elevation? number
+---@field size? number[] Along x, y and z
+---@field radius? number
+---@field height? number
+---@field mass? number One agent moves less than 100 kg
+---@field friction? number
+---@field bounce? number
+
+---@class muss.AgentChanges
+---@field health? number
+---@field ammo? number
+---@field facing? number
+---@field speed? number Multiplies its usual speed
+---@field data? any
+
+---@class muss.Handle
+---@field name string
+---@field kind string
+---@field side string
+---@field x number
+---@field z number
+---@field data any The game's own
+---@field exists boolean
+
+---@class muss.AgentHandle: muss.Handle
+---@field association string
+---@field role string?
+---@field rank string?
+---@field alive boolean
+---@field health number
+---@field ammo number
+---@field facing number
+---@field elevation number
+---@field velocity muss.Point
+---@field carrying muss.ObjectHandle?
+
+---@class muss.ObjectHandle: muss.Handle
+---@field carrier muss.AgentHandle?
+---@field facing number
+---@field elevation number
+---@field velocity muss.Point
+---@field solid boolean
+---@field mass number?
+
+---@class muss.ZoneHandle: muss.Handle
+---@field hidden boolean
+
+---@class muss.Game
+---@field time number Simulated seconds
+---@field scores table<string, number> By side
+---@field agent fun(self, name: any): muss.AgentHandle?
+---@field object fun(self, name: any): muss.ObjectHandle?
+---@field zone fun(self, name: any): muss.ZoneHandle?
+---@field agents fun(self, association?: string): muss.AgentHandle[] Dead or alive
+---@field objects fun(self, kind?: string): muss.ObjectHandle[]
+---@field zones fun(self): muss.ZoneHandle[]
+---@field inside fun(self, zone: muss.ZoneHandle|string, kind?: string): any[] The living agents, or the objects of a kind
+---@field within fun(self, place: muss.Where, radius: number, kind?: string): any[] Nearest first
+---@field distance fun(self, a: muss.Where, b: muss.Where): number
+---@field can_see fun(self, a: muss.Where, b: muss.Where): boolean
+---@field free_place fun(self, zone?: muss.ZoneHandle|string): muss.Point
+---@field leader fun(self): string? The side with the highest score
+---@field score fun(self, side: string|muss.AgentHandle, points?: number)
+---@field count fun(self, agent: muss.AgentHandle|string, metric: string, n?: number)
+---@field plot fun(self, series: string, value: number)
+---@field note fun(self, text: string)
+---@field finish fun(self, result?: { winner: string?, reason: string? })
+---@field publish fun(self, key: string, value: any, options?: { to: muss.AgentHandle|string })
+---@field respawn fun(self, agent: muss.AgentHandle|string, options?: { after: number?, at: muss.Where? })
+---@field kill fun(self, agent: muss.AgentHandle|string, killer?: muss.AgentHandle|string)
+---@field set fun(self, thing: muss.Thing, changes: muss.AgentChanges|muss.ObjectChanges|muss.ZoneChanges)
+---@field move fun(self, thing: muss.Thing, place: muss.Where)
+---@field create fun(self, object: muss.Object): muss.ObjectHandle
+---@field remove fun(self, object: muss.ObjectHandle|string)
+---@field give fun(self, agent: muss.AgentHandle|string, object: muss.ObjectHandle|string)
+---@field drop fun(self, object: muss.ObjectHandle|string)
+---@field after fun(self, seconds: number, action: fun(game: muss.Game))
+---@field every fun(self, seconds: number, action: fun(game: muss.Game): boolean?) It ends when the function returns false
