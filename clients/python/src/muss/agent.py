@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element
 
 from . import fipa
 from . import muss_pb2 as wire
+from .game import Acted, Argument, GameLists, GameObject, Zone, read_object, write_act
 from .kqml import ALL, MAX_MESSAGE_BYTES, Message, Value, xml
-from .society import Society
+from .society import Society, rules_of
 
 MAX_MESSAGES_PER_TICK = 8
 ARRIVAL_METRES = 1.0
@@ -57,6 +58,7 @@ class Agent:
         self.name = society.members[seat.agent].name
         self.setting = setting
         self.society = society
+        self.rules = rules_of(seat.agent, setting)
         self.random = random.Random(seat.seed)
         self.memory: dict[str, Any] = {}
         self.percept = wire.Percept()
@@ -68,6 +70,12 @@ class Agent:
         self.sounds: list[wire.Sound] = []
         self.enemies: list[Contact] = []
         self.friends: list[Contact] = []
+        self.neutrals: list[Contact] = []
+        self.objects: list[GameObject] = []
+        self.carrying: str | None = None
+        self.actions = list(society.members[seat.agent].actions)
+        self.acted: Acted | None = None
+        self.pending_act: wire.Act | None = None
         self.messages: list[Message] = []
         self.order: Element | None = None
         self.help_call: Place | None = None
@@ -75,6 +83,21 @@ class Agent:
         self._order_ends = self._call_ends = self._detour_ends = self._detour = 0.0
         self._next_said: dict[str, float] = {}
         self._fipa_guests: list[str] = []
+        self._game_lists = GameLists(society)
+        self._placings: int | None = None
+
+    @property
+    def zones(self) -> list[Zone]:
+        return list(self._game_lists.zones)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return dict(self._game_lists.scores)
+
+    @property
+    def game(self) -> dict[str, Any]:
+        """What the game has published to this agent, by key."""
+        return self._game_lists.published_to(self.number)
 
     @property
     def destination(self) -> Place | None:
@@ -95,7 +118,7 @@ class Agent:
             distance = self.distance_to(target)
             rise = target.y - self.percept.y + CROUCH_DROP_METRES * (self.percept.crouching - target.crouching)
             self.command.pitch = math.degrees(math.atan2(rise, distance))
-            flight = distance / self.setting.rules.shot_speed
+            flight = distance / self.rules.shot_speed
             target = Place(target.x + target.velocity_x * flight, target.z + target.velocity_z * flight)
         self.command.look = self.heading_to(target)
 
@@ -114,6 +137,10 @@ class Agent:
         if not self.command.HasField("look"):
             self.command.look = heading
         return False
+
+    def act(self, name: str, *arguments: Argument) -> None:
+        """Asks for one of the game's actions. Only the last of a tick counts."""
+        self.pending_act = write_act(self.number, name, arguments)
 
     def say(self, performative: str, content: Value, receiver: Value = ALL, **parameters: Value) -> None:
         """Sends a message. In a keyword, `_` stands for `-`. `association` may name a group above the agent's own."""
@@ -153,12 +180,28 @@ class Agent:
             self._next_said[subject] = self.time + seconds
             self.say("tell", _located(tag, place, **attributes))
 
+    def perceive_game(self, percept: wire.GamePercept, lists: GameLists) -> None:
+        """In a game, the node calls this before `perceive`."""
+        self._game_lists = lists
+        self.carrying = percept.carrying or None
+        if self._placings != percept.placings:
+            # What it last saw, it saw from somewhere else.
+            self._placings = percept.placings
+            self.objects = []
+            self._look(wire.Sight())
+        if percept.HasField("sight"):
+            self.objects = [read_object(seen, self.society) for seen in percept.sight.sightings]
+        if percept.HasField("acted"):
+            acted = percept.acted
+            self.acted = Acted(acted.name, acted.ok, acted.why or None, acted.tick)
+
     def perceive(self, tick: int, percept: wire.Percept, messages: list[Message]) -> None:
         """The node calls this before `think`."""
         self.tick, self.time, self.percept, self.messages = tick, tick / self.setting.tick_rate, percept, messages
         self.x, self.z, self.facing = percept.x, percept.z, percept.facing
         self.health, self.ammo = percept.health, percept.ammo
         self.command, self.outbox = wire.Command(agent=self.number), []
+        self.pending_act = None
         if percept.HasField("sight"):
             self._look(percept.sight)
         if percept.HasField("hearing"):
@@ -176,12 +219,17 @@ class Agent:
 
     def _look(self, sight: wire.Sight) -> None:
         self.sightings, self.enemies, self.friends = list(sight.sightings), [], []
+        self.neutrals = []
         for seen in self.sightings:
             if seen.kind == wire.Sighting.AGENT:
                 name = self.society.members[seen.id].name
                 contact = Contact(name, seen.x, seen.y, seen.z, seen.velocity_x, seen.velocity_z, seen.crouching)
-                is_friend = self.society.side(seen.id) == self.society.side(self.number)
-                (self.friends if is_friend else self.enemies).append(contact)
+                if self.society.are_enemies(seen.id, self.number):
+                    self.enemies.append(contact)
+                elif self.society.side(seen.id) == self.society.side(self.number):
+                    self.friends.append(contact)
+                else:
+                    self.neutrals.append(contact)
 
     def _listen(self, message: Message) -> None:
         if message.is_fipa or message.sender in self._fipa_guests:

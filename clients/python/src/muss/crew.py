@@ -6,6 +6,7 @@ from functools import partial
 from . import fipa
 from . import muss_pb2 as wire
 from .agent import Agent
+from .game import GameLists
 from .kqml import Message
 from .society import Society
 from .thinker import Thinker
@@ -20,6 +21,7 @@ class Crew:
         self.match_number = briefing.match_number
         self._society = Society(briefing.setting)
         self._agents = {seat.agent: Agent(seat, briefing.setting, self._society) for seat in briefing.seats}
+        self.game_lists = GameLists(self._society)
         self._think, self._thinker = think, thinker
         self._faults: dict[int, str] = {}
 
@@ -30,6 +32,8 @@ class Crew:
         self, batch: wire.Percepts, due: list[tuple[wire.Due, Message]], while_waiting: Callable[[], None]
     ) -> wire.Commands:
         answer = wire.Commands(match_number=batch.match_number, tick=batch.tick)
+        for in_game in batch.game.percepts:
+            self._agents[in_game.agent].perceive_game(in_game, self.game_lists)
         for percept in batch.percepts:
             agent = self._agents[percept.agent]
             if agent.number not in self._faults:
@@ -42,6 +46,8 @@ class Crew:
             else:
                 answer.commands.append(agent.command)
                 answer.speeches.extend(agent.outbox)
+                if agent.pending_act is not None:
+                    answer.acts.append(agent.pending_act)
         return answer
 
     def _reaching(self, agent: Agent, due: list[tuple[wire.Due, Message]]) -> list[Message]:

@@ -95,6 +95,9 @@ class _Node:
                     waiting = None
                     self._prepare(frame.briefing, link)
                 case "percepts":
+                    # This is read at once, because a later batch may replace one that waits for its messages.
+                    if self._crew:
+                        self._crew.game_lists.update(frame.percepts.game)
                     waiting = _Tick(frame.percepts, tuner)
                     if missing := waiting.missing():
                         link.send(wire.ToWorld(repair=wire.Repair(hashes=missing)))

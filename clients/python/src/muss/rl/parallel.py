@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
 from .. import muss_pb2 as wire
+from ..game import GameLists
 from ..link import Broken, Error, Link, ask_status
 from ..node import free_external_seats
 from ..society import Society
@@ -30,6 +31,7 @@ class ParallelEnvironment(ParallelEnv[str, Observation, ArrayLike]):
 
     The agents are the scenario's external seats, and everyone in the associations of `learners`. `brains` gives other
     associations their brains, and `params` are the scenario's. The reward is -1 on dying, and 1 on living to a victory.
+    In a game it is the points that the agent's side has gained in the step, and dying ends nothing.
     """
 
     metadata = {"name": "muss_v0", "render_modes": ["rgb_array"], "render_fps": 30}
@@ -63,7 +65,8 @@ class ParallelEnvironment(ParallelEnv[str, Observation, ArrayLike]):
         self.agents = []
         self._senses: dict[str, Senses] = {}
         self._seeds = random.Random()
-        self._tick, self._full_turn = 0, 0.0
+        self._tick = 0
+        self._lists = GameLists(Society(self._briefing.setting))
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -93,7 +96,8 @@ class ParallelEnvironment(ParallelEnv[str, Observation, ArrayLike]):
 
     def _prepare(self, briefing: wire.Briefing) -> None:
         setting, society = briefing.setting, Society(briefing.setting)
-        self._briefing, self._full_turn = briefing, setting.rules.turn_rate / setting.tick_rate
+        self._briefing = briefing
+        self._lists = GameLists(society)
         self.agents = list(self.possible_agents)
         self._senses = {name: Senses(society.numbers[name], setting, society) for name in self.agents}
         self._link.send(wire.ToWorld(ready=wire.Ready(match_number=briefing.match_number)))
@@ -108,17 +112,19 @@ class ParallelEnvironment(ParallelEnv[str, Observation, ArrayLike]):
         for name, action in actions.items():
             senses = self._senses[name]
             if senses.percept is not None:
-                set_command(answer.commands.add(agent=senses.number), action, senses.percept.facing, self._full_turn)
+                set_command(answer.commands.add(agent=senses.number), action, senses.percept.facing, senses.full_turn)
         self._link.send(frame)
         return self._await_tick()
 
     def _await_tick(self) -> Step:
+        has_referee = self._briefing.setting.game.has_referee
         while True:
             frame = self._receive()
             if frame.HasField("percepts"):
-                return self._observe(frame.percepts)
+                return self._observe_game(frame.percepts) if has_referee else self._observe(frame.percepts)
             if frame.HasField("match_end"):
-                return self._conclude(self.world.next_summary())
+                summary = self.world.next_summary()
+                return self._conclude_game(summary) if has_referee else self._conclude(summary)
 
     def _receive(self) -> wire.FromWorld:
         if not self.world.close.alive:
@@ -158,6 +164,35 @@ class ParallelEnvironment(ParallelEnv[str, Observation, ArrayLike]):
             terminations[name] = has_died or summary["ended"] == "victory"
             truncations[name], infos[name] = not terminations[name], {"summary": summary}
         self.agents = []
+        return step
+
+    def _observe_game(self, batch: wire.Percepts) -> Step:
+        """The dead stay in `agents`, because the game may bring them back."""
+        self._tick = batch.tick
+        before = self._lists.scores
+        self._lists.update(batch.game)
+        percepts = {percept.agent: percept for percept in batch.percepts}
+        step: Step = ({}, {}, {}, {}, {})
+        observations, rewards, terminations, truncations, infos = step
+        for name in self.agents:
+            senses = self._senses[name]
+            percept = percepts.get(senses.number)
+            if percept is None:
+                senses.forget()
+            observations[name] = nothing() if percept is None else senses.observe(percept, batch.tick)
+            rewards[name] = self._lists.scores.get(senses.side, 0.0) - before.get(senses.side, 0.0)
+            terminations[name] = truncations[name] = False
+            infos[name] = {}
+        return step
+
+    def _conclude_game(self, summary: dict[str, Any]) -> Step:
+        step = self._conclude(summary)
+        _, rewards, terminations, truncations, _ = step
+        for name in rewards:
+            side = self._senses[name].side
+            rewards[name] = summary["scores"].get(side, 0.0) - self._lists.scores.get(side, 0.0)
+            terminations[name] = summary["ended"] == "victory"
+            truncations[name] = not terminations[name]
         return step
 
     def render(self) -> Picture | None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import muss_pb2 as wire
-from ..society import Society
+from ..society import Society, rules_of
 
 Observation = NDArray[np.float32]
 # x, z, and the velocity along each.
@@ -43,6 +43,7 @@ class Senses:
         self.seen: dict[str, Thing] = {}
         self._heard: dict[str, Thing] = {}
         self._wall_ahead = 1.0
+        self.full_turn = rules_of(agent, setting).turn_rate / setting.tick_rate
         self._society = society
         self._half_x, self._half_z = setting.level.size_x / 2, setting.level.size_z / 2
         self._range = max(member.sight_range, 1.0)
@@ -73,6 +74,13 @@ class Senses:
         np.maximum(observation, _LOW, out=observation)
         return observation
 
+    def forget(self) -> None:
+        """For an agent that has died, and that a game may bring in somewhere else."""
+        self.percept = None
+        self.seen = {}
+        self._heard = {}
+        self._wall_ahead = 1.0
+
     def _refresh(self, percept: wire.Percept) -> None:
         self.percept = percept
         if percept.HasField("sight"):
@@ -87,8 +95,10 @@ class Senses:
         counts: dict[str, int] = {}
         for sighting in sight.sightings:
             kind = _KINDS.get(sighting.kind, "other")
-            if sighting.kind == wire.Sighting.AGENT:
-                kind = "friend" if self._society.side(sighting.id) == self.side else "enemy"
+            if sighting.kind == wire.Sighting.AGENT and self._society.are_enemies(sighting.id, self.number):
+                kind = "enemy"
+            elif sighting.kind == wire.Sighting.AGENT and self._society.side(sighting.id) == self.side:
+                kind = "friend"
             counts[kind] = count = counts.get(kind, 0) + 1
             if (slot := f"{kind}{count}") in _STARTS:
                 self.seen[slot] = (sighting.x, sighting.z, sighting.velocity_x, sighting.velocity_z)
