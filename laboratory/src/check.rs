@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use muss_agent::{is_program, kind_of_lua};
+use muss_agent::{game_slips, is_program, kind_of_lua};
 use muss_protocol::{Brain, Commands};
-use muss_world::{Plan, World};
+use muss_world::{GAME_FIELDS, Plan, World};
 
 use crate::{Arena, Error, Lineup, Programs, catalogue};
 
@@ -33,12 +33,24 @@ pub fn run_with(name: &str, programs: Programs) -> Result<Contents, Error> {
         return Ok(Contents::Brain { kind: kind.unwrap_or(&brain.kind).into() });
     }
     let plan = Lineup::new(name)?.programs(programs).plan(1)?;
+    if plan.setting().has_referee() {
+        find_misspelt_method(name)?;
+    }
     if plan.programs().next().is_some() {
         try_programs(plan.clone())?;
     }
     try_game(&plan)?;
     let society = &plan.setting().society;
     Ok(Contents::Scenario { agents: society.members().len(), associations: society.associations().len() })
+}
+
+/// A misspelt method would otherwise show only when its hook runs, which may be late in a match.
+fn find_misspelt_method(scenario: &str) -> Result<(), Error> {
+    let script = catalogue::scenario(scenario)?;
+    match game_slips(script.file(), script.source(), GAME_FIELDS).into_iter().next() {
+        Some(slip) => Err(slip.into()),
+        None => Ok(()),
+    }
 }
 
 /// Starts the game and plays one tick with no commands, which runs `start`, `spawned` and `tick`.

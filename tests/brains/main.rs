@@ -8,6 +8,7 @@ mod budget;
 mod conformance;
 mod conversations;
 mod fipa;
+mod games;
 mod goals;
 mod goap;
 mod limits;

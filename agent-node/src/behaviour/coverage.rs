@@ -25,8 +25,6 @@ const TURN_METRES: f32 = 10.0;
 const MAX_CHOICES: usize = 8;
 /// It gives up on a place that it has not seen after walking for this long.
 const GIVE_UP_SECONDS: f32 = 30.0;
-/// A search has failed when it has covered this share of the level.
-const COVERED_SHARE: f32 = 0.9;
 
 /// One point stands for each patch. It moves whenever it is seen, so that no corner stays hidden for ever.
 struct Patch {
@@ -172,8 +170,7 @@ impl Search {
     /// `None` if it is not searching.
     pub(super) fn status(&self, context: &Context) -> Option<Status> {
         let (since, coverage) = self.since.zip(context.explorer.coverage.as_ref())?;
-        let covered = coverage.patches.iter().filter(|patch| patch.seen_at >= since).count();
-        let has_failed = covered as f32 >= COVERED_SHARE * coverage.patches.len() as f32;
+        let has_failed = coverage.patches.iter().all(|patch| patch.seen_at >= since);
         Some(if has_failed { Status::Failed(Why::NotFound) } else { Status::Running })
     }
 }

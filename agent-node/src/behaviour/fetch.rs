@@ -59,7 +59,10 @@ impl FetchObject {
         let (gap, towards) = gap_to(object, knowledge);
         self.has_touched |= gap < TOUCH_METRES;
         let speed = knowledge.body.top_speed(&knowledge.setting.rules).max(0.1);
-        let ahead = object.velocity * (gap.max(0.0) / speed).min(MAX_LEAD_SECONDS);
+        let mut ahead = object.velocity * (gap.max(0.0) / speed).min(MAX_LEAD_SECONDS);
+        if ahead != Vec2::ZERO && !context.navigator.is_straight_walk(object.place(), object.place() + ahead) {
+            ahead = Vec2::ZERO;
+        }
         let radius = knowledge.body.shape.radius;
         if object.carrier.is_some() {
             return context.walk(object.likely_place(knowledge.now) + ahead, CARRIER_METRES, "following its carrier");
@@ -113,6 +116,7 @@ impl Behaviour for FetchObject {
         }
         let Some(object) = context.knowledge.object(self.name).cloned() else { return self.look_for_it(context) };
         self.search.end();
+        self.lead = None;
         let intent = self.approach(&object, context);
         let intent = intent.unwrap_or_else(|| facing(&object, context.knowledge, "as near as it can get"));
         self.last_known = Some(object);
@@ -122,6 +126,10 @@ impl Behaviour for FetchObject {
     fn status(&mut self, context: &mut Context) -> Status {
         if self.has_touched {
             return Status::Done;
+        }
+        // Where it expects a moving object is only a guess, so having no way there is no failure.
+        if self.lead.is_some() || self.last_known.as_ref().is_some_and(|object| object.velocity != Vec2::ZERO) {
+            return Status::Running;
         }
         self.search.status(context).unwrap_or_else(|| context.walk_status().never_done())
     }

@@ -135,6 +135,21 @@ facts! {
     Level: "level", "level", One, 2, own::level, "The level, whose middle is at 0, 0", [numbers("size", "along x and z")];
     Neutral: "neutral", "neutrals", Many, 2, surroundings::neutrals,
         "Each agent seen in the last 15 s that is neither friend nor enemy. The list is nearest first", CONTACT;
+    Zone: "zone", "zones", Many, 2, game::zones, "Each zone that is not hidden, in the scenario's order", [
+        text("name", ""),
+        text("side", "").optional(),
+        X,
+        Z,
+        number("radius", "of a circle").optional(),
+        numbers("size", "along x and z"),
+        number("distance", "to its centre"),
+        boolean("inside", "the agent is in it"),
+    ];
+    Score: "score", "scores", NumberByName("SIDE POINTS"), 2, game::scores, "The game's points, by side";
+    Game: "game", "game", Published("KEY VALUE…"), 2, game::published, "What the game has published to it, by key";
+    Acted: "acted", "acted", Optional, 2, game::acted, "What came of the last action that it asked of the game",
+        [text("name", ""), boolean("ok", ""), text("why", "if it was refused").optional(), AGE];
+    // After the others, because a rule fires first for the newest of the facts that completed its match.
     Object: "object", "objects", Many, 2, game::objects,
         "Each of the game's objects that was seen or reported, and not missed since. The list is nearest first", [
         text("name", ""),
@@ -151,20 +166,6 @@ facts! {
         number("velocity-x", ""),
         number("velocity-z", ""),
     ];
-    Zone: "zone", "zones", Many, 2, game::zones, "Each zone that is not hidden, in the scenario's order", [
-        text("name", ""),
-        text("side", "").optional(),
-        X,
-        Z,
-        number("radius", "of a circle").optional(),
-        numbers("size", "along x and z"),
-        number("distance", "to its centre"),
-        boolean("inside", "the agent is in it"),
-    ];
-    Score: "score", "scores", NumberByName("SIDE POINTS"), 2, game::scores, "The game's points, by side";
-    Game: "game", "game", Published("KEY VALUE…"), 2, game::published, "What the game has published to it, by key";
-    Acted: "acted", "acted", Optional, 2, game::acted, "What came of the last action that it asked of the game",
-        [text("name", ""), boolean("ok", ""), text("why", "if it was refused").optional(), AGE];
     Heard: "heard", "messages[i].term", MessagePart("SENDER PERFORMATIVE TERM"), 2, radio::heard,
         "Each message in short. Content that is no term is one string";
     Parameter: "parameter", "messages[i].get(keyword)", MessagePart("NUMBER KEYWORD VALUE"), 2, radio::parameters,

@@ -16,6 +16,8 @@ pub(crate) struct Game {
     pub keeps_every_object: bool,
     /// The objects that it has just found to be gone.
     pub missing: Store<MissingObject>,
+    /// Even a blind body has looks, with what it touches. `None` before the first, and after it has been moved.
+    looked_at: Option<f32>,
     /// The last look listed every object in view within this distance.
     pub horizon: f32,
     /// The name of an object.
@@ -41,6 +43,7 @@ impl Game {
     }
 
     fn see(&mut self, sight: &ObjectSight, now: f32) {
+        self.looked_at = Some(now);
         self.horizon = sight.horizon;
         self.missing.expire(now);
         for sighting in &sight.sightings {
@@ -59,6 +62,7 @@ impl Knowledge {
         let Some(game) = &mut self.game else { return false };
         let is_placed = game.placings.replace(percept.placings).is_some_and(|last| last != percept.placings);
         if is_placed {
+            game.looked_at = None;
             self.looked_at = f32::NEG_INFINITY;
             self.sightings.clear();
             self.outcome = None;
@@ -95,7 +99,7 @@ impl Knowledge {
     }
 
     pub(crate) fn sees_object(&self, object: &KnownObject) -> bool {
-        object.seen && object.time == self.looked_at
+        object.seen && self.game.as_ref().is_some_and(|game| game.looked_at == Some(object.time))
     }
 
     /// Drops an object whose place has turned out to be empty.

@@ -42,6 +42,7 @@ pub(super) struct Journey {
     seconds_without_gain: f32,
     /// How far from its destination the last route ended.
     shortfall: f32,
+    is_barred: bool,
     verdict: Verdict,
 }
 
@@ -85,6 +86,7 @@ impl Journey {
             least_metres: f32::INFINITY,
             seconds_without_gain: 0.0,
             shortfall: 0.0,
+            is_barred: false,
             verdict: Verdict::new(walk.destination, navigator, knowledge),
         }
     }
@@ -107,6 +109,7 @@ impl Journey {
             return;
         }
         self.shortfall = flat(end.point).distance(planned_for);
+        self.is_barred = navigator.is_barred_by_an_object(knowledge);
         let legs: f32 = route.windows(2).map(|leg| leg[0].point.distance(leg[1].point)).sum();
         let metres = legs + route.last().map_or(0.0, |next| next.point.distance(knowledge.position));
         if (-GAIN_METRES..DETOUR_METRES).contains(&(metres - self.least_metres)) {
@@ -129,7 +132,7 @@ impl Journey {
             (_, Way::Arrived) if navigator.is_crowded() && metres <= CLOSE_METRES => Status::Done,
             (_, Way::Arrived) if navigator.is_crowded() => Status::Failed(Why::Crowded),
             (_, Way::Arrived) => Status::Failed(Why::NoWay),
-            _ if self.shortfall > near_enough => Status::Failed(Why::NoWay),
+            _ if self.shortfall > near_enough || self.is_barred => Status::Failed(Why::NoWay),
             _ if is_stuck => Status::Failed(Why::Stuck),
             _ => Status::Running,
         }

@@ -1,6 +1,6 @@
 //! A game's objects and the agent's map: which places it can see to be empty, and which objects block its way.
 
-use muss_paths::Obstacles;
+use muss_paths::{Obstacles, blocks_walk};
 use muss_protocol::{
     Solid, Vec2, Vec3,
     game::SHOWS_AT,
@@ -133,6 +133,14 @@ impl Navigator {
         if self.map.remove_barriers(&outdated, &knowledge.setting.level) || has_one_gone {
             self.stop();
         }
+    }
+
+    /// Whether its next step leads through an object, as a route on a mesh does when there is no other way.
+    pub(super) fn is_barred_by_an_object(&self, knowledge: &Knowledge) -> bool {
+        let Some(next) = self.trip.route.last().filter(|_| self.map.terrain().is_mesh()) else { return false };
+        let bars =
+            |solid| self.map.barriers().contains(&solid) && blocks_walk(&solid, knowledge.position, flat(next.point));
+        knowledge.objects().iter().filter_map(|object| object.solid).any(bars)
     }
 
     /// If old knowledge of objects leaves no way to its destination, it takes them off its map, and so goes to look.

@@ -68,7 +68,7 @@ impl PushSearch {
         let in_own_axes = |offset: Vec2| Vec2::new(offset.dot(-solid.forward().perp()), offset.dot(solid.forward()));
         let offset = in_own_axes(place - flat(solid.base));
         let cell = SMALLEST_CELL_METRES.max(offset.abs().max_element() / MAX_CELLS_AWAY);
-        let is_like = |way: &IVec2, other: Vec2| way.as_vec2().dot(in_own_axes(other)) > 0.7;
+        let is_like = |way: &IVec2, other: Vec2| way.as_vec2().dot(in_own_axes(other)) > 0.95;
         let start = ([0, 0], under_way.and_then(|other| WAYS.iter().position(|way| is_like(way, other))));
         Self {
             solid,
@@ -163,6 +163,11 @@ impl PushSearch {
 }
 
 impl Leg {
+    /// An offset with x along this leg, and y across it.
+    pub(crate) fn in_own_axes(&self, offset: Vec2) -> Vec2 {
+        Vec2::new(offset.dot(self.way), offset.dot(self.way.perp()))
+    }
+
     /// Half of an object's length along this leg, and half of its width across it.
     pub(crate) fn half_size(&self, solid: &Solid) -> Vec2 {
         half_size(solid, self.way)

@@ -5,7 +5,7 @@ mod rear;
 use muss_protocol::{
     Solid, SolidKind, Vec2,
     game::GROUND_FRICTION,
-    geometry::{flat, lift},
+    geometry::{flat, heading, lift},
 };
 
 use self::rear::{Mates, pushers_needed};
@@ -31,8 +31,10 @@ const RESTING_SPEED: f32 = 0.05;
 const STALLED_SECONDS: f32 = 2.0;
 /// It waits this far behind the object until it is in line.
 const RUN_UP_METRES: f32 = 0.25;
+/// With no place at the rear, it keeps this much further back, out of the pushers' way.
+const WAITING_METRES: f32 = 1.8;
 /// Within this distance of its place at the rear, it needs no path.
-const CLOSE_METRES: f32 = 2.5;
+const CLOSE_METRES: f32 = 3.0;
 /// The share of a distance to its place that it means to make up in a second.
 const CORRECTION: f32 = 5.0;
 /// It walks this much faster than the object, and no slower than this share of its speed, which gives its full force.
@@ -98,7 +100,7 @@ impl Push {
         self.mates.update(&by_now, context.knowledge);
         let leg = self.next_leg(object, &solid, context);
         self.status = self.stall.map(Status::Failed).or(self.status);
-        self.follow(leg?, object, &by_now, context)
+        Some(self.follow(leg?, object, &by_now, context))
     }
 
     fn next_leg(&mut self, object: &KnownObject, solid: &Solid, context: &Context) -> Option<Leg> {
@@ -135,52 +137,54 @@ impl Push {
         Some(leg)
     }
 
-    /// Goes to its place at the rear, and pushes from there.
-    fn follow(&mut self, leg: Leg, object: &KnownObject, solid: &Solid, context: &mut Context) -> Option<Intent> {
+    /// Goes to its place at the rear and pushes from there, or follows a little behind if there is none.
+    fn follow(&mut self, leg: Leg, object: &KnownObject, solid: &Solid, context: &mut Context) -> Intent {
         let knowledge = &*context.knowledge;
         let radius = knowledge.body.shape.radius;
         let centre = flat(solid.base);
-        let half = leg.half_size(solid);
+        let rear = -leg.half_size(solid).x;
         let needed = pushers_needed(object.identity.mass, knowledge);
-        // In the leg's axes: x along it, and y across.
-        let own = Vec2::new(leg.way.x, -leg.way.y).rotate(knowledge.place() - centre);
-        let start = Vec2::new(-half.x - radius - RUN_UP_METRES, self.mates.place_for(needed, solid, leg, knowledge));
-        let is_behind = own.x < -half.x - radius / 3.0;
-        let is_close = own.distance(start) < CLOSE_METRES
-            && (own.x > start.x - radius || context.has_room(leg.way.rotate(start - own), 1.0));
-        if !is_behind || !is_close {
-            return context.walk(centre + leg.way.rotate(start - Vec2::X * RUN_UP_METRES), 0.0, "getting behind it");
+        let own = leg.in_own_axes(knowledge.place() - centre);
+        let place = self.mates.free_place(needed, solid, leg, knowledge);
+        let start = Vec2::new(rear - radius - RUN_UP_METRES, place.as_ref().map_or(own.y, |place| place.across));
+        let is_far = own.distance(start.with_y(if place.is_some() { start.y } else { 0.0 })) > CLOSE_METRES;
+        if own.x > rear - radius / 3.0 || is_far {
+            let run_up = centre + leg.way.rotate(start - Vec2::X * RUN_UP_METRES);
+            let straight_there = (run_up - knowledge.place()).normalize_or_zero();
+            let walk = context.walk(run_up, 0.0, "getting behind it");
+            return walk.unwrap_or(Intent::moving(straight_there, "getting behind it"));
         }
         context.navigator.stop();
         let top_speed = knowledge.body.top_speed(&knowledge.setting.rules).max(0.1);
         let speed = object.velocity.dot(leg.way).max(0.0);
-        let coasts_metres = speed * speed / (2.0 * GROUND_FRICTION);
-        let is_in_line = match solid.kind {
-            SolidKind::Pillar => (start.y - own.y).abs() < radius / 2.0,
-            _ => own.y.abs() < half.y.max(start.y.abs()) + radius / 2.0,
+        let moving = |velocity: Vec2, step| Intent {
+            look: Some(heading(leg.way)),
+            ..Intent::moving((leg.way.rotate(velocity) / top_speed).clamp_length_max(1.0), step)
         };
-        let correction = (start - own) * CORRECTION;
-        let (velocity, step) = if !is_in_line {
-            (correction + Vec2::X * speed, "getting in line")
-        } else if (leg.end - centre).dot(leg.way) < coasts_metres {
-            (Vec2::ZERO, "letting it slide")
-        } else {
-            let forward = (speed + PRESSING_SPEED).max(LEAST_STICK * top_speed).max(correction.x);
-            self.note_effort(
-                own.x > start.x + RUN_UP_METRES / 2.0,
-                needed > 1 + self.mates.behind(solid, leg).count(),
-                context,
-            );
-            (Vec2::new(forward, correction.y.clamp(-forward / 2.0, forward / 2.0)), "pushing")
+        let keeping_to = |spot: Vec2, step| moving((spot - own) * CORRECTION + Vec2::X * speed, step);
+        let Some(place) = place else {
+            let waiting = Vec2::new(start.x - WAITING_METRES, own.y.clamp(-WAITING_METRES, WAITING_METRES));
+            return keeping_to(waiting, "waiting for a place");
         };
-        Some(Intent::moving((leg.way.rotate(velocity) / top_speed).clamp_length_max(1.0), step))
-    }
-
-    fn note_effort(&mut self, is_at_the_object: bool, is_short_handed: bool, context: &Context) {
-        let now = context.knowledge.now;
-        if now - *self.stalled_since.get_or_insert(now) > STALLED_SECONDS - 0.5 {
-            self.stall = Some(if is_short_handed && is_at_the_object { Why::TooHeavy } else { Why::Stuck });
+        if (place.across - own.y).abs() > radius / 2.0 {
+            let clear_of_mates = if place.is_past_a_mate { 2.0 * radius } else { 0.0 };
+            return keeping_to(start - Vec2::X * clear_of_mates, "getting in line");
         }
+        if (leg.end - centre).dot(leg.way) < speed * speed / (2.0 * GROUND_FRICTION) {
+            return moving(Vec2::ZERO, "letting it slide");
+        }
+        let is_short_handed = needed > 1 + self.mates.count_behind(solid, leg);
+        if knowledge.now - *self.stalled_since.get_or_insert(knowledge.now) > STALLED_SECONDS / 2.0 {
+            self.stall = Some(if is_short_handed && own.x > start.x { Why::TooHeavy } else { Why::Stuck });
+        }
+        let correction = (start - own) * CORRECTION;
+        let forward = (speed + PRESSING_SPEED).max(LEAST_STICK * top_speed).max(correction.x);
+        // At a corner or a curve it would slip off, unless it pressed straight in.
+        let (metres, outwards) = solid.clearance(knowledge.place());
+        let inwards = if metres < radius + RUN_UP_METRES / 2.0 { leg.in_own_axes(-outwards) } else { Vec2::X };
+        let velocity = inwards * forward + Vec2::Y * correction.y.clamp(-forward / 2.0, forward / 2.0);
+        // With no look of its own, its tactics may keep watch or shoot.
+        Intent { look: None, ..moving(velocity, "pushing") }
     }
 }
 

@@ -10,11 +10,14 @@ use crate::{knowledge::Knowledge, navigation::Leg};
 
 /// The room between two pushers' bodies.
 const GAP_METRES: f32 = 0.04;
-/// A pusher's centre may be this share of its radius beyond the corner of a box.
-const OVERHANG: f32 = 0.6;
+/// The centre of a pusher that is needed may be this share of its radius beyond the corner of a box.
+const OVERHANG: f32 = 0.65;
+const MAX_EACH_SIDE: u8 = 16;
 /// A friend counts as a pusher within this distance of the object, and for this long after it was last sensed there.
 const NEAR_METRES: f32 = 2.0;
 const RECALL_SECONDS: f32 = 4.0;
+/// A friend keeps its place at the rear for this long after it was last sensed there.
+const CLAIM_SECONDS: f32 = 1.5;
 
 /// How many agents like this one it takes to move a mass.
 pub(super) fn pushers_needed(mass: f32, knowledge: &Knowledge) -> usize {
@@ -28,7 +31,7 @@ struct Mate {
     time: f32,
 }
 
-/// The friends at an object. One who pushes seldom sees its neighbours, but it touches them.
+/// The friends at an object. An agent sees them as it comes, and feels those that it walks into.
 #[derive(Default)]
 pub(super) struct Mates(Vec<Mate>);
 
@@ -59,31 +62,61 @@ impl Mates {
         Some(-clearance(senior).1)
     }
 
-    /// How far across the leg each friend behind the object is.
-    pub(super) fn behind(&self, solid: &Solid, leg: Leg) -> impl Iterator<Item = f32> + Clone {
+    /// The friends behind the object, in the leg's axes.
+    fn behind(&self, solid: &Solid, leg: Leg, since: f32) -> impl Iterator<Item = Vec2> + Clone {
         let rear = -leg.half_size(solid).x;
-        let behind = self.0.iter().filter(move |mate| mate.offset.dot(leg.way) < rear);
-        behind.map(move |mate| mate.offset.dot(leg.way.perp()))
+        let places = self.0.iter().filter(move |mate| mate.time >= since).map(move |mate| leg.in_own_axes(mate.offset));
+        places.filter(move |place| place.x < rear)
     }
 
-    /// The agent's place across the rear, from its middle. Pushers keep their order, and leave room for as many as
-    /// the object needs.
-    pub(super) fn place_for(&self, needed: usize, solid: &Solid, leg: Leg, knowledge: &Knowledge) -> f32 {
+    pub(super) fn count_behind(&self, solid: &Solid, leg: Leg) -> usize {
+        self.behind(solid, leg, f32::NEG_INFINITY).count()
+    }
+
+    /// The agent's place at the rear. One who is there cannot tell that another has come up behind, so it never makes
+    /// room: the places depend only on the object, and whoever is nearest to one has it. `None` if all are taken.
+    pub(super) fn free_place(&self, needed: usize, solid: &Solid, leg: Leg, knowledge: &Knowledge) -> Option<Place> {
         let radius = knowledge.body.shape.radius;
         let spacing = 2.0 * radius + GAP_METRES;
-        let half_width = leg.half_size(solid).y;
-        let others = self.behind(solid, leg);
-        let present = 1 + others.clone().count();
-        // A round object goes away from each pusher, so any more than it needs would only turn it.
-        let (wanted, widest) = match solid.kind {
-            SolidKind::Pillar => (needed, 0.7 * (half_width + radius)),
-            _ => (needed.max(present), half_width + OVERHANG * radius),
+        let own = leg.in_own_axes(knowledge.place() - flat(solid.base));
+        let others = self.behind(solid, leg, knowledge.now - CLAIM_SECONDS);
+        let row = -leg.half_size(solid).x - radius;
+        let is_taken = |across: f32| {
+            let spot = Vec2::new(row, across);
+            let has_it =
+                |other: Vec2| (other.y - across).abs() <= spacing / 2.0 && other.distance(spot) < own.distance(spot);
+            others.clone().any(has_it)
         };
-        let places = wanted.min(1 + (2.0 * widest / spacing) as usize);
-        let middle = (places - 1) as f32 / 2.0;
-        let own = (knowledge.place() - flat(solid.base)).dot(leg.way.perp());
-        let first = others.filter(|&other| other < own).count().min(places - 1);
-        let last = first + places.saturating_sub(present);
-        ((own / spacing + middle).round().clamp(first as f32, last as f32) - middle) * spacing
+        let cost = |&across: &f32| (is_spare(across, needed, radius), own.distance(Vec2::new(row, across)).to_bits());
+        let across = places(needed, solid, leg, radius).filter(|&across| !is_taken(across)).min_by_key(cost)?;
+        let to_pass = own.y.min(across) - radius..own.y.max(across) + radius;
+        let is_in_the_way = |other: Vec2| other.x > own.x - radius && to_pass.contains(&other.y);
+        Some(Place { across, is_past_a_mate: others.clone().any(is_in_the_way) })
     }
+}
+
+pub(super) struct Place {
+    /// From the middle of the rear.
+    pub across: f32,
+    /// Whether the agent must go round a friend to get there.
+    pub is_past_a_mate: bool,
+}
+
+/// The places across the rear. As many as the object needs are even about its middle, and spare ones lie outside those.
+fn places(needed: usize, solid: &Solid, leg: Leg, radius: f32) -> impl Iterator<Item = f32> {
+    let spacing = 2.0 * radius + GAP_METRES;
+    let half_width = leg.half_size(solid).y;
+    let first = if needed.is_multiple_of(2) { spacing / 2.0 } else { 0.0 };
+    let fits = move |&across: &f32| match (solid.kind, is_spare(across, needed, radius)) {
+        // A round object goes away from each pusher, so any more than it needs would only turn it.
+        (SolidKind::Pillar, is_spare) => !is_spare && across <= 0.8 * (half_width + radius),
+        (_, true) => across <= half_width,
+        (_, false) => across <= half_width + OVERHANG * radius,
+    };
+    let further = (1..MAX_EACH_SIDE).map(move |step| first + f32::from(step) * spacing).take_while(fits);
+    [first].into_iter().chain(further).flat_map(|across| [across, -across])
+}
+
+fn is_spare(across: f32, needed: usize, radius: f32) -> bool {
+    across.abs() > needed as f32 * (radius + GAP_METRES / 2.0)
 }

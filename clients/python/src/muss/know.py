@@ -161,22 +161,6 @@ class Neutral(TypedDict):
     velocity_z: float
 
 
-class GameObject(TypedDict):
-    name: str
-    kind: str
-    side: str | None
-    x: float
-    z: float
-    distance: float
-    seen: bool
-    age: float
-    carrier: str | None
-    mass: float
-    solid: bool
-    velocity_x: float
-    velocity_z: float
-
-
 class Zone(TypedDict):
     name: str
     side: str | None
@@ -193,6 +177,22 @@ class Acted(TypedDict):
     ok: bool
     why: str | None
     age: float
+
+
+class GameObject(TypedDict):
+    name: str
+    kind: str
+    side: str | None
+    x: float
+    z: float
+    distance: float
+    seen: bool
+    age: float
+    carrier: str | None
+    mass: float
+    solid: bool
+    velocity_x: float
+    velocity_z: float
 
 
 class Know(TypedDict):
@@ -226,9 +226,9 @@ class Know(TypedDict):
     roster: list[Roster]
     level: Level
     neutrals: list[Neutral]
-    objects: list[GameObject]
     zones: list[Zone]
     scores: dict[str, float]
     game: dict[str, Any]
     acted: Acted | None
+    objects: list[GameObject]
     text: str | None

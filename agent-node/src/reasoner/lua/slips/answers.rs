@@ -33,9 +33,9 @@ pub(super) fn slips(flow: &Flow, answers: &Values) -> Vec<Slip> {
     checker.slips
 }
 
-/// Checks the first word alone, as if a place came after it.
+/// Checks the first word alone, as if a name or a place came after it.
 fn check_goal_name(words: &[Word]) -> Result<(), String> {
-    Goal::check(&[words[0].clone(), Word::Integer(0), Word::Integer(0)])
+    Goal::check(&[words[0].clone(), Word::Integer(0), Word::Integer(0), Word::Integer(0)])
 }
 
 /// The literals that are also compared, joined or given to the library. They may be a brain's own names for its states.

@@ -20,6 +20,12 @@ fn assert_suggests(source: &str, name: &str) {
 }
 
 #[test]
+fn a_goal_with_a_name_and_a_place_is_no_slip() {
+    let source = "return function(know) return { 'push', know.objects[1].name, 0, 0 } end";
+    assert!(super::find(source).is_some_and(|slips| slips.is_empty()));
+}
+
+#[test]
 fn a_warning_has_the_line_of_its_word() {
     let source = "--[[ two\nlines ]] return function(k)\nif k.self\n.helth then\nreturn 'atack-far' end end";
     assert_eq!(
