@@ -1,16 +1,22 @@
-; veteran: the default soldier. It has the body and senses of `classic`, and
-; mends what that brain does badly.
+; veteran: the default soldier. It has the body and senses of `classic`.
+;
+; A soldier dodges the shots that it sees. So a squad spreads out, tells each
+; other where everyone is, and fires from where the enemy is not looking.
 ;
 ; Rules of higher salience fire first, and each rule that chooses a goal waits
 ; for there to be none yet. So the goals below are in order of urgency.
+; docs/tactics.md tells what each tactic is worth.
 
 ; ---- Habits
 
 (deffacts training
-   (tactic lead-target spare-friends save-rounds focus-fire)
-   (tactic dodge fire-on-the-move keep-watch sweep))
+   (tactic lead-target dodge save-rounds spare-friends)
+   (tactic fire-on-the-move keep-watch sweep))
 
-; A squad with no task keeps together by its leader's orders, and is better off at full speed.
+; These go by what friends report.
+(deffacts teamwork
+   (tactic focus-fire flank fall-back))
+
 (defrule march-together
    (task (kind go-to))
    =>
@@ -24,24 +30,30 @@
    =>
    (assert (outnumbered)))
 
-(defrule note-a-fight
-   (declare (salience 200))
-   (enemy-on-sight)
-   =>
-   (assert (remember-for 8 fought)))
-
 ; ---- The radio
 
+; tactic share-sightings: friends join the fight, and know who is on their flank.
 (defrule share-sightings
    (declare (salience 100))
    (enemy-on-sight)
    =>
    (assert (say enemy)))
 
-; Friends who know where it is keep out of its way, and can tell an enemy's steps from its own.
-(deffacts keep-in-touch
-   (say position)
+; tactic share-positions: friends flank away from it, and tell its steps from an enemy's.
+(deffacts share-positions
+   (say position))
+
+; tactic share-items: friends know where to heal and rearm.
+(deffacts share-items
    (say item))
+
+; tactic call-for-help: the other squads of its side come too.
+(defrule call-for-help
+   (declare (salience 100))
+   (danger)
+   (or (outnumbered) (not (health-ok)))
+   =>
+   (assert (say help allies)))
 
 ; This says nothing unless the leader has an evolved combat program.
 (defrule teach
@@ -50,36 +62,9 @@
    =>
    (assert (say program)))
 
-(defrule call-for-help
-   (declare (salience 100))
-   (danger)
-   (or (outnumbered) (not (health-ok)))
-   =>
-   (assert (say help allies)))
-
-; A leader keeps its squad together by sending it where it is going itself.
-(defrule lead-the-search
-   (declare (salience -100))
-   (leader)
-   (goal seek-enemy|backup|hold)
-   (not (task))
-   =>
-   (assert (say rally)))
-
 ; ---- Staying alive
 
-; Shots from someone that it cannot see cannot be answered.
-(defrule duck-an-unseen-gun
-   (declare (salience 95))
-   (not (goal $?))
-   (under-attack)
-   (not (enemy-on-sight))
-   (not (health-ok))
-   (cover)
-   =>
-   (assert (goal seek-cover)))
-
-; It slips away when nobody is looking, because one who runs straight is easy to hit.
+; tactic heal: it slips away when nobody is looking.
 (defrule retreat-to-health
    (declare (salience 90))
    (not (goal $?))
@@ -89,6 +74,7 @@
    =>
    (assert (goal seek-health)))
 
+; tactic rearm: it fetches rounds before the last are gone.
 (defrule rearm
    (declare (salience 85))
    (not (goal $?))
@@ -97,6 +83,7 @@
    =>
    (assert (goal seek-ammo)))
 
+; tactic give-ground: alone, it runs from four.
 (defrule give-ground
    (declare (salience 80))
    (not (goal $?))
@@ -115,16 +102,9 @@
    =>
    (assert (goal attack-near)))
 
+; An enemy that has stepped out of sight, or that a friend reports, is a target too.
 (defrule fight
    (declare (salience 60))
-   (not (goal $?))
-   (enemy-on-sight)
-   =>
-   (assert (goal attack-far)))
-
-; An enemy that has stepped out of sight, or that a friend reports, is still a target.
-(defrule press-on
-   (declare (salience 55))
    (not (goal $?))
    (or (danger) (exists (enemy)))
    =>
@@ -139,41 +119,6 @@
    (health-ok)
    =>
    (assert (goal backup)))
-
-(defrule patch-up
-   (declare (salience 35))
-   (not (goal $?))
-   (self (health ?health&:(<= ?health 60)))
-   (item (kind health))
-   =>
-   (assert (goal seek-health)))
-
-(defrule top-up
-   (declare (salience 34))
-   (not (goal $?))
-   (self (ammo ?ammo&:(<= ?ammo 40)))
-   (item (kind ammo))
-   =>
-   (assert (goal seek-ammo)))
-
-(defrule wait-for-the-squad
-   (declare (salience 30))
-   (not (goal $?))
-   (leader)
-   (exists (friend))
-   (not (team-near))
-   (not (task))
-   =>
-   (assert (goal hold)))
-
-(defrule secure-the-ground
-   (declare (salience 20))
-   (not (goal $?))
-   (remembered fought)
-   (not (sound))
-   (not (task))
-   =>
-   (assert (goal patrol)))
 
 (defrule search
    (declare (salience 10))

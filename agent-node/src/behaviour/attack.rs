@@ -1,34 +1,31 @@
 //! Attacking in the open: closing to a distance, and side-stepping while shooting.
 
-use muss_protocol::{
-    AgentId, Thing, Touched, Vec2,
-    geometry::{direction, flat, right_of},
-};
+use muss_protocol::{AgentId, Vec2};
 
 use super::{
     Behaviour, Context, Intent,
-    gunnery::{Target, engage},
+    gunnery::{Target, engage, is_wasteful, range_factor},
     seek::{attack_status, hunt},
+    side_step::SideStep,
+    teamwork::{Stance, flanking_place, heading_to_watch, is_in_a_crowd, stance},
 };
 use crate::decision::{Status, Tactic};
 
 /// The distances that each attack tries to keep with the standard rifle.
 const NEAR_METRES: f32 = 2.5;
 const FAR_METRES: f32 = 8.0;
-const DODGER_METRES: f32 = 15.0;
+const DODGER_METRES: f32 = 11.5;
 /// A gun of longer range is used from further away, but from no more than this share of the agent's range of sight.
 const MAX_SHARE_OF_SIGHT: f32 = 0.6;
 /// If another enemy is nearer than the target, the agent keeps up to this much further back, to avoid that one's fire.
-const MAX_EXTRA_METRES: f32 = 2.0;
+const MAX_EXTRA_METRES: f32 = 6.0;
+/// A dodger advances at no more than this share of its speed, and keeps the rest for stepping aside.
+const DODGER_ADVANCE: f32 = 0.7;
 /// An agent whose feet are this far above its enemy's chest does not leave its storey to get nearer.
 const HIGH_GROUND_METRES: f32 = 1.0;
-/// The share of full speed at which a soldier without [`Tactic::Dodge`] side-steps.
-const PLAIN_SIDE_STEP: f32 = 0.6;
-/// The agent keeps this far to the side of its neighbours.
-const FRIEND_SPACING_METRES: f32 = 4.0;
-/// A neighbour is a friend that was this near, this recently.
-const NEIGHBOUR_METRES: f32 = 12.0;
-const NEIGHBOUR_SECONDS: f32 = 2.5;
+/// A flanker keeps to one detour for this long, and goes this near to its end.
+const DETOUR_SECONDS: f32 = 2.0;
+const DETOUR_END_METRES: f32 = 3.0;
 
 pub(super) struct Attack {
     /// The enemy that the goal names, if any.
@@ -36,6 +33,8 @@ pub(super) struct Attack {
     is_near: bool,
     side_step: SideStep,
     room: Option<Room>,
+    /// Where it is going to join a friend's fight from the side, and until when.
+    detour: Option<(Vec2, f32)>,
 }
 
 /// The space around a fighting agent. It is computed once for each look, because only a look changes it.
@@ -43,19 +42,21 @@ pub(super) struct Attack {
 struct Room {
     looked_at: f32,
     is_blocked: bool,
-    friend_push: f32,
+    stance: Stance,
+    /// Where it looks while it holds its fire, once that has been needed.
+    watch: Option<f32>,
 }
 
 impl Attack {
     pub(super) fn near(named: Option<AgentId>) -> Self {
-        Self { named, is_near: true, side_step: SideStep::default(), room: None }
+        Self { named, is_near: true, side_step: SideStep::default(), room: None, detour: None }
     }
 
     pub(super) fn far(named: Option<AgentId>) -> Self {
         Self { is_near: false, ..Self::near(named) }
     }
 
-    fn distance_to_keep(&self, target: Target, context: &Context) -> f32 {
+    fn distance_to_keep(&self, target: Target, stance: Stance, context: &Context) -> f32 {
         let knowledge = &*context.knowledge;
         if knowledge.ammo == 0 {
             return 0.0;
@@ -63,33 +64,31 @@ impl Attack {
         let with_rifle = if self.is_near {
             NEAR_METRES
         } else if context.tactics.has(Tactic::Dodge) {
-            DODGER_METRES + target.metres_behind.min(MAX_EXTRA_METRES)
+            DODGER_METRES + stance.extra_metres + target.metres_behind.min(MAX_EXTRA_METRES)
         } else {
-            FAR_METRES
+            FAR_METRES + stance.extra_metres
         };
-        let Some(gun) = &knowledge.body.weapons.gun else { return with_rifle };
-        let scaled = with_rifle * gun.range / knowledge.setting.rules.shot_range;
+        let scaled = with_rifle * range_factor(knowledge);
         scaled.min(MAX_SHARE_OF_SIGHT * knowledge.member().sight_range).max(with_rifle)
     }
 
-    /// `excess` is how much further away the target is than it should be.
-    fn room(&mut self, towards: Vec2, excess: f32, context: &Context) -> Room {
-        let looked_at = context.knowledge.looked_at;
-        match self.room {
-            Some(room) if room.looked_at == looked_at => room,
-            _ => *self.room.insert(Room {
-                looked_at,
-                is_blocked: excess > 1.0 && !context.has_room(towards, excess.min(3.0)),
-                friend_push: friend_push(towards, context),
-            }),
+    fn room(&mut self, target: Target, context: &Context) -> Room {
+        let knowledge = &*context.knowledge;
+        if let Some(room) = self.room.filter(|room| room.looked_at == knowledge.looked_at) {
+            return room;
         }
+        let stance = stance(target.place, context.tactics, knowledge);
+        let (towards, distance) = (target.place - knowledge.place()).normalize_and_length();
+        let excess = excess(target, distance, self.distance_to_keep(target, stance, context));
+        let is_blocked = excess > 1.0 && !context.has_room(towards, excess.min(3.0));
+        *self.room.insert(Room { looked_at: knowledge.looked_at, is_blocked, stance, watch: None })
     }
 
     fn fight(&mut self, target: Target, context: &mut Context) -> Intent {
         let (towards, distance) = (target.place - context.knowledge.place()).normalize_and_length();
-        let keep = self.distance_to_keep(target, context);
-        let mut excess = if target.is_on_sight { distance - keep } else { distance };
-        let Room { mut is_blocked, friend_push, .. } = self.room(towards, excess, context);
+        let Room { mut is_blocked, stance, .. } = self.room(target, context);
+        let keep = self.distance_to_keep(target, stance, context);
+        let mut excess = excess(target, distance, keep);
         let is_above =
             target.is_on_sight && keep > 0.0 && target.chest + HIGH_GROUND_METRES < context.knowledge.position.y;
         if is_blocked && is_above {
@@ -100,85 +99,57 @@ impl Attack {
             walk.movement
         } else {
             context.navigator.stop();
-            towards * (excess / 3.0).clamp(-0.6, 1.0)
+            let is_wary = context.tactics.has(Tactic::Dodge) && !self.is_near;
+            towards * (excess / 3.0).clamp(-0.6, if is_wary { DODGER_ADVANCE } else { 1.0 })
         };
         let intent = if keep == 0.0 || is_blocked {
             Intent::moving(advance.normalize_or_zero(), "closing in")
         } else {
             let aside = self.side_step.next(towards, context);
-            let movement = (aside + advance + right_of(towards) * friend_push).clamp_length_max(1.0);
-            Intent::moving(movement, "side-stepping and shooting")
+            Intent::moving((aside + advance + stance.pull).clamp_length_max(1.0), "side-stepping and shooting")
         };
-        engage(intent, target, context.tactics, context.knowledge)
+        match self.watch(target, context) {
+            Some(heading) => Intent { look: Some(heading), ..intent },
+            None => engage(intent, target, context.tactics, context.knowledge),
+        }
     }
+
+    /// Where an agent that keeps watch looks while it holds its fire. `None` if it is to face its target.
+    fn watch(&mut self, target: Target, context: &Context) -> Option<f32> {
+        let Context { tactics, ref knowledge, .. } = *context;
+        let is_free =
+            target.shot.is_some() && tactics.has(Tactic::KeepWatch) && is_wasteful(target, tactics, knowledge);
+        let room = self.room.as_mut().filter(|_| is_free)?;
+        Some(*room.watch.get_or_insert_with(|| heading_to_watch(target.place, knowledge)))
+    }
+
+    /// The walk to the side of a friend's fight, for a flanker with no enemy on sight.
+    fn go_round(&mut self, context: &mut Context) -> Option<Intent> {
+        let knowledge = &*context.knowledge;
+        if !context.tactics.has(Tactic::Flank) || is_in_a_crowd(knowledge) {
+            return None;
+        }
+        if self.detour.is_none_or(|(_, until)| knowledge.now > until) && knowledge.has_just_looked() {
+            self.detour = flanking_place(knowledge).map(|place| (place, knowledge.now + DETOUR_SECONDS));
+        }
+        context.walk(self.detour?.0, DETOUR_END_METRES, "going round")
+    }
+}
+
+/// How much further away the target is than it should be.
+fn excess(target: Target, distance: f32, keep: f32) -> f32 {
+    if target.is_on_sight { distance - keep } else { distance }
 }
 
 impl Behaviour for Attack {
     fn act(&mut self, context: &mut Context) -> Intent {
         match context.choose_target(self.named) {
             Some(target) => self.fight(target, context),
-            None => hunt(self.named, context),
+            None => self.go_round(context).unwrap_or_else(|| hunt(self.named, context)),
         }
     }
 
     fn status(&mut self, context: &mut Context) -> Status {
         attack_status(context.knowledge)
     }
-}
-
-/// A push to the right, or to the left if negative, away from friends near the line of fire. Friends who stand side by
-/// side can all shoot, and a shot that one of them dodges does not hit the next.
-fn friend_push(towards: Vec2, context: &Context) -> f32 {
-    let knowledge = &*context.knowledge;
-    let right = right_of(towards);
-    let spares_friends = context.tactics.has(Tactic::SpareFriends);
-    let friends = knowledge.memory.friends.since(knowledge.now - NEIGHBOUR_SECONDS).filter(|_| spares_friends);
-    let push = |offset: Vec2| {
-        let across = offset.dot(right);
-        let push = (1.0 - across.abs() / FRIEND_SPACING_METRES).max(0.0).copysign(-across);
-        if offset.length_squared() < NEIGHBOUR_METRES * NEIGHBOUR_METRES { push } else { 0.0 }
-    };
-    friends.map(|friend| push(knowledge.likely_place(friend) - knowledge.place())).sum::<f32>().clamp(-1.0, 1.0)
-}
-
-/// Moves across an enemy's line of fire, and turns back at random times.
-#[derive(Default)]
-pub(super) struct SideStep {
-    /// 1 is to the right, and -1 to the left.
-    side: f32,
-    until: f32,
-}
-
-impl SideStep {
-    pub(super) fn next(&mut self, towards: Vec2, context: &mut Context) -> Vec2 {
-        let right = right_of(towards);
-        let now = context.knowledge.now;
-        let dodges = context.tactics.has(Tactic::Dodge);
-        if self.side == 0.0 {
-            self.side = context.random.sign();
-        }
-        let way = right * self.side;
-        let mut contacts = context.knowledge.touches.iter().filter(|touch| touch.touched != Touched::Hit);
-        let is_blocked = contacts.any(|touch| direction(touch.heading).dot(way) > 0.5)
-            || (context.knowledge.has_just_looked() && !context.has_room(way, 1.0) && context.has_room(-way, 1.0));
-        if now >= self.until || is_blocked || (dodges && runs_into_a_shot(way, context)) {
-            self.side = -self.side;
-            self.until =
-                now + if dodges { context.random.between(0.25, 0.9) } else { context.random.between(0.6, 1.6) };
-        }
-        right * self.side * if dodges { 1.0 } else { PLAIN_SIDE_STEP }
-    }
-}
-
-/// Whether a shot that the agent has just seen will hit it if it keeps going this way, with time left to turn back.
-fn runs_into_a_shot(way: Vec2, context: &Context) -> bool {
-    let knowledge = &*context.knowledge;
-    knowledge.velocity.dot(way) > 0.0
-        && knowledge.fresh_sightings().iter().any(|sighting| {
-            let Thing::Shot { velocity } = sighting.thing else { return false };
-            let offset = flat(sighting.position) - knowledge.place();
-            let closing = velocity - knowledge.velocity;
-            let arrival = -offset.dot(closing) / closing.length_squared();
-            arrival > 0.1 && (offset + closing * arrival).length() < knowledge.body.shape.radius + 0.1
-        })
 }

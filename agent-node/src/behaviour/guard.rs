@@ -4,8 +4,8 @@ use muss_protocol::Vec2;
 
 use super::{
     Behaviour, Context, Intent,
-    attack::SideStep,
     gunnery::{Target, engage},
+    side_step::SideStep,
     watch::watchful_heading,
 };
 use crate::decision::Status;

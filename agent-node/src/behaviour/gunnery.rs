@@ -1,186 +1,165 @@
-//! Choosing a target, aiming at it, and judging when to fire.
+//! Aiming at a target, and judging when to fire.
 
 use muss_protocol::{
-    AgentId, Vec2,
-    geometry::{heading, nearest_on_segment, wrap},
+    Vec2, Vec3,
+    body::Shape,
+    geometry::{flat, heading, lift, nearest_on_segment, right_of, wrap},
 };
 
-use super::Intent;
+use super::{Intent, track::Track};
 use crate::{
     decision::{Tactic, Tactics},
     knowledge::Knowledge,
     memory::{Contact, Recollection},
-    prefetch::prefetch,
+    navigation::Navigator,
 };
 
-/// A target that has left sight is still faced for this long.
-const TRACKING_SECONDS: f32 = 1.5;
-/// The nearest enemy is chosen as the target, but the current target counts as this much nearer than it is.
-const CURRENT_TARGET_METRES: f32 = 3.0;
-/// With [`Tactic::FocusFire`], an enemy also counts as nearer for each friend that fights it, and for each second of
-/// its exposure.
-const FOCUS_METRES: f32 = 6.0;
-const EXPOSURE_METRES_PER_SECOND: f32 = 4.0;
-/// The limit of those two together, so that distance decides again among enemies that have all been under fire.
-const MAX_FOCUS_METRES: f32 = 30.0;
-/// A longer gap between two looks was a pause in the fight, and adds only this much exposure.
-const MAX_UPDATE_SECONDS: f32 = 0.2;
-/// An enemy's exposure is forgotten this long after it was last under fire.
-const EXPOSURE_SECONDS: f32 = 30.0;
-/// With more exposures than this, only those of enemies that are under fire now are kept.
-const MAX_EXPOSURES: usize = 24;
-/// A shot that flies for longer than this is usually dodged.
-const WORTHWHILE_FLIGHT_SECONDS: f32 = 0.5;
+/// [`Tactic::SaveRounds`] fires at anything within this distance, with the standard rifle.
+const SURE_METRES: f32 = 13.0;
+/// Beyond it, a target has time to dodge a shot that flies for longer than this, and for the second more for each
+/// friend who fires too, up to a few.
+const DODGING_SECONDS: f32 = 0.26;
+const SECONDS_PER_FRIEND: f32 = 0.04;
+const MAX_FRIENDS: u32 = 3;
+/// A target that looks away, or is one of a crowd, is worth a longer shot.
+const UNSEEN_SECONDS: f32 = 0.6;
+/// So is one whose forecast has this chance.
+const WORTHWHILE_CHANCE: f32 = 0.85;
+/// A shot that was not worth firing is judged again after this long.
+const HOLDING_SECONDS: f32 = 0.25;
+/// A friend may stray towards the line of fire at this share of its top speed.
+const STRAYING_PACE: f32 = 0.4;
 
 /// The enemy that an agent fights, at its estimated current position.
 #[derive(Clone, Copy)]
 pub(crate) struct Target {
     pub place: Vec2,
     pub velocity: Vec2,
-    /// The height to aim at.
+    /// The height of its chest.
     pub chest: f32,
     pub is_on_sight: bool,
-    /// The share of its motion to aim ahead by. With `None`, the tactics decide.
+    /// What [`Tactic::LeadTarget`] makes of a shot at this tick, if the gun is ready.
+    pub shot: Option<Shot>,
+    /// The share of its velocity to aim ahead by. With `None`, the tactics decide.
     pub lead: Option<f32>,
     /// How much further it is than the nearest enemy on sight.
     pub metres_behind: f32,
+    /// How many friends have reported it, for an agent that focuses its fire.
+    pub friends: u32,
+    /// Whether so many enemies are about that a shot which misses may hit another.
+    pub is_in_a_crowd: bool,
 }
 
-/// How long an enemy has been under fire from the agent's side, summed over all shooters. An agent cannot see another's
-/// health, so this is its best guess at which enemy is weakest.
-struct Exposure {
-    enemy: AgentId,
-    seconds: f32,
-    /// When it was last under fire.
-    updated_at: f32,
-    /// How many friends are firing at it.
-    friends: u32,
+#[derive(Clone, Copy)]
+pub(crate) struct Shot {
+    /// Where the target is likely to be when the shot gets there.
+    point: Vec3,
+    planned_at: f32,
+    chance: f32,
+    /// Whether the target is looking the other way, and so cannot dodge it.
+    is_unseen: bool,
 }
 
-/// Chooses an agent's target.
-#[derive(Default)]
-pub(super) struct Gunner {
-    target: Option<AgentId>,
-    /// The inputs of the last choice: the time of the look, and the enemy that the goal named.
-    chosen_for: Option<(f32, Option<AgentId>)>,
-    /// What was known of the target at that choice.
-    contact: Option<Recollection<Contact>>,
-    metres_behind: f32,
-    exposure: Vec<Exposure>,
-    updated_at: f32,
+pub(super) fn can_fire(knowledge: &Knowledge) -> bool {
+    knowledge.ammo > 0 && knowledge.tick >= knowledge.ready_tick
 }
 
-impl Gunner {
-    pub(super) fn target(&self) -> Option<AgentId> {
-        self.target
-    }
+/// Whether the agent is outside an enemy's field of view, if that is as wide as its own.
+pub(super) fn looks_away(enemy: &Contact, knowledge: &Knowledge) -> bool {
+    wrap(heading(knowledge.place() - enemy.place()) - enemy.facing).abs() > knowledge.member().sight_fov / 2.0
+}
 
-    pub(super) fn prefetch(&self) {
-        prefetch(&self.exposure[..]);
-    }
+/// The world moves the body before it fires.
+fn muzzle(knowledge: &Knowledge) -> Vec2 {
+    knowledge.place() + knowledge.velocity * knowledge.setting.seconds(1)
+}
 
-    fn update_exposure(&mut self, knowledge: &Knowledge) {
-        let now = knowledge.now;
-        let seconds = (now - self.updated_at).min(MAX_UPDATE_SECONDS);
-        self.updated_at = now;
-        self.exposure.retain(|exposure| now - exposure.updated_at < EXPOSURE_SECONDS);
-        for exposure in &mut self.exposure {
-            exposure.friends = 0;
-        }
-        let fights = knowledge.memory.engagements.iter().map(|fight| (fight.value.enemy, 1));
-        for (enemy, friends) in fights.chain(self.target.map(|own| (own, 0))) {
-            match self.exposure.iter_mut().find(|exposure| exposure.enemy == enemy) {
-                Some(exposure) => {
-                    exposure.seconds += seconds;
-                    exposure.updated_at = now;
-                    exposure.friends += friends;
-                }
-                None => self.exposure.push(Exposure { enemy, seconds, updated_at: now, friends }),
-            }
-        }
-        if self.exposure.len() > MAX_EXPOSURES {
-            self.exposure.retain(|exposure| exposure.updated_at == now);
-        }
-    }
+/// Whether the target's `shot` needs no new plan: it is from the last look, or fire is still being held.
+pub(super) fn is_plan_current(target: Target, tactics: Tactics, knowledge: &Knowledge) -> bool {
+    target.shot.is_some_and(|Shot { planned_at, .. }| {
+        planned_at >= knowledge.looked_at
+            || (knowledge.now - planned_at < HOLDING_SECONDS && is_wasteful(target, tactics, knowledge))
+    })
+}
 
-    fn focus_metres(&self, enemy: Option<AgentId>) -> f32 {
-        self.exposure.iter().find(|exposure| Some(exposure.enemy) == enemy).map_or(0.0, |exposure| {
-            (exposure.friends as f32 * FOCUS_METRES + exposure.seconds * EXPOSURE_METRES_PER_SECOND)
-                .min(MAX_FOCUS_METRES)
-        })
-    }
+/// The best shot at an enemy on sight that has this shape.
+pub(super) fn plan_shot(
+    enemy: &Recollection<Contact>,
+    shape: &Shape,
+    track: &Track,
+    knowledge: &Knowledge,
+    navigator: &Navigator,
+) -> Option<Shot> {
+    let Contact { position, velocity, crouching, .. } = enemy.value;
+    let muzzle = muzzle(knowledge);
+    let speed = knowledge.gun().speed;
+    let (towards, distance) = (flat(position) - muzzle).normalize_and_length();
+    let age = knowledge.now - enemy.time;
+    let receding = velocity.dot(towards);
+    let flight = (distance - shape.radius + receding * age).max(0.0) / (speed - receding).max(speed / 2.0);
+    let seconds = age + flight + knowledge.setting.seconds(1) / 2.0;
+    let forecast = track.forecast(seconds, shape.radius)?;
+    let place = flat(position) + towards * receding * seconds + right_of(towards) * forecast.metres_right;
 
-    /// The `named` enemy if it is on sight, else the best one on sight, else the target that has just left sight.
-    pub(super) fn choose(&mut self, named: Option<AgentId>, tactics: Tactics, knowledge: &Knowledge) -> Option<Target> {
-        let inputs = Some((knowledge.looked_at, named));
-        if self.chosen_for != inputs {
-            self.chosen_for = inputs;
-            self.choose_again(named, tactics, knowledge);
-        }
-        let since = knowledge.looked_at.min(knowledge.now - TRACKING_SECONDS);
-        let enemy = self.contact.as_ref().filter(|enemy| enemy.time >= since)?;
-        // An enemy of unknown name is taken to have the agent's own shape.
-        let body = enemy.value.agent.map_or(&knowledge.body, |agent| knowledge.setting.society.body(agent));
-        Some(Target {
-            place: knowledge.likely_place(enemy),
-            velocity: enemy.value.velocity,
-            chest: enemy.value.position.y + body.shape.posture(enemy.value.crouching).chest,
-            is_on_sight: knowledge.is_on_sight(enemy),
-            lead: None,
-            metres_behind: self.metres_behind,
-        })
-    }
+    // The middle of a body is harder to duck or jump than its chest, but may be behind something low.
+    let chest = position.y + shape.posture(crouching).chest;
+    let middle = track.middle_height.max(position.y).min(position.y + shape.standing.chest);
+    let from = lift(muzzle, knowledge.position.y + knowledge.body.shape.standing.chest);
+    let is_clear = navigator.is_clear_shot([from, lift(flat(position), middle)], knowledge);
+    Some(Shot {
+        point: lift(place, if is_clear { middle } else { chest }),
+        planned_at: knowledge.now,
+        chance: forecast.chance,
+        is_unseen: looks_away(&enemy.value, knowledge),
+    })
+}
 
-    fn choose_again(&mut self, named: Option<AgentId>, tactics: Tactics, knowledge: &Knowledge) {
-        self.target = self.best_on_sight(named, tactics.has(Tactic::FocusFire), knowledge).or(self.target);
-        self.contact = knowledge.memory.enemies.iter().find(|enemy| enemy.value.agent == self.target).copied();
-        let distance = |enemy: &Recollection<Contact>| knowledge.distance(enemy.value.place());
-        self.metres_behind = match (&self.contact, knowledge.enemies_on_sight().next()) {
-            (Some(target), Some(nearest)) => (distance(target) - distance(nearest)).max(0.0),
-            _ => 0.0,
-        };
-    }
+/// How much further than the standard rifle its gun carries.
+pub(super) fn range_factor(knowledge: &Knowledge) -> f32 {
+    knowledge.body.weapons.gun.as_ref().map_or(1.0, |gun| gun.range / knowledge.setting.rules.shot_range).max(1.0)
+}
 
-    fn best_on_sight(&mut self, named: Option<AgentId>, focuses: bool, knowledge: &Knowledge) -> Option<AgentId> {
-        if focuses {
-            self.update_exposure(knowledge);
-        }
-        let adjusted_distance = |enemy: &Contact| {
-            if enemy.agent == named {
-                return f32::NEG_INFINITY;
-            }
-            let focus = if focuses { self.focus_metres(enemy.agent) } else { 0.0 };
-            let current = if enemy.agent == self.target { CURRENT_TARGET_METRES } else { 0.0 };
-            knowledge.distance(enemy.place()) - focus - current
-        };
-        let scored = knowledge.enemies_on_sight().map(|enemy| (adjusted_distance(&enemy.value), enemy.value.agent));
-        let (_, best) = scored.min_by(|(one, _), (other, _)| one.total_cmp(other))?;
-        best
-    }
+/// Whether [`Tactic::SaveRounds`] holds its fire.
+pub(super) fn is_wasteful(target: Target, tactics: Tactics, knowledge: &Knowledge) -> bool {
+    let distance = knowledge.distance(target.place);
+    let flight = distance / knowledge.gun().speed;
+    let is_easy = |shot: Shot| {
+        shot.chance >= WORTHWHILE_CHANCE || ((shot.is_unseen || target.is_in_a_crowd) && flight < UNSEEN_SECONDS)
+    };
+    tactics.has(Tactic::SaveRounds)
+        && distance > SURE_METRES * range_factor(knowledge)
+        && flight > DODGING_SECONDS + SECONDS_PER_FRIEND * target.friends.min(MAX_FRIENDS) as f32
+        && !target.shot.map_or(target.velocity == Vec2::ZERO, is_easy)
 }
 
 /// Adds aiming and firing at the target to an intent.
 pub(crate) fn engage(intent: Intent, target: Target, tactics: Tactics, knowledge: &Knowledge) -> Intent {
-    let rules = &knowledge.setting.rules;
+    let rules = knowledge.rules();
     let gun = knowledge.gun();
     let tick_seconds = knowledge.setting.seconds(1);
-    // The world moves the body before it fires.
-    let muzzle = knowledge.place() + knowledge.velocity * tick_seconds;
+    let muzzle = muzzle(knowledge);
     let distance = muzzle.distance(target.place);
     let flight = distance / gun.speed;
-    let lead = target.lead.unwrap_or(tactics.has(Tactic::LeadTarget).into());
-    let aim_point = target.place + target.velocity * lead * (flight + tick_seconds / 2.0);
+    let aim_point = match (target.lead, target.shot) {
+        (None, Some(shot)) => flat(shot.point) + target.velocity * (knowledge.now - shot.planned_at),
+        (lead, _) => {
+            let lead = lead.unwrap_or(tactics.has(Tactic::LeadTarget).into());
+            target.place + target.velocity * lead * (flight + tick_seconds / 2.0)
+        }
+    };
     let look = heading(aim_point - muzzle);
     let is_aimed = target.is_on_sight && wrap(look - knowledge.facing).abs() <= rules.turn_rate * tick_seconds;
-    let is_wasteful =
-        tactics.has(Tactic::SaveRounds) && flight > WORTHWHILE_FLIGHT_SECONDS && target.velocity != Vec2::ZERO;
     let is_reckless = || tactics.has(Tactic::SpareFriends) && endangers_a_friend(muzzle, aim_point, knowledge);
-    let can_fire = knowledge.ammo > 0 && knowledge.tick >= knowledge.ready_tick;
-    let rise = target.chest - knowledge.position.y - knowledge.body.shape.posture(intent.crouch).chest;
+    let height = target.shot.map_or(target.chest, |shot| shot.point.y);
+    let rise = height - knowledge.position.y - knowledge.body.shape.posture(intent.crouch).chest;
     Intent {
         look: Some(look),
         pitch: libm::atan2f(rise, distance).to_degrees(),
-        shoot: is_aimed && can_fire && distance <= gun.range && !is_wasteful && !is_reckless(),
+        shoot: is_aimed
+            && can_fire(knowledge)
+            && distance <= gun.range
+            && !is_wasteful(target, tactics, knowledge)
+            && !is_reckless(),
         strike: is_aimed && distance <= rules.strike_range,
         ..intent
     }
@@ -188,13 +167,13 @@ pub(crate) fn engage(intent: Intent, target: Target, tactics: Tactics, knowledge
 
 /// A shot that misses flies on, so friends behind the target count too. Friends are taken to be the agent's own size.
 fn endangers_a_friend(muzzle: Vec2, aim_point: Vec2, knowledge: &Knowledge) -> bool {
-    let rules = &knowledge.setting.rules;
+    let rules = knowledge.rules();
     let gun = knowledge.gun();
     let end = muzzle + (aim_point - muzzle).normalize_or_zero() * gun.range;
     knowledge.memory.friends.since(knowledge.now - 0.5).filter(|friend| friend.value.seen).any(|friend| {
         let place = knowledge.likely_place(friend);
         let flight = place.distance(muzzle) / gun.speed;
-        let margin = knowledge.body.shape.radius + 0.35 + 0.6 * rules.run_speed * flight;
+        let margin = knowledge.body.shape.radius + 0.35 + STRAYING_PACE * rules.run_speed * flight;
         let later = place + friend.value.velocity * flight / 2.0;
         (later - muzzle).dot(end - muzzle) > 0.0 && nearest_on_segment(later, muzzle, end).distance(later) < margin
     })

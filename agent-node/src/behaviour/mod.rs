@@ -2,6 +2,7 @@
 
 mod attack;
 mod coverage;
+mod dodge;
 mod explore;
 mod face;
 mod fetch;
@@ -14,7 +15,11 @@ mod pace;
 mod push;
 mod runner;
 mod seek;
+mod side_step;
 mod take_cover;
+mod targeting;
+mod teamwork;
+mod track;
 mod watch;
 
 use std::sync::Arc;
@@ -24,7 +29,7 @@ use muss_protocol::{AgentId, Command, Random, Vec2};
 pub(crate) use runner::{Activity, BehaviourRunner};
 pub(crate) use seek::{attack_status, hunt};
 
-use self::{explore::Explorer, gunnery::Gunner};
+use self::{explore::Explorer, targeting::Gunner};
 use crate::{
     decision::{Goal, Status, Tactics},
     knowledge::Knowledge,
@@ -39,6 +44,11 @@ pub(crate) trait Behaviour: Send {
     /// for a brain that reads outcomes.
     fn status(&mut self, _context: &mut Context) -> Status {
         Status::Running
+    }
+
+    /// Whether it has hidden from its enemy for a moment. Its brain then knows of none on sight, but the fight goes on.
+    fn is_ducking(&self) -> bool {
+        false
     }
 
     /// Called when another behaviour takes over.
@@ -89,6 +99,8 @@ pub(crate) struct Intent {
     pub jump: bool,
     pub shoot: bool,
     pub strike: bool,
+    /// Whether it stays where it is under fire, because that is safer than dodging.
+    pub holds_ground: bool,
     /// What the behaviour is doing, for the inspector.
     pub step: &'static str,
 }
@@ -132,6 +144,6 @@ impl Context<'_> {
 
     /// The enemy to fight, which is the `named` one if that is on sight.
     pub(crate) fn choose_target(&mut self, named: Option<AgentId>) -> Option<Target> {
-        self.gunner.choose(named, self.tactics, self.knowledge)
+        self.gunner.choose(named, self.tactics, self.knowledge, self.navigator)
     }
 }

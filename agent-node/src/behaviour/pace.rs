@@ -45,7 +45,7 @@ fn has_a_straggler(destination: Vec2, knowledge: &Knowledge) -> bool {
     let own_distance = knowledge.distance(destination);
     knowledge.memory.friends.since(knowledge.now - SQUAD_SECONDS).any(|friend| {
         let place = friend.value.place();
-        let run_since = setting.rules.run_speed * (knowledge.now - friend.time);
+        let run_since = knowledge.rules().run_speed * (knowledge.now - friend.time);
         place.distance(destination) - run_since > own_distance + STRAGGLER_METRES
             && knowledge.distance(place) < SQUAD_METRES
             && friend.value.agent.is_some_and(|agent| setting.society[agent].association == association)

@@ -10,6 +10,7 @@ use muss_protocol::{
 use super::{
     Behaviour, BodyAdapter, Context, Intent, Skill,
     attack::Attack,
+    dodge::Dodger,
     explore::Explorer,
     face::Face,
     fetch::{FetchObject, Find},
@@ -17,10 +18,10 @@ use super::{
     follow::Follow,
     go_to::{GoTo, Hold, Patrol},
     guard::Guard,
-    gunnery::Gunner,
     push::Push,
     seek::{BackUp, Fetch, SeekEnemy, SeekFriend},
     take_cover::{AttackFromCover, SeekCover},
+    targeting::Gunner,
     watch::keep_watch,
 };
 use crate::{
@@ -34,7 +35,7 @@ fn built_in_behaviour(goal: Goal, knowledge: &Knowledge) -> Box<dyn Behaviour> {
     match goal {
         Goal::AttackNear(named) => Box::new(Attack::near(named)),
         Goal::AttackFar(named) => Box::new(Attack::far(named)),
-        Goal::AttackCover(named) => Box::new(AttackFromCover::new(named, knowledge.now)),
+        Goal::AttackCover(named) => Box::new(AttackFromCover::new(named)),
         Goal::Flee => Box::new(Flee::default()),
         Goal::SeekEnemy => Box::new(SeekEnemy),
         Goal::SeekFriend => Box::new(SeekFriend::default()),
@@ -68,6 +69,7 @@ pub(crate) struct BehaviourRunner {
     pub keeps_outcome: bool,
     random: Random,
     gunner: Gunner,
+    dodger: Dodger,
     explorer: Explorer,
     goal: Goal,
     behaviour: Box<dyn Behaviour>,
@@ -86,6 +88,7 @@ impl BehaviourRunner {
             keeps_outcome: false,
             random: Random::new(seed),
             gunner: Gunner::default(),
+            dodger: Dodger::default(),
             explorer: Explorer::default(),
             goal: Goal::Hold,
             behaviour: Box::new(Hold),
@@ -156,6 +159,8 @@ impl BehaviourRunner {
         body_heading: f32,
         knowledge: &mut Knowledge,
     ) -> Intent {
+        let chosen =
+            if self.behaviour.is_ducking() && !chosen.is_some_and(is_urgent) { Some(self.goal) } else { chosen };
         let goal = chosen.unwrap_or(Goal::Hold);
         let is_new = goal != self.goal;
         self.navigator.discover(knowledge);
@@ -177,8 +182,14 @@ impl BehaviourRunner {
         if self.keeps_outcome {
             context.knowledge.outcome = outcome(chosen, is_new, self.behaviour.as_mut(), &mut context);
         }
-        if intent.look.is_none() { keep_watch(intent, &mut context) } else { intent }
+        let intent = if intent.look.is_none() { keep_watch(intent, &mut context) } else { intent };
+        if tactics.has(Tactic::Dodge) { self.dodger.evade(intent, &context) } else { intent }
     }
+}
+
+/// Whether a goal is one of fighting or surviving, which does not wait for a ducking agent to look again.
+fn is_urgent(goal: Goal) -> bool {
+    goal.is_attack() || matches!(goal, Goal::Flee | Goal::SeekCover | Goal::SeekHealth | Goal::SeekAmmo)
 }
 
 /// An agent with no goal keeps the outcome of its last one, if that had ended.

@@ -7,15 +7,15 @@ use super::words::choose;
 /// An option that changes how every goal is pursued.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tactic {
-    /// Aims where the target will be.
+    /// Aims where the target is likely to be, by how it has been moving.
     LeadTarget,
     /// Holds fire while a friend is near the line of fire.
     SpareFriends,
-    /// Holds fire at long range.
+    /// Holds fire at a target that has time to dodge.
     SaveRounds,
     /// Prefers the enemy that friends are fighting.
     FocusFire,
-    /// Moves at full speed, and out of the way of the shots that it sees.
+    /// Steps out of the way of the shots that it sees, or ducks them.
     Dodge,
     /// Shoots at an enemy on sight while doing something else.
     FireOnTheMove,
@@ -25,6 +25,10 @@ pub(crate) enum Tactic {
     Sweep,
     /// Slows down for members of its association who have fallen behind.
     KeepTogether,
+    /// Works round its target, away from the friends who fight it too.
+    Flank,
+    /// Backs out of a crossfire, and keeps further off while the odds are bad.
+    FallBack,
 }
 
 /// A set of tactics, one bit each.
@@ -32,7 +36,7 @@ pub(crate) enum Tactic {
 pub(crate) struct Tactics(u32);
 
 impl Tactics {
-    const ALL: [(&str, Tactic); 9] = [
+    const ALL: [(&str, Tactic); 11] = [
         ("lead-target", Tactic::LeadTarget),
         ("spare-friends", Tactic::SpareFriends),
         ("save-rounds", Tactic::SaveRounds),
@@ -42,6 +46,8 @@ impl Tactics {
         ("keep-watch", Tactic::KeepWatch),
         ("sweep", Tactic::Sweep),
         ("keep-together", Tactic::KeepTogether),
+        ("flank", Tactic::Flank),
+        ("fall-back", Tactic::FallBack),
     ];
 
     pub(crate) fn names() -> Vec<&'static str> {

@@ -16,7 +16,7 @@ mod writer;
 
 use std::fmt::Write;
 
-pub(crate) use cover::cover_from;
+pub(crate) use cover::{Cover, cover_from};
 pub(crate) use flags::is_in_danger;
 pub(crate) use interest::{ALL_SLOTS, EXISTENCE_ONLY, Interest, NO_INTEREST};
 pub(crate) use manual::lua_annotations;

@@ -21,4 +21,5 @@ pub(crate) use navigator::{Navigator, Way};
 pub(crate) use objects::View;
 pub(crate) use push_plan::{Leg, PushPlan, PushSearch};
 pub(crate) use questions::{CAN_SEE, CAN_STAND, PATH_LENGTH, QUESTIONS, Question, QuestionForm, Reply, steps_for};
+pub(crate) use shapes::meets;
 pub use solver::{Searched, Solver};

@@ -68,7 +68,7 @@ fn bounds(solid: &Solid) -> Aabb {
 }
 
 /// Whether a line meets an upright solid, or lies inside it.
-pub(super) fn meets(solid: &Solid, from: Vec3, to: Vec3) -> bool {
+pub(crate) fn meets(solid: &Solid, from: Vec3, to: Vec3) -> bool {
     let forward = solid.forward();
     let in_own_axes = |point: Vec3| {
         let offset = point - solid.base;

@@ -28,6 +28,21 @@ const MARGIN_METRES: f32 = 0.35;
 /// Ground this near to a place is at that place.
 const SAME_PLACE_METRES: f32 = 0.01;
 
+impl Navigator {
+    /// Whether a shot along this line passes the level's solids and the crates that the agent knows.
+    pub(crate) fn is_clear_shot(&self, line: [Vec3; 2], knowledge: &Knowledge) -> bool {
+        let survey = Survey {
+            map: &self.map,
+            knowledge,
+            shapes: &self.shapes,
+            own_ground: None,
+            ignored: None,
+            work: Cell::new(0),
+        };
+        survey.is_clear(line, |_| true)
+    }
+}
+
 /// One look at the map, which counts its work.
 pub(super) struct Survey<'a> {
     pub map: &'a OwnMap,

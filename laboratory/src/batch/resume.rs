@@ -122,7 +122,10 @@ impl Check<'_> {
         let found = cells::split(row, b',');
         let Some(column) = found.iter().zip(&played).position(|(found, played)| found != played) else { return Ok(()) };
         let heading = &self.headings[column];
-        let fault = format!("has \"{}\" for {heading}, and {name} now gives \"{}\"", found[column], played[column]);
+        let fault = format!(
+            "has \"{}\" for {heading}, and {name} now gives \"{}\", so the scenario, a brain or the release of muss differs",
+            found[column], played[column]
+        );
         Err(self.file.mismatch(line, fault))
     }
 
