@@ -73,7 +73,7 @@ pub(crate) struct Evolve {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Fitness {
-    /// Real duels against built-in brains and earlier champions
+    /// Real duels against built-in brains, varied scripts and earlier champions
     Duel,
     /// The ratio of damage taken to damage dealt, against a scripted shooter
     ThesisA,

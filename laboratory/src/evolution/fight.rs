@@ -43,6 +43,12 @@ impl Opponent {
     pub(super) fn built_in(name: &str) -> Result<Self, Error> {
         Ok(Self::Brain(Arc::new(catalogue::brain(name, name.into())?)))
     }
+
+    /// A script that strafes and shoots, in another style for each seed.
+    pub(super) fn sparring() -> Self {
+        let source = include_str!("sparring.lua").into();
+        Self::Brain(Arc::new(Brain { name: "sparring".into(), kind: "lua".into(), source }))
+    }
 }
 
 pub(super) struct Fight {

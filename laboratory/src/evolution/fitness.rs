@@ -12,8 +12,8 @@ use super::{
 };
 use crate::Error;
 
-/// The built-in opponents of each generation. Up to two earlier champions join them.
-const TRAINING_OPPONENTS: [&str; 4] = ["veteran", "veteran", "veteran", "classic"];
+/// The built-in opponents of each generation. A sparring script and up to two earlier champions join them.
+const TRAINING_OPPONENTS: [&str; 3] = ["veteran", "veteran", "classic"];
 const CHAMPIONS_FOUGHT: usize = 2;
 /// A duel that is not won costs this, beside the difference in damage.
 const COST_OF_NOT_WINNING: f64 = 50.0;
@@ -27,7 +27,7 @@ const FIRST_TRAINING_SEED: u64 = 1 << 40;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fitness {
-    /// Real duels against built-in brains and earlier champions.
+    /// Real duels against built-in brains, varied scripts and earlier champions.
     Duel,
     /// Function A: the ratio of damage taken to damage dealt, against a scripted opponent.
     ThesisA,
@@ -75,7 +75,8 @@ impl Fitness {
         if self.is_fixed() {
             return Ok(vec![Fight::in_ring(run_seed)?]);
         }
-        let built_in = TRAINING_OPPONENTS.into_iter().map(Opponent::built_in).collect::<Result<Vec<_>, _>>()?;
+        let mut built_in = TRAINING_OPPONENTS.into_iter().map(Opponent::built_in).collect::<Result<Vec<_>, _>>()?;
+        built_in.push(Opponent::sparring());
         let mut fights = Vec::new();
         for _ in 0..rounds {
             let earlier = (0..CHAMPIONS_FOUGHT.min(champions.len())).map(|_| &champions[random.below(champions.len())]);
