@@ -23,7 +23,7 @@
 
 pub use muss_laboratory::{
     Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Programs, Progress, Reasoner, Silent, Turn, batch,
-    catalogue, evolution, tournament,
+    catalogue, evolution, strength, tournament,
 };
 pub use muss_protocol::{
     AgentId, Command, Percept, Sighting, Thing, game, geometry, kqml,

@@ -50,6 +50,11 @@ pub use reasoner::{
     rules::{Thought, think_once},
 };
 
+/// The tactics that a brain may switch on.
+pub fn tactic_names() -> Vec<&'static str> {
+    decision::Tactics::names()
+}
+
 /// The plain facts that `classic` decides by, in the order of its decision table.
 pub const CLASSIC_FACTS: [&str; 8] =
     ["danger", "health-ok", "ammo-ok", "team-near", "enemy-on-sight", "enemy-near", "cover", "help-call"];

@@ -18,6 +18,7 @@ mod programs;
 mod reasoner;
 pub mod starter;
 pub mod statistics;
+pub mod strength;
 pub mod tournament;
 mod workers;
 

@@ -26,6 +26,8 @@ pub struct Lineup {
     loaded_brains: Vec<(String, Arc<Brain>)>,
     muted: Vec<String>,
     tick_limit: Option<u32>,
+    /// The loss and the delay that replace the scenario's.
+    radio: Option<(f32, f32)>,
     programs: Programs,
     /// Each file is read once, so that every seed plays the same brains.
     loaded: Arc<Mutex<BrainsByNameAndPath>>,
@@ -41,6 +43,7 @@ impl Lineup {
             loaded_brains: Vec::new(),
             muted: Vec::new(),
             tick_limit: None,
+            radio: None,
             programs: Programs::default(),
             loaded: Arc::default(),
         })
@@ -74,6 +77,10 @@ impl Lineup {
         Self { tick_limit: Some(ticks), ..self }
     }
 
+    pub(crate) fn radio(self, loss: f32, delay: f32) -> Self {
+        Self { radio: Some((loss, delay)), ..self }
+    }
+
     /// Says whether brains may be programs.
     pub fn programs(self, programs: Programs) -> Self {
         Self { programs, loaded: Arc::default(), ..self }
@@ -81,7 +88,10 @@ impl Lineup {
 
     /// Runs the scenario's script, and loads every brain.
     pub fn plan(&self, seed: u64) -> Result<Plan, Error> {
-        let scenario = Scenario::load(&self.script, &self.params, seed)?;
+        let mut scenario = Scenario::load(&self.script, &self.params, seed)?;
+        if let Some((loss, delay)) = self.radio {
+            scenario.set_radio(loss, delay);
+        }
         let society = &scenario.setting().society;
         let mut replacements = BTreeMap::new();
         for (association, brain) in &self.brains {

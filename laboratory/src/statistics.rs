@@ -1,8 +1,10 @@
 //! What the results of many matches show.
 
+/// The standard deviations to each side that hold 95% of a normal distribution.
+const Z: f64 = 1.959_964;
+
 /// The 95% Wilson interval of a share of `wins` in `matches`, to four decimal places.
 pub fn wilson_interval(wins: u64, matches: u64) -> [f64; 2] {
-    const Z: f64 = 1.959_964;
     if matches == 0 {
         return [0.0, 1.0];
     }
@@ -11,6 +13,15 @@ pub fn wilson_interval(wins: u64, matches: u64) -> [f64; 2] {
     let spread = Z * (wins * (matches - wins) / matches + Z * Z / 4.0).sqrt();
     // Adding zero turns -0 into 0.
     [-spread, spread].map(|spread| ((wins + Z * Z / 2.0 + spread) / (matches + Z * Z) * 1e4).round() / 1e4 + 0.0)
+}
+
+/// The mean of at least one value, and its 95% interval by the normal approximation.
+pub(crate) fn mean_with_interval(values: &[f64]) -> (f64, [f64; 2]) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+    let spread = Z * (variance / count).sqrt();
+    (mean, [mean - spread, mean + spread])
 }
 
 /// A share with its interval, as in `71.0% (61.5 to 79.0)`.
@@ -29,5 +40,11 @@ mod tests {
         assert_eq!(wilson_interval(81, 263), [0.2553, 0.3662]);
         assert_eq!(wilson_interval(0, 20), [0.0, 0.1611]);
         assert_eq!(wilson_interval(1, 29), [0.0061, 0.1718]);
+    }
+
+    #[test]
+    fn a_means_interval_is_its_standard_error_to_each_side() {
+        assert_eq!(mean_with_interval(&[1.0, 3.0]), (2.0, [2.0 - Z, 2.0 + Z]));
+        assert_eq!(mean_with_interval(&[5.0]), (5.0, [5.0, 5.0]));
     }
 }

@@ -17,6 +17,7 @@ mod say;
 mod schema;
 mod sniff;
 mod status;
+mod strength;
 mod think;
 mod tournament;
 #[cfg(feature = "viewer")]
@@ -81,6 +82,7 @@ enum Command {
     Export(export::Export),
     Batch(batch::Batch),
     Tournament(tournament::Tournament),
+    Strength(strength::PlotStrength),
     Evolve(evolve::Evolve),
     Think(think::Think),
     Path(path::FindPaths),
@@ -111,6 +113,7 @@ impl Command {
             Self::Export(command) => showing_activity("making the tables", || command.run()),
             Self::Batch(command) => showing_activity("playing matches", || command.run()),
             Self::Tournament(command) => showing_activity("playing matches", || command.run()),
+            Self::Strength(command) => showing_activity("playing matches", || command.run()),
             Self::Evolve(command) => showing_activity("scoring programs", || command.run()),
             Self::Think(command) => showing_activity("running the rules", || command.run()),
             Self::Path(command) => showing_activity("finding paths", || command.run()),

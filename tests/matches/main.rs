@@ -17,5 +17,7 @@ mod radio;
 mod scenarios;
 mod scene;
 mod senses;
+mod strength;
 mod system_limits;
+mod tactics;
 mod trials;

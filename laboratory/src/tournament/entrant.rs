@@ -9,7 +9,7 @@ use muss_agent::{Budget, is_clock_stop};
 
 use crate::{Error, Lineup, catalogue};
 
-pub(super) const MUTE_SUFFIX: &str = "+mute";
+pub(crate) const MUTE_SUFFIX: &str = "+mute";
 /// Each such match costs a whole budget, so after these the brain plays no more.
 const MAX_OVERRUNS_IN_A_ROW: u32 = 3;
 

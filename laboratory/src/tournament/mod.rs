@@ -11,6 +11,7 @@ use std::num::NonZeroUsize;
 
 use muss_agent::Budget;
 
+pub(crate) use self::entrant::MUTE_SUFFIX;
 pub use self::standings::{Results, Standing};
 use self::{
     entrant::Entrant,

@@ -57,6 +57,8 @@ const KEYS: &[&str] = &[
 ];
 /// One day. At the usual tick rate, an `f32` still holds every tick's number exactly.
 pub(crate) const MAX_SECONDS: f32 = 86_400.0;
+/// Bounds the messages that are in the air at once.
+const MAX_DELAY_SECONDS: f32 = 30.0;
 
 /// The result of running a scenario's script with one seed. It is plain data.
 #[derive(Clone)]
@@ -123,6 +125,13 @@ impl Scenario {
         &self.setting
     }
 
+    /// Replaces the share of messages that its radio loses, and the seconds by which the rest are late. Each is held to
+    /// what a script may set.
+    pub fn set_radio(&mut self, loss: f32, delay: f32) {
+        self.radio_faults.loss = loss.clamp(0.0, 1.0);
+        self.radio_faults.delay_ticks = self.setting.ticks(delay.clamp(0.0, MAX_DELAY_SECONDS));
+    }
+
     /// The brain that the scenario names: a built-in name, or a path from the scenario's folder.
     pub fn brain_of(&self, agent: AgentId) -> &str {
         &self.placements[agent.index()].brain
@@ -144,8 +153,6 @@ fn read_game_setting(scenario: &Table, script: &Script, level_bytes: usize) -> R
 }
 
 fn read_radio_faults(scenario: &Table, setting: &Setting) -> Result<RadioFaults, Error> {
-    /// Bounds the messages that are in the air at once.
-    const MAX_DELAY_SECONDS: f32 = 30.0;
     let radio = scenario.table("radio", &["loss", "delay", "range"])?;
     Ok(RadioFaults {
         loss: radio.number("loss", 0.0..=1.0, 0.0)?,
