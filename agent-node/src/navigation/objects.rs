@@ -56,9 +56,12 @@ impl View {
 impl Navigator {
     /// After a look: drops the objects whose places are empty, and brings the solid ones on its map up to date.
     pub(crate) fn check_objects(&mut self, knowledge: &mut Knowledge) {
-        // What has just come into view may hide a place.
-        self.note_crates(knowledge);
         self.map_solid_objects(knowledge);
+        if knowledge.objects().iter().all(|object| knowledge.sees_object(object)) {
+            return;
+        }
+        // A crate that has just come into view may hide a place.
+        self.note_crates(knowledge);
         let missing = self.missing_objects(knowledge);
         if !missing.is_empty() {
             missing.into_iter().for_each(|name| knowledge.miss_object(name));
@@ -67,14 +70,10 @@ impl Navigator {
     }
 
     fn missing_objects(&self, knowledge: &Knowledge) -> Vec<Key> {
-        let mut unseen = knowledge.objects().iter().filter(|object| !knowledge.sees_object(object)).peekable();
-        if unseen.peek().is_none() {
-            return Vec::new();
-        }
         let view = View::new(knowledge);
         let mut missing = Vec::new();
         let mut in_view = Vec::new();
-        for object in unseen {
+        for object in knowledge.objects().iter().filter(|object| !knowledge.sees_object(object)) {
             if would_touch(object, knowledge) {
                 missing.push(object.name);
             } else if view.contains(object.place()) && view.contains(object.likely_place(knowledge.now)) {

@@ -27,6 +27,7 @@ fn one_agent_pushes_a_light_object_anywhere() {
         "mass = 60, size = { 1.2, 1, 1.2 }",
         "mass = 10, size = { 2, 1, 1 }, facing = 35",
         "mass = 40, radius = 0.6, height = 1",
+        "mass = 1, look = 'ball'",
     ] {
         for place in [[0.0, 16.0], [-9.0, -5.0]] {
             assert_arrives(0, object, place, "");
@@ -51,6 +52,16 @@ fn an_object_is_pushed_round_a_wall() {
     assert_arrives(0, "mass = 50, size = { 1.3, 1, 1.3 }", [0.0, 18.0], wall);
     assert_arrives(1, "mass = 140, size = { 2, 1, 2 }", [0.0, 18.0], wall);
     assert_arrives(0, "mass = 50, radius = 0.6, height = 1", [0.0, 18.0], wall);
+}
+
+#[test]
+fn a_crowd_of_pushers_does_not_jam_at_a_turn() {
+    let game = "objects = { { name = 'it', at = { 0, 6 }, mass = 140, size = { 2, 1, 2 } } }";
+    for seed in 1..=4 {
+        let scene = ada_pursues("'push it 6 12'").blue("helper", [3.0, -3.0], "brain = 'a.lua', count = 6");
+        let mut play = scene.and(game).start_with_seed(seed);
+        assert!(play.until(25.0, |play| play.object("it").distance(Vec2::new(6.0, 12.0)) < 0.75), "seed {seed}");
+    }
 }
 
 #[test]

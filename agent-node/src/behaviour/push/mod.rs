@@ -1,5 +1,6 @@
 //! Pushing an object to a place, alone or with others who have the same goal.
 
+mod jam;
 mod rear;
 
 use muss_protocol::{
@@ -8,7 +9,10 @@ use muss_protocol::{
     geometry::{flat, heading, lift},
 };
 
-use self::rear::{Mates, pushers_needed};
+use self::{
+    jam::Jam,
+    rear::{Mates, pushers_needed},
+};
 use super::{
     Behaviour, Context, Intent,
     coverage::Search,
@@ -40,6 +44,11 @@ const CORRECTION: f32 = 5.0;
 /// It walks this much faster than the object, and no slower than this share of its speed, which gives its full force.
 const PRESSING_SPEED: f32 = 1.0;
 const LEAST_STICK: f32 = 0.35;
+/// An object is light if it takes less than this share of its force. Such a one may bounce off and roll on, so it
+/// walks no faster than this times the root of the metres left, with which a standard ball stops just short.
+const LIGHT_SHARE: f32 = 0.25;
+const NUDGE: f32 = 1.1;
+const PUSHING: &str = "pushing";
 
 enum Course {
     Unplanned,
@@ -52,6 +61,7 @@ pub(super) struct Push {
     place: Vec2,
     search: Search,
     mates: Mates,
+    jam: Jam,
     course: Course,
     /// Since when it has pushed in vain, or has had nothing left to try.
     stalled_since: Option<f32>,
@@ -68,6 +78,7 @@ impl Push {
             place,
             search: Search::default(),
             mates: Mates::default(),
+            jam: Jam::default(),
             course: Course::Unplanned,
             stalled_since: None,
             stall: None,
@@ -100,7 +111,8 @@ impl Push {
         self.mates.update(&by_now, context.knowledge);
         let leg = self.next_leg(object, &solid, context);
         self.status = self.stall.map(Status::Failed).or(self.status);
-        Some(self.follow(leg?, object, &by_now, context))
+        let intent = self.follow(leg?, object, &by_now, context);
+        Some(if intent.step == PUSHING { intent } else { self.jam.ease(intent, context) })
     }
 
     fn next_leg(&mut self, object: &KnownObject, solid: &Solid, context: &Context) -> Option<Leg> {
@@ -170,7 +182,8 @@ impl Push {
             let clear_of_mates = if place.is_past_a_mate { 2.0 * radius } else { 0.0 };
             return keeping_to(start - Vec2::X * clear_of_mates, "getting in line");
         }
-        if (leg.end - centre).dot(leg.way) < speed * speed / (2.0 * GROUND_FRICTION) {
+        let metres_left = (leg.end - centre).dot(leg.way);
+        if metres_left < speed * speed / (2.0 * GROUND_FRICTION) {
             return moving(Vec2::ZERO, "letting it slide");
         }
         let is_short_handed = needed > 1 + self.mates.count_behind(solid, leg);
@@ -178,13 +191,16 @@ impl Push {
             self.stall = Some(if is_short_handed && own.x > start.x { Why::TooHeavy } else { Why::Stuck });
         }
         let correction = (start - own) * CORRECTION;
-        let forward = (speed + PRESSING_SPEED).max(LEAST_STICK * top_speed).max(correction.x);
+        let mut forward = (speed + PRESSING_SPEED).max(LEAST_STICK * top_speed).max(correction.x);
+        if object.identity.mass * GROUND_FRICTION < LIGHT_SHARE * knowledge.rules().push_force {
+            forward = forward.min(NUDGE * metres_left.sqrt());
+        }
         // At a corner or a curve it would slip off, unless it pressed straight in.
         let (metres, outwards) = solid.clearance(knowledge.place());
         let inwards = if metres < radius + RUN_UP_METRES / 2.0 { leg.in_own_axes(-outwards) } else { Vec2::X };
         let velocity = inwards * forward + Vec2::Y * correction.y.clamp(-forward / 2.0, forward / 2.0);
         // With no look of its own, its tactics may keep watch or shoot.
-        Intent { look: None, ..moving(velocity, "pushing") }
+        Intent { look: None, ..moving(velocity, PUSHING) }
     }
 }
 
