@@ -137,6 +137,47 @@ fn a_player_walks_shoots_calls_for_help_and_is_obeyed() {
     assert_eq!((&summary["ended"], &agent(&summary, "ada")["messages_sent"]), (&json!("interrupted"), &json!(2)));
 }
 
+/// The first action makes a note of its argument. The second kills whoever uses it, for a moment.
+const RITES: &str = r#"return {
+  time_limit = 3600,
+  society = { { name = "blue" } },
+  roles = { priest = { actions = { "bless", "fall" } } },
+  agents = {
+    { name = "ada", association = "blue", role = "priest", at = { 0, 0 }, brain = "idle" },
+    { name = "bob", association = "blue", at = { 2, 0 }, brain = "idle" },
+  },
+  objects = { { name = "altar", at = { 0, 4 }, solid = true }, { name = "gem", at = { 0, 8 } } },
+  game = {
+    died = function(game, agent) game:respawn(agent, { after = 0.3, at = { 2, -3 } }) end,
+    actions = {
+      bless = function(game, _, name) game:note("bless " .. tostring(name)) end,
+      fall = function(game, agent) game:kill(agent) end,
+    },
+  },
+}"#;
+
+#[test]
+fn a_player_uses_a_games_actions_on_what_they_face_and_plays_on_after_a_respawn() {
+    let Some(desktop) = Desktop::start(Folder::default().with("rites.lua", RITES)) else { return };
+    let (_world, address) = desktop.folder.host("run rites.lua --headless --speed 1");
+    let viewer = desktop.open(&format!("view --world {address} --play ada --size 320x180"));
+    let mut observer = Observer::join(&address);
+    let next_note = |update| if let Update::Game(game) = update { game.notes.into_iter().next() } else { None };
+    desktop.await_title("playing ada");
+    observer.sees("the match", |_| true);
+    desktop.press("r");
+    assert_eq!(observer.awaits("a note", next_note).text, "bless altar");
+    desktop.press("q r");
+    observer.sees("a respawn", |now| now.bodies[0].z < -2.0 && now.bodies[0].health > 0.0);
+    // The key counts only once the window has shown the respawn.
+    wait_for("a blessing for bob", || {
+        desktop.press("5");
+        std::iter::from_fn(|| observer.0.next()).filter_map(next_note).find(|note| note.text == "bless bob")
+    });
+    desktop.press("ctrl+q");
+    viewer.finish().ok();
+}
+
 #[test]
 fn a_window_says_so_when_its_world_goes_away() {
     let Some(desktop) = Desktop::start(drill()) else { return };

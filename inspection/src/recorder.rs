@@ -77,7 +77,7 @@ impl Recorder {
         let State::Writing(writer) = &mut self.state else { return Ok(()) };
         let setting = world.plan().setting();
         let mut moment = world.moment(commands, writer.changes(&commands.decisions));
-        if moment.needs_snapshot(setting) || world.tick() == world.plan().last_tick() {
+        if moment.needs_snapshot(setting) || world.tick() == world.plan().last_tick() || world.ending().is_some() {
             world.add_digests(&mut moment);
         } else {
             moment.snapshot = None;

@@ -114,9 +114,11 @@ impl<'a> Recording<'a> {
         if summary.agents.len() != self.setting().society.members().len() {
             return Err(damaged(&"it has other agents").into());
         }
-        // The first release did not count deaths, and nobody died twice in it.
-        for agent in summary.agents.iter_mut().filter(|agent| agent.health == 0) {
-            agent.deaths = agent.deaths.max(1);
+        // The first release did not count deaths, and nobody died twice in it. In a game, one can leave play alive.
+        if !self.setting().has_referee() {
+            for agent in summary.agents.iter_mut().filter(|agent| agent.health == 0) {
+                agent.deaths = agent.deaths.max(1);
+            }
         }
         Ok(summary)
     }

@@ -98,6 +98,8 @@ pub enum Panel {
     Names,
     /// The controls
     Help,
+    /// A game's scores, time left, notes and plots
+    Game,
 }
 
 /// The name of a camera, overlay or quality, as the command line spells it.

@@ -17,6 +17,8 @@ use crate::{
 
 /// How far from the crosshair, in degrees, an enemy may be to count as pointed at.
 const POINTING_TOLERANCE: f32 = 12.0;
+/// How far to either side of where a player looks, in degrees, a thing may be to count as faced.
+const FACING_TOLERANCE: f32 = 15.0;
 
 pub(crate) struct Player {
     pub(crate) seat: AgentId,
@@ -92,10 +94,41 @@ impl Player {
         Ok(wire::Speech { agent: Some(self.seat.0), text: message.to_string(), group: None })
     }
 
+    /// Those that the game allows it.
+    pub(crate) fn actions<'a>(&self, stage: &'a Stage) -> &'a [String] {
+        &stage.setting.society[self.seat].actions
+    }
+
+    /// The request for one of its actions, with the name of what it faces as the argument.
+    pub(crate) fn act(&self, index: usize, stage: &Stage) -> Option<wire::Act> {
+        let name = self.actions(stage).get(index)?.clone();
+        let argument = |name: &str| wire::act::Argument { kind: Some(wire::act::argument::Kind::Text(name.into())) };
+        Some(wire::Act { agent: self.seat.0, name, arguments: self.faced(stage).map(argument).into_iter().collect() })
+    }
+
+    /// The name of the nearest agent or object that is ahead and in plain view, whatever the pitch of the aim.
+    pub(crate) fn faced<'a>(&self, stage: &'a Stage) -> Option<&'a str> {
+        let eye = stage.actor(self.seat)?.eye();
+        let around = stage.obstacles.around(eye, stage.setting.society[self.seat].sight_range);
+        let others = stage.living().filter(|other| other.id != self.seat);
+        let agents = others.map(|other| (stage.name(other.id), other.eye(), other.body.shape.radius));
+        let loose = stage.game.objects().iter().filter(|object| object.carrier.is_none());
+        let objects = loose.map(|object| (object.name(), object.centre(), object.radius()));
+        let faced = agents.chain(objects).filter_map(|(name, centre, radius)| {
+            let offset = flat(centre - eye);
+            let ahead = offset.dot(direction(self.aim.x));
+            let aside = offset.perp_dot(direction(self.aim.x)).abs();
+            let is_ahead = ahead > 0.0 && aside < radius + ahead * FACING_TOLERANCE.to_radians().tan();
+            let (line, distance) = (centre - eye).normalize_and_length();
+            (is_ahead && around.reach(line) >= distance - radius).then_some((distance, name))
+        });
+        faced.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, name)| name)
+    }
+
     /// The enemy in plain view that is nearest to the crosshair.
     fn target(&self, stage: &Stage, actor: &Actor) -> Option<AgentId> {
         let around = stage.obstacles.around(actor.eye(), stage.setting.rules.shot_range);
-        let enemies = stage.living().filter(|other| !stage.setting.society.are_friends(self.seat, other.id));
+        let enemies = stage.living().filter(|other| stage.setting.society.are_enemies(self.seat, other.id));
         let pointed_at = enemies.filter_map(|enemy| {
             let (line, distance) = (enemy.eye() - actor.eye()).normalize_and_length();
             let angle = line.angle_between(look_direction(self.aim.x, self.aim.y)).to_degrees();

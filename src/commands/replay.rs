@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use muss::Error;
 use muss_files::printable;
-use muss_inspection::replay::{self, Decision, ExplainOptions};
+use muss_inspection::replay::{self, ActionOutcome, Death, Decision, ExplainOptions};
 use serde_json::json;
 
 use crate::terminal::{TerminalObserver, print, print_json, print_summary, tell};
@@ -62,8 +62,19 @@ impl Replay {
         {
             tell(&format!("{name} has decided nothing by tick {tick}"));
         }
-        if let Some(death) = explanation.death {
-            tell(&format!("{name} is killed by {} at tick {}", death.killer, death.tick));
+        for Death { killer, tick, respawn, .. } in &explanation.deaths {
+            let killer = if killer == name { "the game" } else { killer };
+            let back = respawn.map(|tick| format!(", and is back at tick {tick}")).unwrap_or_default();
+            tell(&format!("{name} is killed by {killer} at tick {tick}{back}"));
+        }
+        for ActionOutcome { action, refusal, times, last_tick, .. } in &explanation.actions {
+            let outcome = match refusal.as_deref() {
+                None => "done".into(),
+                Some("") => "refused".into(),
+                Some(why) => format!("refused as {why}"),
+            };
+            let often = if *times == 1 { String::new() } else { format!(" {times} times, last") };
+            tell(&printable(&format!("{name}'s action {action} is {outcome}{often} at tick {last_tick}")));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod conversations;
 mod damage;
+mod games;
 mod library;
 mod marks;
 mod peers;

@@ -1,6 +1,6 @@
 //! Finds one agent's decisions in a recording.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use muss_laboratory::{Error, Observer};
 use muss_protocol::wire::{self, event::Kind};
@@ -41,14 +41,33 @@ pub struct Decision {
 #[non_exhaustive]
 pub struct Explanation {
     pub has_decided: bool,
+    /// The first of its deaths.
     pub death: Option<Death>,
+    /// A game may bring it back, so there can be many.
+    pub deaths: Vec<Death>,
+    /// What came of its actions in a game, by name and then by outcome.
+    pub actions: Vec<ActionOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Death {
+    /// Its own name, if the game killed it.
     pub killer: String,
     pub tick: u32,
+    /// The tick at which it came back.
+    pub respawn: Option<u32>,
+}
+
+/// All the times that one action had one outcome.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionOutcome {
+    pub action: String,
+    /// Why it was refused, or `None` if it was done.
+    pub refusal: Option<String>,
+    pub times: u32,
+    pub last_tick: u32,
 }
 
 /// Passes each decision to `on_decision` as it is read. An error from that ends the work.
@@ -61,6 +80,7 @@ pub fn explain(
     let agent = recording.agent_named(&options.agent)?.0;
     let mut explanation = Explanation::default();
     let mut decision_at_tick = None;
+    let mut outcomes = BTreeMap::new();
     while let Some(moment) = recording.next_moment()? {
         let tick = moment.number();
         if options.at_tick.is_some_and(|wanted| tick > wanted) {
@@ -75,12 +95,19 @@ pub fn explain(
                 None => on_decision(decision)?,
             }
         }
-        let is_own_death = |event: &&wire::Event| event.kind() == Kind::Kill && event.victim == Some(agent);
-        if let Some(kill) = moment.tick.events.iter().find(is_own_death) {
-            let killer = recording.agent_name(kill.agent).into();
-            explanation.death.get_or_insert(Death { killer, tick: kill.tick });
+        for event in &moment.tick.events {
+            note_life(&mut explanation.deaths, agent, event, &recording);
+        }
+        let own_rulings = moment.tick.rulings.into_iter().filter(|ruling| ruling.agent == agent);
+        for wire::Acted { name, ok, why, .. } in own_rulings.filter_map(|ruling| ruling.acted) {
+            let (times, last_tick) = outcomes.entry((name, (!ok).then_some(why))).or_insert((0, tick));
+            *times += 1;
+            *last_tick = tick;
         }
     }
+    explanation.death = explanation.deaths.first().cloned();
+    let outcome = |((action, refusal), (times, last_tick))| ActionOutcome { action, refusal, times, last_tick };
+    explanation.actions = outcomes.into_iter().map(outcome).collect();
     recording.warn_of_flaw();
     let end = recording.last_tick();
     if options.at_tick.is_some_and(|wanted| wanted > end) {
@@ -90,4 +117,15 @@ pub fn explain(
         on_decision(decision)?;
     }
     Ok(explanation)
+}
+
+fn note_life(deaths: &mut Vec<Death>, agent: u32, event: &wire::Event, recording: &Recording) {
+    if event.kind() == Kind::Kill && event.victim == Some(agent) {
+        deaths.push(Death { killer: recording.agent_name(event.agent).into(), tick: event.tick, respawn: None });
+    } else if event.kind() == Kind::Spawn
+        && event.agent == agent
+        && let Some(death) = deaths.last_mut()
+    {
+        death.respawn.get_or_insert(event.tick);
+    }
 }

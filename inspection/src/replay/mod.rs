@@ -5,7 +5,7 @@ mod verify;
 
 use std::path::Path;
 
-pub use explain::{Death, Decision, ExplainOptions, Explanation, explain};
+pub use explain::{ActionOutcome, Death, Decision, ExplainOptions, Explanation, explain};
 use muss_laboratory::{Error, Observer};
 use muss_world::Summary;
 pub use verify::verify;

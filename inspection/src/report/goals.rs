@@ -1,6 +1,6 @@
 //! Each agent's goals as a timeline.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use muss_protocol::wire::Decision;
 
@@ -50,7 +50,7 @@ pub(super) fn timeline(history: &History) -> String {
             LEFT - 8.0,
             top + 13.0
         );
-        label + &bars(agent_history, top, history)
+        label + &bars(agent_history, top, history) + &gaps(agent_history, top, history)
     });
     format!(
         "{}<svg class='goals' viewBox='0 0 {WIDTH} {}' role='img' aria-label='Goals over time'>{}{}</svg>",
@@ -85,6 +85,22 @@ fn bars(agent_history: &AgentHistory, top: f32, history: &History) -> String {
         )
     };
     agent_history.goals.iter().zip(ends).map(bar).collect()
+}
+
+/// Blanks the bars from each death to the respawn after it.
+fn gaps(agent_history: &AgentHistory, top: f32, history: &History) -> String {
+    let gap = |absence: &Range<u32>| {
+        let [left, right] = [absence.start, absence.end].map(|tick| x_of(tick, history));
+        let [from, to] = [absence.start, absence.end].map(|tick| history.setting.seconds(tick));
+        format!(
+            "<rect x='{left:.1}' y='{}' width='{:.1}' height='{}' fill='#fff'>\
+             <title>out of play from {from:.1} to {to:.1} s</title></rect>\n",
+            top + 1.0,
+            right - left,
+            ROW_HEIGHT - 2.0,
+        )
+    };
+    agent_history.absences.iter().map(gap).collect()
 }
 
 fn colour_of(goal: &str) -> &'static str {

@@ -1,6 +1,6 @@
 //! What a report shows, gathered in one pass over a recording.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use muss_laboratory::Error;
 use muss_protocol::{
@@ -8,12 +8,12 @@ use muss_protocol::{
     wire::{self, event::Kind},
 };
 
-use super::conversations::DrawnConversations;
+use super::{conversations::DrawnConversations, game_history::GameHistory, map::track_spacing, track::Track};
 use crate::{RadioMessage, Recording, markup::colour};
 
 /// The most agents that get a row and a track. In a larger match they are an even sample.
 const MAX_SHOWN_AGENTS: usize = 64;
-/// The most points on a track or a line of the health chart. When there are more, every other one is dropped.
+/// The most points on a line of the health chart. When there are more, every other one is dropped.
 const MAX_SAMPLES: usize = 1500;
 /// The most changes of goal that are kept for one agent.
 const MAX_GOAL_CHANGES: usize = 2000;
@@ -32,6 +32,7 @@ pub(super) struct History {
     /// For each guest, how many of its messages reached each agent.
     pub guests: BTreeMap<String, BTreeMap<AgentId, u32>>,
     pub conversations: DrawnConversations,
+    pub game: GameHistory,
     ticks_between_samples: u32,
 }
 
@@ -39,18 +40,42 @@ pub(super) struct History {
 pub(super) struct AgentHistory {
     /// Each change of goal, with its tick.
     pub goals: Vec<(u32, wire::Decision)>,
-    /// The tick of its death, or of the first goal that there is no room for.
+    /// The tick of the death that it did not come back from, or of the first goal that there is no room for.
     pub end: Option<u32>,
+    /// The ticks from each of its other deaths until it came back.
+    pub absences: Vec<Range<u32>>,
+    pub track: Track,
+    /// Its body in the last snapshot, with that snapshot's tick.
+    last_seen: Option<(u32, wire::Body)>,
     /// How many of its messages reached each agent.
     pub reached: BTreeMap<AgentId, u32>,
+}
+
+impl AgentHistory {
+    /// A game can take a living agent out of play, which leaves no body.
+    fn leave_play(&mut self, tick: u32) {
+        if let Some((_, body)) = &mut self.last_seen {
+            body.health = 0.0;
+            self.end.get_or_insert(tick);
+        }
+    }
+
+    fn follow(&mut self, body: &wire::Body, tick: u32, setting: &Setting) {
+        let teleports = |(then, before): (u32, wire::Body)| before.teleports_to(body, setting.seconds(tick - then));
+        let was_teleported = self.last_seen.replace((tick, body.clone())).is_some_and(teleports);
+        self.track.add(Vec2::new(body.x, body.z), was_teleported && setting.has_referee());
+        if body.health <= 0.0 {
+            self.end.get_or_insert(tick);
+        } else if self.goals.len().max(self.absences.len()) < MAX_GOAL_CHANGES {
+            self.absences.extend(self.end.take().map(|death| death..tick));
+        }
+    }
 }
 
 pub(super) struct Sample {
     pub tick: u32,
     /// The total of each of the associations.
     pub health: Vec<f32>,
-    /// Where each shown agent was.
-    pub places: BTreeMap<AgentId, Vec2>,
 }
 
 impl History {
@@ -59,12 +84,16 @@ impl History {
         let mut unsampled = None;
         while let Some(moment) = recording.next_moment()? {
             history.last_tick = moment.number();
+            history.game.add(&moment, &history.setting);
+            if let Some(snapshot) = &moment.snapshot {
+                history.follow_agents(snapshot);
+            }
             for decision in moment.decisions {
                 history.add_decision(decision);
             }
             for event in moment.tick.events {
-                if event.kind() == Kind::Kill {
-                    history.add_kill(event);
+                if event.kind() == Kind::Kill && history.kills.len() < MAX_KILLS {
+                    history.kills.push(event);
                 }
             }
             for said in &moment.transmissions {
@@ -91,7 +120,8 @@ impl History {
         let mut associations: Vec<_> = members.iter().map(|member| member.association).collect();
         associations.sort_unstable();
         associations.dedup();
-        let agents = agents.map(|agent| (agent, AgentHistory::default())).collect();
+        let begin = || AgentHistory { track: Track::new(track_spacing(&setting)), ..AgentHistory::default() };
+        let agents = agents.map(|agent| (agent, begin())).collect();
         Self {
             setting,
             last_tick: 0,
@@ -101,6 +131,7 @@ impl History {
             kills: Vec::new(),
             guests: BTreeMap::new(),
             conversations,
+            game: GameHistory::default(),
             ticks_between_samples: 1,
         }
     }
@@ -114,12 +145,13 @@ impl History {
         }
     }
 
-    fn add_kill(&mut self, kill: wire::Event) {
-        if let Some(agent_history) = kill.victim.and_then(|victim| self.agents.get_mut(&AgentId(victim))) {
-            agent_history.end.get_or_insert(self.last_tick);
-        }
-        if self.kills.len() < MAX_KILLS {
-            self.kills.push(kill);
+    /// A recording has a snapshot at each death and each spawn.
+    fn follow_agents(&mut self, snapshot: &wire::Snapshot) {
+        for (agent, agent_history) in &mut self.agents {
+            match snapshot.bodies.binary_search_by_key(&agent.0, |body| body.agent) {
+                Ok(index) => agent_history.follow(&snapshot.bodies[index], snapshot.tick, &self.setting),
+                Err(_) => agent_history.leave_play(snapshot.tick),
+            }
         }
     }
 
@@ -144,34 +176,31 @@ impl History {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.ticks_between_samples = 2 * snapshot.tick / MAX_SAMPLES as u32;
         }
-        let mut sample =
-            Sample { tick: snapshot.tick, health: vec![0.0; self.associations.len()], places: BTreeMap::new() };
+        let mut sample = Sample { tick: snapshot.tick, health: vec![0.0; self.associations.len()] };
         for body in &snapshot.bodies {
-            let agent = AgentId(body.agent);
-            sample.health[self.association_index(agent)] += body.health.max(0.0);
-            if self.agents.contains_key(&agent) {
-                sample.places.insert(agent, Vec2::new(body.x, body.z));
-            }
+            let association = self.setting.society[AgentId(body.agent)].association;
+            sample.health[self.index_of(association)] += body.health.max(0.0);
         }
         self.samples.push(sample);
     }
 
-    fn association_index(&self, agent: AgentId) -> usize {
-        self.associations.partition_point(|&other| other < self.setting.society[agent].association)
+    /// A side that has no members of its own gets the index of the next association that has.
+    fn index_of(&self, association: AssociationId) -> usize {
+        self.associations.partition_point(|&other| other < association)
     }
 
     pub(super) fn colour_of(&self, agent: AgentId) -> &'static str {
-        self.association_colour(self.association_index(agent))
+        self.association_colour(self.setting.society[agent].association)
     }
 
     /// An association that is named after a colour gets that colour.
-    pub(super) fn association_colour(&self, association: usize) -> &'static str {
-        match self.setting.society[self.associations[association]].name.as_str() {
+    pub(super) fn association_colour(&self, association: AssociationId) -> &'static str {
+        match self.setting.society[association].name.as_str() {
             "blue" => "#1f62c9",
             "red" => "#c9352b",
             "gold" => "#c79200",
             "green" => "#2c8a3c",
-            _ => colour(association),
+            _ => colour(self.index_of(association)),
         }
     }
 

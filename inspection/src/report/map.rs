@@ -1,31 +1,46 @@
 //! Tracks and kills on the level, seen from above with +z up, as on the viewer's minimap.
 
-use muss_protocol::{AgentId, Solid, SolidKind, Vec2, Vec3, wire};
+use muss_protocol::{AgentId, Setting, Solid, SolidKind, Vec2, Vec3, wire};
 
-use super::history::History;
+use super::{
+    game_map,
+    history::{AgentHistory, History},
+    tables::killer_name,
+};
 use crate::markup::escaped;
 
 const MAX_SOLIDS: usize = 10_000;
 /// The most triangles of ramps and models that are drawn.
 const MAX_FACES: usize = 10_000;
 
+/// The radius of a ring or a cross, in metres.
+fn mark_radius(setting: &Setting) -> f32 {
+    setting.level.size.max_element() / 130.0
+}
+
+/// The shortest step that shows on the map, in metres.
+pub(super) fn track_spacing(setting: &Setting) -> f32 {
+    mark_radius(setting) / 3.0
+}
+
 pub(super) fn draw(history: &History) -> String {
     let level = &history.setting.level;
     let Vec2 { x: width, y: depth } = level.size;
     let Vec2 { x: left, y: top } = -level.size / 2.0;
-    // The radius of a ring or a cross.
-    let mark = level.size.max_element() / 130.0;
+    let mark = mark_radius(&history.setting);
     let faces = level.triangles().take(MAX_FACES).map(|[a, b, c]| {
         format!("<polygon points='{:.1},{:.1} {:.1},{:.1} {:.1},{:.1}'/>", a.x, a.z, b.x, b.z, c.x, c.z)
     });
     format!(
         "<svg class='map' viewBox='{left} {top} {width} {depth}' role='img' aria-label='Tracks and kills'>\
          <rect x='{left}' y='{top}' width='{width}' height='{depth}' fill='#f4f3ef'/>\
-         <g transform='rotate(180)'><g fill='#c6c9ce' fill-opacity='.3'>{}</g>\n{}{}{}</g></svg>",
+         <g transform='rotate(180)'><g fill='#c6c9ce' fill-opacity='.3'>{}</g>\n{}{}{}{}{}</g></svg>",
         faces.collect::<String>(),
         level.solids.iter().take(MAX_SOLIDS).map(footprint).collect::<String>(),
-        history.agents.keys().map(|&agent| track(agent, mark, history)).collect::<String>(),
+        game_map::zones(history, mark),
+        history.agents.iter().map(|(&agent, of_agent)| track(agent, of_agent, mark, history)).collect::<String>(),
         history.kills.iter().map(|kill| cross(kill, mark, history)).collect::<String>(),
+        game_map::objects(history, mark),
     )
 }
 
@@ -47,23 +62,20 @@ fn footprint(solid: &Solid) -> String {
     )
 }
 
-fn track(agent: AgentId, mark: f32, history: &History) -> String {
-    let mut places: Vec<_> = history.samples.iter().filter_map(|sample| sample.places.get(&agent)).collect();
-    places.dedup_by(|next, last| next.distance(**last) < mark / 3.0);
-    let Some(start) = places.first() else { return String::new() };
+fn track(agent: AgentId, AgentHistory { track, .. }: &AgentHistory, mark: f32, history: &History) -> String {
+    let Some((start, _)) = track.ends() else { return String::new() };
     format!(
-        "<g stroke='{}'><title>{}</title><polyline points='{}'/>\
+        "<g stroke='{}'><title>{}</title>{}\
          <circle cx='{:.1}' cy='{:.1}' r='{mark:.2}' fill='#fff' stroke-width='2'/></g>\n",
         history.colour_of(agent),
         escaped(history.name(agent)),
-        places.iter().map(|place| format!("{:.1},{:.1} ", place.x, place.y)).collect::<String>(),
+        track.polylines(),
         start.x,
         start.y,
     )
 }
 
 fn cross(kill: &wire::Event, mark: f32, history: &History) -> String {
-    let killer = AgentId(kill.agent);
     let victim = AgentId(kill.victim());
     let across = 2.0 * mark;
     let lines = format!("M{:.2} {:.2}l{across} {across}m0 -{across}l-{across} {across}", kill.x - mark, kill.z - mark);
@@ -71,7 +83,7 @@ fn cross(kill: &wire::Event, mark: f32, history: &History) -> String {
         "<g stroke-linecap='round'><title>{:.1} s: {} kills {}</title><path d='{lines}' stroke='#fff' stroke-width='6'/>\
          <path d='{lines}' stroke='{}' stroke-width='3'/></g>\n",
         history.setting.seconds(kill.tick),
-        escaped(history.name(killer)),
+        escaped(killer_name(kill, history)),
         escaped(history.name(victim)),
         history.colour_of(victim),
     )

@@ -1,6 +1,10 @@
 //! Writes one self-contained HTML page about a recorded match.
 
+mod chart;
 mod conversations;
+mod game;
+mod game_history;
+mod game_map;
 mod goals;
 mod health;
 mod history;
@@ -8,11 +12,13 @@ mod legend;
 mod map;
 mod tables;
 mod time_axis;
+mod track;
 
 use std::path::PathBuf;
 
 use muss_files::{FileKind, Output, decode};
 use muss_laboratory::{Error, Observer};
+use muss_protocol::Setting;
 use muss_world::{Ending, Summary};
 
 use self::{conversations::DrawnConversations, history::History};
@@ -25,6 +31,12 @@ const REPORT: FileKind = FileKind::new("a report of muss", |start| {
 const STYLE: &str = include_str!("report.css");
 /// The page needs no script and no other file, so it is allowed none.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const MAP_SYMBOLS: &str = "A ring marks a start, and a cross a death. +z is up, +x left.";
+const MAP_SYMBOLS_WITH_OBJECTS: &str = "A ring marks a start, and a cross a death. An object goes along a dashed line, \
+    from a hollow diamond to a full one. Zones are as they were at the end. +z is up, +x left.";
+
+/// A heading, a caption and a body.
+type Section = (&'static str, &'static str, String);
 
 /// Which recording to report on, and where the page goes.
 #[derive(Clone, Debug)]
@@ -59,7 +71,7 @@ pub fn write(options: &Options, observer: &dyn Observer) -> Result<(), Error> {
 
 fn page(history: &History, summary: &Summary, recording: &Recording) -> String {
     let Summary { scenario, seed, seconds, ticks, radio, digest, .. } = summary;
-    let title = escaped(&format!("{scenario}, seed {seed}: {}", outcome(summary)));
+    let title = escaped(&format!("{scenario}, seed {seed}: {}", outcome(summary, &history.setting)));
     let sent = radio.sent;
     let facts = format!(
         "{seconds:.1} s · {ticks} ticks · {sent} messages · digest {digest} · muss {}",
@@ -70,14 +82,14 @@ fn page(history: &History, summary: &Summary, recording: &Recording) -> String {
     if left_out > 0 {
         notes.push(format!("{left_out} agents have no row or track here; muss export has them all"));
     }
+    if history.game.is_partial {
+        notes.push("the game has more notes, plots, objects or actions than fit here; muss export has them all".into());
+    }
+    let result = ("Result", "", tables::scoreboard(history, summary, recording));
+    let symbols = if history.game.objects.is_empty() { MAP_SYMBOLS } else { MAP_SYMBOLS_WITH_OBJECTS };
     let sections = [
-        ("Result", "", tables::scoreboard(history, summary, recording)),
         ("Health over time", "The health that each association has left.", health::chart(history)),
-        (
-            "Tracks and kills",
-            "A ring marks a start, and a cross a death. +z is up, +x left.",
-            map::draw(history) + &tables::kills(history),
-        ),
+        ("Tracks and kills", symbols, map::draw(history) + &tables::kills(history)),
         (
             "Goals",
             "Point at a stretch for the rules that chose it, and the facts that they saw.",
@@ -86,24 +98,30 @@ fn page(history: &History, summary: &Summary, recording: &Recording) -> String {
         ("Who talked to whom", "Messages from each row that reached each column.", tables::talk(history)),
     ];
     let conversations = history.conversations.section().map(|body| ("Conversations", LEGEND, body));
+    let sections = [result].into_iter().chain(game::sections(history, summary)).chain(sections).chain(conversations);
     let section =
         |(heading, caption, body)| format!("<h2>{heading}</h2>\n<p>{caption}</p>\n<section>{body}</section>\n");
     format!(
         "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n\
          <meta http-equiv='Content-Security-Policy' content=\"{POLICY}\">\n\
          <meta name='viewport' content='width=device-width, initial-scale=1'>\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p>{}</p>\n{}{}</html>\n",
+         <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n{}<p>{}</p>\n{}{}</html>\n",
+        game::result(summary),
         escaped(&facts),
         notes.iter().map(|note| format!("<p class='note'>Note: {}.</p>\n", escaped(note))).collect::<String>(),
-        sections.into_iter().chain(conversations).map(section).collect::<String>(),
+        sections.map(section).collect::<String>(),
     )
 }
 
-fn outcome(summary: &Summary) -> String {
+fn outcome(summary: &Summary, setting: &Setting) -> String {
+    let has_one_side = setting.has_referee() && summary.scores.len() < 2;
     match (summary.ended, &summary.winner) {
-        (Ending::Victory, Some(winner)) => format!("victory for {winner}"),
+        (Ending::Victory | Ending::TimeLimit, Some(winner)) => format!("victory for {winner}"),
+        (Ending::Victory, None) if has_one_side => "the game is over".into(),
+        (Ending::TimeLimit, None) if has_one_side => "time is up".into(),
+        (Ending::Victory, None) if setting.has_referee() => "a draw".into(),
         (Ending::Victory, None) => "nobody is left".into(),
-        (Ending::TimeLimit, _) => "no winner in time".into(),
+        (Ending::TimeLimit, None) => "no winner in time".into(),
         (Ending::Ticks | Ending::Interrupted, _) => "stopped before its end".into(),
     }
 }

@@ -11,14 +11,17 @@ use crate::{
     markup::{escaped, shortened},
 };
 
-const NAME_COLUMNS: usize = 24;
+pub(super) const NAME_COLUMNS: usize = 24;
 const MAX_LISTED_KILLS: usize = 40;
 
 pub(super) fn scoreboard(history: &History, summary: &Summary, recording: &Recording) -> String {
+    let has_roles = summary.agents.iter().any(|agent| agent.role.is_some());
+    let has_respawns = history.setting.has_referee();
     let row = |&id: &AgentId| {
         let agent = &summary.agents[id.index()];
         let state = agent.fault.as_deref().unwrap_or(if agent.health == 0 { "dead" } else { &agent.goal });
-        let words = [&agent.association, recording.brain_name(id), state];
+        let role = has_roles.then(|| agent.role.as_deref().unwrap_or_default());
+        let words = [Some(agent.association.as_str()), role, Some(recording.brain_name(id)), Some(state)];
         let numbers = [
             agent.health,
             agent.ammo,
@@ -29,22 +32,23 @@ pub(super) fn scoreboard(history: &History, summary: &Summary, recording: &Recor
             agent.messages_sent,
             agent.messages_received,
         ];
+        let deaths = has_respawns.then_some(agent.deaths);
+        let cell = |word| format!("<td class='text' title='{}'>{}", escaped(word), shortened(word, NAME_COLUMNS));
         format!(
             "<tr class='{}'><td class='text'>{}{}{}\n",
             if agent.alive { "alive" } else { "dead" },
             name(id, history),
-            words
-                .map(|word| format!("<td class='text' title='{}'>{}", escaped(word), shortened(word, NAME_COLUMNS)))
-                .concat(),
-            numbers.map(|number| format!("<td>{number}")).concat(),
+            words.into_iter().flatten().map(cell).collect::<String>(),
+            numbers.into_iter().chain(deaths).map(|number| format!("<td>{number}")).collect::<String>(),
         )
     };
-    let words = ["agent", "association", "brain", "at the end"];
+    let words = [Some("agent"), Some("association"), has_roles.then_some("role"), Some("brain"), Some("at the end")];
     let numbers = ["health", "ammo", "kills", "shots", "hits", "friendly hits", "sent", "received"];
+    let numbers = numbers.into_iter().chain(has_respawns.then_some("deaths"));
     format!(
         "<table class='rows wide'><tr>{}{}\n{}</table>",
-        words.map(|heading| format!("<th class='text'>{heading}")).concat(),
-        numbers.map(|heading| format!("<th>{heading}")).concat(),
+        words.into_iter().flatten().map(|heading| format!("<th class='text'>{heading}")).collect::<String>(),
+        numbers.map(|heading| format!("<th>{heading}")).collect::<String>(),
         history.agents.keys().map(row).collect::<String>(),
     )
 }
@@ -52,6 +56,7 @@ pub(super) fn scoreboard(history: &History, summary: &Summary, recording: &Recor
 pub(super) fn kills(history: &History) -> String {
     let row = |kill: &wire::Event| {
         let [killer, victim] = [kill.agent, kill.victim()].map(|agent| name(AgentId(agent), history));
+        let killer = if kill.victim == Some(kill.agent) { killer_name(kill, history).into() } else { killer };
         let tick = kill.tick;
         let seconds = history.setting.seconds(tick);
         format!("<tr><td>{seconds:.1} s<td>{tick}<td class='text'>{killer}<td class='text'>{victim}\n")
@@ -99,6 +104,11 @@ pub(super) fn talk(history: &History) -> String {
     )
 }
 
-fn name(agent: AgentId, history: &History) -> String {
+/// A kill that the game made has its victim as its agent.
+pub(super) fn killer_name<'a>(kill: &wire::Event, history: &'a History) -> &'a str {
+    if kill.victim == Some(kill.agent) { "the game" } else { history.name(AgentId(kill.agent)) }
+}
+
+pub(super) fn name(agent: AgentId, history: &History) -> String {
     swatch(history.colour_of(agent)) + &shortened(history.name(agent), NAME_COLUMNS)
 }

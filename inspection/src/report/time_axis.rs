@@ -1,4 +1,4 @@
-//! The time axis that the charts of health and of goals share.
+//! The time axis that the charts and the goals share.
 
 use super::history::History;
 
@@ -23,7 +23,7 @@ pub(super) fn time_axis(history: &History, bottom: f32) -> String {
 }
 
 /// From 0 to `most`, in at most `steps` whole steps of 1, 2 or 5 times a power of ten.
-pub(super) fn round_steps(most: f32, steps: u8) -> impl Iterator<Item = f32> {
+fn round_steps(most: f32, steps: u8) -> impl Iterator<Item = f32> {
     let mut sizes = (0..f32::MAX_10_EXP).flat_map(|power| [1.0, 2.0, 5.0].map(|size| size * 10_f32.powi(power)));
     let size = sizes.find(|size| most / size <= f32::from(steps)).unwrap_or(f32::MAX);
     (0..=steps).map(move |step| f32::from(step) * size).take_while(move |&value| value <= most)

@@ -1,12 +1,15 @@
 //! What a game tells agents, and what they ask of it. It travels beside percepts and commands.
 
 mod act;
+mod curve;
 mod object;
 mod percepts;
 mod publication;
+mod teleport;
 mod zone;
 
 pub use act::Act;
+pub use curve::{Curve, short_number};
 pub use object::{Identity, ObjectSight, ObjectSighting};
 pub use percepts::{GamePercept, GamePercepts};
 pub use publication::{Audience, Publication, Value};

@@ -103,6 +103,8 @@ fn action(button: Button, playing: bool) -> Option<Action> {
         (Button::DPadDown, true) => Action::Say(Phrase::Hold),
         (Button::DPadLeft, true) => Action::Say(Phrase::Help),
         (Button::DPadRight, true) => Action::Say(Phrase::Attack),
+        (Button::LeftTrigger2, true) => Action::Act(None),
+        (Button::RightThumb, true) => Action::ChooseNextAct,
         _ => return None,
     })
 }
@@ -162,6 +164,14 @@ mod tests {
         assert_eq!(pads.handle(0, press(Button::DPadUp), false), Some(Action::Faster));
         assert_eq!(pads.handle(0, press(Button::DPadUp), true), Some(Action::Say(Phrase::GoThere)));
         assert_eq!(pads.handle(0, press(Button::Start), true), Some(Action::TogglePause));
+    }
+
+    #[test]
+    fn only_a_player_chooses_and_uses_a_games_actions() {
+        let mut pads = Gamepads::default();
+        assert_eq!(pads.handle(0, press(Button::RightThumb), true), Some(Action::ChooseNextAct));
+        assert_eq!(pads.handle(0, press(Button::LeftTrigger2), true), Some(Action::Act(None)));
+        assert_eq!(pads.handle(0, press(Button::LeftTrigger2), false), None);
     }
 
     #[test]

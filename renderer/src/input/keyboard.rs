@@ -11,6 +11,9 @@ use crate::{
     source::{Landmark, Seek},
 };
 
+/// The keys of a player's first actions in a game, and what is written on them.
+pub(crate) const ACTION_KEYS: [(KeyCode, char); 4] =
+    [(KeyCode::Digit5, '5'), (KeyCode::Digit6, '6'), (KeyCode::Digit7, '7'), (KeyCode::Digit8, '8')];
 const DEGREES_A_PIXEL: f32 = 0.15;
 const ARROW_DEGREES_A_SECOND: f32 = 110.0;
 
@@ -99,6 +102,8 @@ impl Keyboard {
             BracketRight => Action::Seek(Seek::Next(Landmark::Kill)),
             Semicolon => Action::Seek(Seek::Previous(Landmark::Message)),
             Quote => Action::Seek(Seek::Next(Landmark::Message)),
+            KeyU => Action::Seek(Seek::Previous(Landmark::Note)),
+            KeyI => Action::Seek(Seek::Next(Landmark::Note)),
             Digit9 => Action::Seek(Seek::Previous(Landmark::Decision)),
             Digit0 => Action::Seek(Seek::Next(Landmark::Decision)),
             Digit1 => Action::Camera(CameraMode::Overview),
@@ -117,6 +122,7 @@ impl Keyboard {
             F7 => Action::ToggleOverlay(Overlay::Shapes),
             F8 => Action::ToggleOverlay(Overlay::Radio),
             KeyB => Action::TogglePanel(Panel::Brain),
+            KeyJ => Action::TogglePanel(Panel::Game),
             KeyK => Action::TogglePanel(Panel::Scoreboard),
             KeyL => Action::TogglePanel(Panel::Log),
             KeyM => Action::TogglePanel(Panel::Minimap),
@@ -126,6 +132,9 @@ impl Keyboard {
             KeyG => Action::Say(Phrase::GoThere),
             KeyX => Action::Say(Phrase::Attack),
             KeyV => Action::Say(Phrase::Hold),
+            KeyR if playing => Action::Act(None),
+            KeyQ if playing => Action::ChooseNextAct,
+            _ if playing => Action::Act(Some(ACTION_KEYS.iter().position(|&(code, _)| code == key)?)),
             _ => return None,
         })
     }

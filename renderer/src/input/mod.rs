@@ -5,7 +5,7 @@ mod keyboard;
 
 pub(crate) use gamepad::Gamepads;
 use glam::Vec2;
-pub(crate) use keyboard::Keyboard;
+pub(crate) use keyboard::{ACTION_KEYS, Keyboard};
 use muss_protocol::AgentId;
 
 use crate::{CameraMode, Overlay, Panel, source::Seek};
@@ -53,6 +53,9 @@ pub(crate) enum Action {
     ToggleOverlay(Overlay),
     TogglePanel(Panel),
     Say(Phrase),
+    /// Asks for one of the game's actions, by its place among the player's, or else for the chosen one.
+    Act(Option<usize>),
+    ChooseNextAct,
 }
 
 /// What a player can say on the radio.

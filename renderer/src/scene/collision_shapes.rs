@@ -12,7 +12,7 @@ use muss_protocol::{
 use crate::{
     art::Paint,
     draw::{Sketch, circle, translucent},
-    stage::{Actor, Stage},
+    stage::{Actor, Object, Stage},
 };
 
 /// Of each kind, those nearest to the camera's focus are outlined.
@@ -27,7 +27,8 @@ pub(super) fn draw(sketch: &mut Sketch, stage: &Stage) {
     let level = &stage.setting.level;
     let lens = sketch.lens;
     let green = translucent([40, 255, 130], 0.9);
-    let seen = stage.standing_solids().filter(|solid| lens.sees(solid.base, solid.size.length()));
+    let objects: Vec<_> = stage.game.objects().iter().filter_map(Object::solid).collect();
+    let seen = stage.standing_solids().chain(&objects).filter(|solid| lens.sees(solid.base, solid.size.length()));
     for solid in nearest(seen, MAX_SOLIDS, |solid| solid.base.distance(lens.focus)) {
         outline(sketch, solid, green);
     }

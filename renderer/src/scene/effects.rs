@@ -77,6 +77,9 @@ pub(super) fn draw_flashes(sketch: &mut Sketch, stage: &Stage, view: &View) {
             Kind::Health => ripple(sketch, stage, event, age / RIPPLE, [60, 230, 140]),
             Kind::Ammo => ripple(sketch, stage, event, age / RIPPLE, FIRE),
             Kind::Boost => ripple(sketch, stage, event, age / RIPPLE, [90, 190, 255]),
+            Kind::Spawn if event.tick > 0 && stage.setting.has_referee() => {
+                ripple(sketch, stage, event, age / RIPPLE, [255; 3]);
+            }
             _ => {}
         }
     }

@@ -7,17 +7,20 @@ mod collision_shapes;
 mod destructibles;
 mod effects;
 mod marks;
+mod objects;
 mod overlays;
 mod plain_shapes;
 mod probes;
 mod scenery;
 mod soldiers;
+mod zones;
 
 use std::collections::BTreeSet;
 
 use bodies::Bodies;
 use destructibles::Destructibles;
-use muss_protocol::{AgentId, Level, wire::Chart};
+use muss_protocol::{AgentId, Level, game::Zone, wire::Chart};
+use objects::Objects;
 pub(crate) use overlays::{MAX_SUBJECTS, subjects};
 use scenery::Scenery;
 
@@ -26,7 +29,7 @@ use crate::{
     art::{Model, props},
     camera::Lens,
     draw::{Frame, Role, Sketch},
-    stage::{RadioMessage, Stage},
+    stage::{Object, RadioMessage, Rgb, Stage},
 };
 
 /// What the user has chosen to see.
@@ -36,7 +39,7 @@ pub(crate) struct View<'a> {
     pub(crate) selected: Option<AgentId>,
     /// The agent through whose eyes the camera looks.
     pub(crate) inside: Option<AgentId>,
-    /// The agent that the user plays, while it lives.
+    /// The agent that the user plays, while it lives or a game may yet bring it back.
     pub(crate) player: Option<AgentId>,
 }
 
@@ -50,12 +53,24 @@ impl View<'_> {
     pub(crate) fn may_track(&self, stage: &Stage, agent: AgentId) -> bool {
         self.player.is_none_or(|player| stage.setting.society.are_friends(player, agent))
     }
+
+    /// Of objects, a player is shown only where those are that its side carries.
+    pub(crate) fn may_track_object(&self, stage: &Stage, object: &Object) -> bool {
+        self.player.is_none() || object.carrier.is_some_and(|carrier| self.may_track(stage, carrier))
+    }
+
+    /// A player is not shown hidden zones.
+    pub(crate) fn zones<'a>(&self, stage: &'a Stage) -> impl Iterator<Item = &'a (Zone, Rgb)> + use<'a> {
+        let shows_hidden = self.player.is_none();
+        stage.game.zones().iter().filter(move |(zone, _)| shows_hidden || !zone.hidden)
+    }
 }
 
 pub(crate) struct Scene {
     bodies: Bodies,
     destructibles: Destructibles,
     items: [Model; muss_protocol::ItemKind::ALL.len()],
+    objects: Objects,
     scenery: Option<Scenery>,
     levels_seen: u32,
     chart: Option<Model>,
@@ -69,7 +84,7 @@ impl Scene {
             bodies: Bodies::new(avatar),
             destructibles: Destructibles::new(),
             items,
-
+            objects: Objects::new(),
             scenery: None,
             levels_seen: 0,
             chart: None,
@@ -81,6 +96,7 @@ impl Scene {
         self.levels_seen += 1;
         self.scenery = Some(Scenery::new(&stage.setting.level, self.levels_seen));
         self.bodies.set_match(stage);
+        self.objects.set_match(&stage.setting);
     }
 
     pub(crate) fn set_chart(&mut self, chart: Option<&Chart>, level: &Level) {
@@ -98,8 +114,11 @@ impl Scene {
         self.bodies.draw(&mut frame, stage, view);
         self.destructibles.draw(&mut frame, stage);
         effects::draw_items(&mut frame, stage, &self.items);
+        self.objects.draw(&mut frame, stage, view);
 
         let mut sketch = Sketch::new(lens);
+        zones::draw(&mut sketch, stage, view);
+        objects::draw_carriers(&mut sketch, stage, view);
         overlays::draw(&mut sketch, stage, view);
         if let Some(agent) = view.selected {
             marks::draw(&mut sketch, stage, agent);

@@ -112,7 +112,7 @@ fn selection_marks(sketch: &mut Sketch, stage: &Stage, actor: &Actor) {
     let sightings = stage.mind(actor.id).into_iter().flat_map(|mind| &mind.sees);
     let agents = sightings.filter(|seen| seen.kind() == sighting::Kind::Agent);
     for other in agents.filter_map(|seen| stage.actor(society.agent(seen.id).ok()?)) {
-        let colour = if society.are_friends(actor.id, other.id) { WHITE } else { DANGER };
+        let colour = if society.are_enemies(actor.id, other.id) { DANGER } else { WHITE };
         sketch.streak((actor.eye(), translucent(colour, 0.1)), (other.chest(), translucent(colour, 0.7)), 1.5);
     }
 }

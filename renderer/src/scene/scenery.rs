@@ -165,8 +165,8 @@ fn build_solids(level: &Level) -> BTreeMap<([i32; 2], SolidMaterial), Mesh> {
     chunks
 }
 
-/// A mesh of one of the level's models. One that has no normals gets flat faces.
-fn imported(source: &wire::Mesh) -> Model {
+/// A mesh of a model from a file. One that has no normals gets flat faces.
+pub(super) fn imported(source: &wire::Mesh) -> Model {
     let colour = |channel: usize| (source.colour.get(channel).unwrap_or(&0.7).powf(1.0 / 2.2) * 255.0) as u8;
     let vector = |numbers: &[f32], index: u32| numbers.as_chunks::<3>().0.get(index as usize).copied().map(Vec3::from);
     let mut mesh = Mesh::default();
@@ -184,7 +184,7 @@ fn imported(source: &wire::Mesh) -> Model {
     if !source.texture.is_empty() {
         match texture::decode(&source.texture) {
             Ok(decoded) => picture = decoded,
-            Err(reason) => tracing::warn!("a model of the level is drawn without its texture: {reason}"),
+            Err(reason) => tracing::warn!("a model is drawn without its texture: {reason}"),
         }
     }
     Model::new(mesh, Material::Textured(Arc::new(picture)))

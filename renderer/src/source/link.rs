@@ -92,6 +92,7 @@ fn update_from(frame: from_world::Kind) -> Result<Option<Update>, Error> {
     Ok(match frame {
         from_world::Kind::Briefing(briefing) => Some(Update::Setting(Briefing::try_from(briefing)?.setting)),
         from_world::Kind::Chart(chart) => Some(Update::Chart(chart)),
+        from_world::Kind::GameSnapshot(game) => Some(Update::Game(game)),
         from_world::Kind::Snapshot(snapshot) => Some(Update::Snapshot(snapshot)),
         from_world::Kind::Said(said) => Some(Update::Said(said)),
         from_world::Kind::MatchEnd(end) => Some(Update::Ended(end)),

@@ -3,6 +3,7 @@
 mod link;
 mod playback;
 mod queue;
+mod recorded_game;
 mod recorded_match;
 
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub enum Update {
     /// A match begins, or we joined one.
     Setting(Arc<Setting>),
     Chart(wire::Chart),
+    /// What a game adds to the snapshot, or the jump, that comes next.
+    Game(wire::GameSnapshot),
     Snapshot(wire::Snapshot),
     /// A snapshot that does not follow on from the last one.
     Jump(wire::Snapshot),

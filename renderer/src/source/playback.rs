@@ -29,12 +29,13 @@ pub(crate) enum Landmark {
     Kill,
     Message,
     Decision,
+    Note,
 }
 
 pub struct Playback {
     pub(crate) recording: RecordedMatch,
     end: wire::MatchEnd,
-    /// Queued updates. Snapshots are not queued, because they are made on demand.
+    /// Queued updates. The next snapshot is made only once these have been read.
     unread: VecDeque<Update>,
     /// In ticks.
     position: f64,
@@ -112,6 +113,7 @@ impl Playback {
                 Some(agent) => self.recording.decisions(agent).iter().map(|&(tick, _)| tick).collect(),
                 None => Vec::new(),
             },
+            Landmark::Note => self.recording.game.notes.iter().map(|note| note.tick).collect(),
         }
     }
 
@@ -138,15 +140,18 @@ impl Source for Playback {
         if !self.unread.is_empty() || (self.is_current && self.shown == Some(tick)) {
             return self.unread.pop_front();
         }
-        if tick == self.recording.last_tick {
-            self.paused = true;
+        let is_over = tick == self.recording.last_tick;
+        self.paused |= is_over;
+        self.is_current = true;
+        let since = self.shown.replace(tick);
+        let ticks = since.map_or(0, |shown| shown + 1)..=tick;
+        self.unread.extend(self.recording.game.snapshot(ticks, &self.recording.setting).map(Update::Game));
+        let snapshot = self.snapshot(since);
+        self.unread.push_back(if since.is_some() { Update::Snapshot(snapshot) } else { Update::Jump(snapshot) });
+        if is_over {
             self.unread.push_back(Update::Ended(self.end.clone()));
         }
-        self.is_current = true;
-        match self.shown.replace(tick) {
-            None => Some(Update::Jump(self.snapshot(None))),
-            since => Some(Update::Snapshot(self.snapshot(since))),
-        }
+        self.unread.pop_front()
     }
 
     fn send(&mut self, request: to_world::Kind) {

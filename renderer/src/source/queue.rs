@@ -6,7 +6,7 @@ use super::Update;
 
 /// Beyond this many items, a snapshot replaces the one before it.
 const MAX_UNMERGED: usize = 8;
-/// The most events, and the most transmissions, that a merged snapshot keeps.
+/// The most that a merged snapshot keeps of each kind: events, transmissions, notes and so on.
 const MAX_MERGED: usize = 4096;
 /// Beyond this many items, whole matches that were never shown are dropped.
 const MAX_ITEMS: usize = 64;
@@ -18,6 +18,16 @@ impl UpdateQueue {
     pub(super) fn push(&mut self, mut update: Update) {
         let crowded = self.0.len() >= MAX_UNMERGED;
         let full = self.0.len() >= MAX_ITEMS;
+        if let Update::Game(new) = &mut update
+            && crowded
+            && let [.., Update::Game(old), Update::Snapshot(_)] = self.0.make_contiguous()
+        {
+            // It takes the place of the last one, as its snapshot is about to.
+            merge_into(&mut old.notes, &mut new.notes);
+            merge_into(&mut old.points, &mut new.points);
+            merge_into(&mut old.rulings, &mut new.rulings);
+            return std::mem::swap(old, new);
+        }
         match (&mut update, self.0.back_mut()) {
             (Update::Snapshot(new), Some(Update::Snapshot(old))) if crowded => {
                 merge_into(&mut old.events, &mut new.events);
@@ -62,5 +72,21 @@ mod tests {
         };
         assert_eq!((first.tick, last.tick), (0, 9999));
         assert_eq!((last.events.len(), last.events[MAX_MERGED - 1].tick), (MAX_MERGED, 9999));
+    }
+
+    #[test]
+    fn a_frozen_window_keeps_a_games_notes_and_its_last_state_before_the_last_snapshot() {
+        let mut queue = UpdateQueue::default();
+        for tick in 0..1000 {
+            let notes = vec![wire::Note { tick, ..<_>::default() }];
+            queue.push(Update::Game(wire::GameSnapshot { tick, notes, ..<_>::default() }));
+            queue.push(Update::Snapshot(wire::Snapshot { tick, ..<_>::default() }));
+        }
+        assert_eq!(queue.0.len(), MAX_UNMERGED);
+        let [.., Update::Game(game), Update::Snapshot(snapshot)] = queue.0.make_contiguous() else {
+            panic!("they went in as pairs");
+        };
+        assert_eq!((game.tick, snapshot.tick), (999, 999));
+        assert!(game.notes.iter().map(|note| note.tick).eq(3..1000));
     }
 }

@@ -10,6 +10,8 @@ use muss_protocol::{
     wire::{self, Snapshot, event::Kind},
 };
 
+use super::recorded_game::RecordedGame;
+
 /// The limit on bodies, shots, sounds, events, messages and facts together. Each takes about 100 bytes.
 const MAX_THINGS: usize = 30_000_000;
 
@@ -23,6 +25,7 @@ pub struct RecordedMatch {
     pub(crate) transmissions: Vec<wire::Transmission>,
     /// By agent: the name of its brain, and each decision with its tick.
     minds: Vec<(String, Vec<(u32, wire::Decision)>)>,
+    pub(crate) game: RecordedGame,
 }
 
 impl RecordedMatch {
@@ -45,6 +48,7 @@ impl RecordedMatch {
             kills: Vec::new(),
             transmissions: Vec::new(),
             minds: minds.collect(),
+            game: RecordedGame::default(),
         };
         let mut things = 0;
         while let Some(moment) = reader.next() {
@@ -63,10 +67,12 @@ impl RecordedMatch {
     }
 
     /// Adds one tick, and returns how many things it counts towards [`MAX_THINGS`].
-    fn add(&mut self, moment: Moment) -> usize {
+    fn add(&mut self, mut moment: Moment) -> usize {
+        let things_of_game = self.game.take_from(&mut moment);
         let Moment { tick: wire::recording::Tick { tick, events, .. }, transmissions, decisions, snapshot, .. } =
             moment;
         let things = 1
+            + things_of_game
             + events.len()
             + transmissions.len()
             + decisions.iter().map(|decision| 1 + decision.facts.len() + decision.marks.len()).sum::<usize>()
@@ -95,11 +101,8 @@ impl RecordedMatch {
         let mut snapshot = self.snapshots[index].clone();
         let elapsed = tick.saturating_sub(std::mem::replace(&mut snapshot.tick, tick));
         if let Some(later) = self.snapshots.get(index + 1) {
-            blend(
-                &mut snapshot.bodies,
-                &later.bodies,
-                elapsed as f32 / (later.tick - self.snapshots[index].tick) as f32,
-            );
+            let gap = later.tick - self.snapshots[index].tick;
+            self.blend(&mut snapshot.bodies, &later.bodies, elapsed as f32 / gap as f32, gap);
         }
         for body in &mut snapshot.bodies {
             if let Some((_, decision)) = self.decision(AgentId(body.agent), tick) {
@@ -113,6 +116,22 @@ impl RecordedMatch {
             shot.z += shot.velocity_z * seconds;
         }
         snapshot
+    }
+
+    fn blend(&self, bodies: &mut [wire::Body], later: &[wire::Body], fraction: f32, ticks: u32) {
+        for body in bodies {
+            let Ok(index) = later.binary_search_by_key(&body.agent, |other| other.agent) else { continue };
+            let later = &later[index];
+            if self.setting.has_referee() && body.teleports_to(later, self.setting.seconds(ticks)) {
+                continue;
+            }
+            let mix = |from: f32, to: f32| FloatExt::lerp(from, to, fraction);
+            body.x = mix(body.x, later.x);
+            body.y = mix(body.y, later.y);
+            body.z = mix(body.z, later.z);
+            body.pitch = mix(body.pitch, later.pitch);
+            body.facing = body.facing + wrap(later.facing - body.facing) * fraction;
+        }
     }
 
     pub(super) fn events_in(&self, ticks: RangeInclusive<u32>) -> &[wire::Event] {
@@ -140,20 +159,7 @@ impl RecordedMatch {
     }
 }
 
-fn within<T>(sorted: &[T], ticks: RangeInclusive<u32>, tick_of: impl Fn(&T) -> u32) -> &[T] {
+pub(super) fn within<T>(sorted: &[T], ticks: RangeInclusive<u32>, tick_of: impl Fn(&T) -> u32) -> &[T] {
     let up_to_end = &sorted[..sorted.partition_point(|thing| tick_of(thing) <= *ticks.end())];
     &up_to_end[up_to_end.partition_point(|thing| tick_of(thing) < *ticks.start())..]
-}
-
-fn blend(bodies: &mut [wire::Body], later: &[wire::Body], fraction: f32) {
-    for body in bodies {
-        let Ok(index) = later.binary_search_by_key(&body.agent, |other| other.agent) else { continue };
-        let later = &later[index];
-        let mix = |from: f32, to: f32| FloatExt::lerp(from, to, fraction);
-        body.x = mix(body.x, later.x);
-        body.y = mix(body.y, later.y);
-        body.z = mix(body.z, later.z);
-        body.pitch = mix(body.pitch, later.pitch);
-        body.facing = body.facing + wrap(later.facing - body.facing) * fraction;
-    }
 }

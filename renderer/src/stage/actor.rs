@@ -123,6 +123,10 @@ impl Actor {
 
     /// Advances its animation. `won` is `None` until the match is over, after which everyone stands still.
     pub(super) fn animate(&mut self, body: &Body, won: Option<bool>, time: f32, elapsed: f32) {
+        // A kill is known a little before it is shown. After that, one who lives has respawned.
+        if self.is_alive() && self.animation.death.is_some_and(|death| death.since <= time) {
+            *self = Self::new(body, self.body.clone());
+        }
         let shape = &self.body.shape;
         let eye_height = if self.is_alive() { shape.posture(self.crouching).eye } else { shape.radius };
         self.eye_height += (eye_height - self.eye_height).clamp(-CROUCH_RATE * elapsed, CROUCH_RATE * elapsed);

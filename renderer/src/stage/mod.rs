@@ -2,6 +2,8 @@
 
 mod actor;
 pub(crate) mod animation;
+mod game;
+mod object;
 mod obstacles;
 mod playhead;
 mod radio_message;
@@ -14,12 +16,14 @@ use std::{
 
 pub(crate) use actor::Actor;
 use animation::{Playing, Torso};
+use game::Game;
 use glam::Vec3;
 use muss_protocol::{
-    AgentId, Level, Setting, Solid,
+    AgentId, Level, Member, Setting, Solid,
     geometry::{flat, lift},
     wire::{self, Snapshot, event::Kind},
 };
+pub(crate) use object::{Look, Object};
 use obstacles::Obstacles;
 use playhead::Playhead;
 pub(crate) use radio_message::RadioMessage;
@@ -37,6 +41,7 @@ pub(crate) struct Stage {
     pub(crate) setting: Arc<Setting>,
     pub(crate) teams: Teams,
     pub(crate) obstacles: Obstacles,
+    pub(crate) game: Game,
     /// The solids that have been destroyed, by their index in the level.
     pub(crate) ruins: BTreeMap<u32, wire::Ruin>,
     /// Oldest first.
@@ -46,14 +51,16 @@ pub(crate) struct Stage {
     /// Simulated seconds. After the match ends it follows the wall clock, so that death and victory animations finish.
     pub(crate) time: f32,
     playhead: Playhead,
-    /// By agent; `None` until it spawns.
+    has_different_roles: bool,
+    /// By agent; `None` until it spawns, and while a game keeps it out of play.
     actors: Vec<Option<Actor>>,
 }
 
 impl Stage {
-    pub(crate) fn new(setting: Arc<Setting>, first: Snapshot) -> Self {
+    pub(crate) fn new(setting: Arc<Setting>, first: Snapshot, game: Option<wire::GameSnapshot>) -> Self {
         let mut stage = Self {
-            teams: Teams::new(&setting.society),
+            teams: Teams::new(&setting),
+            game: Game::default(),
             obstacles: Obstacles::new(&setting.level),
             ruins: BTreeMap::new(),
             events: VecDeque::new(),
@@ -61,15 +68,16 @@ impl Stage {
             end: None,
             time: setting.seconds(first.tick),
             playhead: Playhead::new(Snapshot { tick: first.tick, ..<_>::default() }),
+            has_different_roles: setting.society.members().windows(2).any(|pair| pair[0].role != pair[1].role),
             actors: vec![None; setting.society.members().len()],
             setting,
         };
-        stage.add(first);
+        stage.add(first, game);
         stage.advance(0.0);
         stage
     }
 
-    pub(crate) fn add(&mut self, mut snapshot: Snapshot) {
+    pub(crate) fn add(&mut self, mut snapshot: Snapshot, game: Option<wire::GameSnapshot>) {
         snapshot.bodies.retain(|body| (body.agent as usize) < self.actors.len() && actor::is_valid(body));
         snapshot.bodies.sort_by_key(|body| body.agent);
         for body in &snapshot.bodies {
@@ -77,6 +85,10 @@ impl Stage {
             self.actors[body.agent as usize].get_or_insert_with(|| Actor::new(body, spec.clone()));
         }
         self.note_ruins(&snapshot.ruins);
+        if let Some(game) = game {
+            self.game.add(game, &self.setting, &self.teams);
+            self.obstacles.set_objects(self.game.objects().iter().filter_map(Object::solid));
+        }
         for event in snapshot.events.drain(..) {
             self.react(&event);
             self.events.push_back(event);
@@ -129,11 +141,22 @@ impl Stage {
         let society = &self.setting.society;
         let winner = self.end.as_ref().map(|end| society.association_named(&end.winner));
         let (earlier, later, fraction) = self.playhead.between();
+        self.game.show(later.tick, fraction, &self.setting);
+        let gap = self.setting.seconds(later.tick - earlier.tick);
+        if self.setting.has_referee() {
+            // A game can take a living agent out of play, which leaves no body.
+            for actor in &mut self.actors {
+                actor.take_if(|actor| later.bodies.binary_search_by_key(&actor.id.0, |body| body.agent).is_err());
+            }
+        }
         let mut before = earlier.bodies.iter().peekable();
         for body in &later.bodies {
-            let Some(actor) = &mut self.actors[body.agent as usize] else { continue };
+            let spawn = || Actor::new(body, society.body(AgentId(body.agent)).clone());
+            let actor = self.actors[body.agent as usize].get_or_insert_with(spawn);
             while before.next_if(|other| other.agent < body.agent).is_some() {}
-            actor.place(before.next_if(|other| other.agent == body.agent).unwrap_or(body), body, fraction);
+            let travels = |from: &&wire::Body| !(self.setting.has_referee() && from.teleports_to(body, gap));
+            let from = before.next_if(|other| other.agent == body.agent).filter(travels);
+            actor.place(from.unwrap_or(body), body, fraction);
             actor.animate(body, winner.map(|side| side == Some(society.side(actor.id))), time, elapsed);
         }
     }
@@ -182,6 +205,16 @@ impl Stage {
         (colour, flash)
     }
 
+    /// The objects that are carried, each with its carrier.
+    pub(crate) fn carriers(&self) -> impl Iterator<Item = (&Actor, &Object)> + Clone {
+        self.game.objects().iter().filter_map(|object| Some((self.actor(object.carrier?)?, object)))
+    }
+
+    /// Simulated seconds since a tick. It is negative until the playhead gets there.
+    pub(crate) fn since(&self, tick: u32) -> f32 {
+        self.time - self.setting.seconds(tick)
+    }
+
     pub(crate) fn mind(&self, agent: AgentId) -> Option<&wire::MindDetail> {
         self.newest().minds.iter().find(|mind| mind.agent == agent.0)
     }
@@ -205,5 +238,11 @@ impl Stage {
 
     pub(crate) fn name(&self, agent: AgentId) -> &str {
         self.setting.society.members().get(agent.index()).map_or("someone", |member| &member.name)
+    }
+
+    /// The role is left out if the name already tells it, or if everyone has it.
+    pub(crate) fn name_and_role(&self, agent: AgentId) -> String {
+        let Member { name, role, .. } = &self.setting.society[agent];
+        if name.contains(role) || !self.has_different_roles { name.clone() } else { format!("{name} · {role}") }
     }
 }

@@ -18,7 +18,11 @@ struct Obstacle {
     shape: Shape,
 }
 
-pub(crate) struct Obstacles(Vec<Obstacle>);
+pub(crate) struct Obstacles {
+    level: Vec<Obstacle>,
+    /// Those of a game's objects that block.
+    objects: Vec<Obstacle>,
+}
 
 /// The obstacles within some range of a point.
 pub(crate) struct Surroundings<'a> {
@@ -35,12 +39,17 @@ impl Obstacles {
             .filter(|solid| !matches!(solid.kind, SolidKind::Ramp | SolidKind::Tree))
             .map(Obstacle::solid);
         let triangles: Vec<_> = level.triangles().collect();
-        Self(upright.chain(triangles.chunks(TRIANGLES_IN_A_GROUP).map(Obstacle::triangles)).collect())
+        let level = upright.chain(triangles.chunks(TRIANGLES_IN_A_GROUP).map(Obstacle::triangles)).collect();
+        Self { level, objects: Vec::new() }
+    }
+
+    pub(super) fn set_objects(&mut self, solids: impl Iterator<Item = Solid>) {
+        self.objects = solids.map(|solid| Obstacle::solid(&solid)).collect();
     }
 
     pub(crate) fn around(&self, origin: Vec3, range: f32) -> Surroundings<'_> {
         let is_near = |obstacle: &&Obstacle| obstacle.centre.distance(origin) < range + obstacle.radius;
-        Surroundings { origin, range, obstacles: self.0.iter().filter(is_near).collect() }
+        Surroundings { origin, range, obstacles: self.level.iter().chain(&self.objects).filter(is_near).collect() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use muss_protocol::wire::Snapshot;
 
-const MAX_SNAPSHOTS: usize = 12;
+pub(super) const MAX_SNAPSHOTS: usize = 12;
 /// The world sends at most this many snapshots a second.
 const SNAPSHOT_RATE: f64 = 60.0;
 /// How quickly, in 1/s, the playhead corrects for snapshots that come early or late.

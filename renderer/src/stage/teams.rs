@@ -3,9 +3,18 @@
 
 use std::collections::BTreeSet;
 
-use muss_protocol::{AgentId, AssociationId, Society};
+use muss_protocol::{AgentId, AssociationId, Setting};
 
 pub(crate) type Rgb = [u8; 3];
+
+/// From 0xRRGGBB.
+pub(super) fn rgb(number: u32) -> Rgb {
+    let [_, red, green, blue] = number.to_be_bytes();
+    [red, green, blue]
+}
+
+/// For a neutral side, or one with no members, unless it is named for a colour.
+const GREY: Rgb = [165, 165, 165];
 
 /// The colours in the order that they are assigned, each with the association names that get it first.
 const PALETTE: [(Rgb, &[&str]); 7] = [
@@ -38,20 +47,25 @@ pub(crate) struct Team {
 pub(crate) struct Teams {
     pub(crate) all: Vec<Team>,
     of_agent: Vec<usize>,
+    /// By association.
+    colours: Vec<Rgb>,
 }
 
 impl Teams {
-    /// Makes a team for each association that has members. If those outnumber the colours, makes one for each side.
-    pub(crate) fn new(society: &Society) -> Self {
+    /// Makes a team for each association that has members. If those outnumber the colours, makes one for each side, as
+    /// it does in a game, whose scores, zones and objects wear their sides' colours.
+    pub(crate) fn new(setting: &Setting) -> Self {
+        let society = &setting.society;
         let with_members: BTreeSet<_> = society.members().iter().map(|member| member.association).collect();
-        let team_of = |agent: AgentId| {
-            if with_members.len() <= PALETTE.len() { society[agent].association } else { society.side(agent) }
-        };
+        let by_side = with_members.len() > PALETTE.len() || setting.game.is_some();
+        let team_of = |agent: AgentId| if by_side { society.side(agent) } else { society[agent].association };
+        let own_colour =
+            |association: AssociationId| slot_named(&society[association].name).map_or(GREY, |slot| PALETTE[slot].0);
         let associations = Vec::from_iter(society.agent_ids().map(team_of).collect::<BTreeSet<_>>());
         let slots = assign_colours(associations.iter().map(|&association| society[association].name.as_str()));
         let team = |(index, (&association, slot)): (usize, (&AssociationId, usize))| Team {
             association,
-            colour: PALETTE[slot].0,
+            colour: if society[society.root(association)].neutral { own_colour(association) } else { PALETTE[slot].0 },
             badge: [Badge::Circle, Badge::Triangle, Badge::Square, Badge::Diamond][index % 4],
             skin: ["blue", "red"].get(slot).unwrap_or(&"default"),
             members: Vec::new(),
@@ -62,7 +76,16 @@ impl Teams {
         for agent in society.agent_ids() {
             all[of_agent[agent.index()]].members.push(agent);
         }
-        Self { all, of_agent }
+        let colour = |association| {
+            let team = society.lineage(association).find_map(|above| associations.binary_search(&above).ok());
+            team.map_or_else(|| own_colour(society.root(association)), |team| all[team].colour)
+        };
+        let colours = society.association_ids().map(colour).collect();
+        Self { all, of_agent, colours }
+    }
+
+    pub(crate) fn colour_of(&self, association: AssociationId) -> Rgb {
+        self.colours[association.index()]
     }
 
     pub(crate) fn index_of(&self, agent: AgentId) -> usize {
@@ -74,11 +97,15 @@ impl Teams {
     }
 }
 
+fn slot_named(name: &str) -> Option<usize> {
+    PALETTE.iter().position(|(_, claimants)| claimants.contains(&name))
+}
+
 /// Returns an index into the palette for each name: the colour that it is named for, or else the next free one.
 fn assign_colours<'a>(names: impl Iterator<Item = &'a str>) -> Vec<usize> {
     let mut claims = Vec::new();
     for name in names {
-        let claim = PALETTE.iter().position(|(_, claimants)| claimants.contains(&name));
+        let claim = slot_named(name);
         claims.push(claim.filter(|_| !claims.contains(&claim)));
     }
     let mut free = (0..PALETTE.len()).filter(|&slot| !claims.contains(&Some(slot))).chain((0..PALETTE.len()).cycle());

@@ -11,7 +11,7 @@ use muss_protocol::{
 };
 
 use super::{
-    PanelData,
+    PanelData, game,
     theme::{self, ACCENT, DIM, GAP, HURT, TEXT, safe_text},
 };
 use crate::stage::{Actor, Stage};
@@ -30,8 +30,9 @@ pub(super) fn show(context: &Context, shown: &PanelData, taken: f32) {
             ui,
             |ui| {
                 identity(ui, stage, agent);
-                let Some(actor) = stage.actor(agent) else { return note(ui, "It has not come into play yet.") };
+                let Some(actor) = stage.actor(agent) else { return note(ui, "It is not in play.") };
                 vitals(ui, stage, actor);
+                part_in_game(ui, stage, agent);
                 let recorded = shown.recording.and_then(|recording| recording.decision(agent, stage.newest().tick));
                 match stage.mind(agent) {
                     _ if !actor.is_alive() => note(ui, "It is dead."),
@@ -56,7 +57,7 @@ fn section(ui: &mut Ui, title: &str) {
 fn identity(ui: &mut Ui, stage: &Stage, agent: AgentId) {
     let society = &stage.setting.society;
     let team = stage.teams.of(agent);
-    let mut about = vec![&society[society[agent].association].name, &society[agent].rank_name];
+    let mut about = vec![&society[society[agent].association].name, &society[agent].rank_name, &society[agent].role];
     if let Some(mind) = stage.mind(agent) {
         about.push(&mind.brain);
     }
@@ -81,6 +82,16 @@ pub(super) fn vitals(ui: &mut Ui, stage: &Stage, actor: &Actor) {
         theme::bar(ammo.painter(), rect, actor.ammo as f32 / member.ammo as f32, ACCENT);
     });
     ui.add_space(2.0);
+}
+
+fn part_in_game(ui: &mut Ui, stage: &Stage, agent: AgentId) {
+    if let Some(object) = stage.game.carried_by(agent) {
+        ui.label(format!("carries {}", safe_text(object.name())));
+    }
+    if let Some(acted) = stage.game.acted(agent) {
+        let (outcome, colour) = game::outcome(acted);
+        ui.colored_label(colour, format!("{outcome}, at tick {}", acted.tick));
+    }
 }
 
 /// A recording keeps what was decided and why, but no senses and no memory.
@@ -191,7 +202,7 @@ fn sights(stage: &Stage, actor: &Actor, mind: &MindDetail) -> Vec<(String, Color
             Ok(other) if seen.kind() == Kind::Agent => {
                 let distance = flat(actor.feet).distance(Vec2::new(seen.x, seen.z));
                 let (mark, colour) =
-                    if stage.setting.society.are_friends(actor.id, other) { ("", TEXT) } else { ("! ", HURT) };
+                    if stage.setting.society.are_enemies(actor.id, other) { ("! ", HURT) } else { ("", TEXT) };
                 sights.push((format!("{mark}{} {distance:.0} m", safe_text(stage.name(other))), colour));
             }
             _ => *things.entry(seen.kind().as_str_name()).or_default() += 1,

@@ -16,6 +16,21 @@ const MARK_COLOUR: Color32 = Color32::from_rgb(255, 240, 120);
 /// In points.
 const MARK_WIDTH: f32 = 520.0;
 
+/// Where labels have been drawn in this frame.
+#[derive(Default)]
+pub(super) struct Plates(Vec<Rect>);
+
+impl Plates {
+    /// Takes the room for a label, unless another is in the way.
+    pub(super) fn claim(&mut self, plate: Rect) -> bool {
+        let is_free = !self.0.iter().any(|other| other.intersects(plate));
+        if is_free {
+            self.0.push(plate);
+        }
+        is_free
+    }
+}
+
 pub(super) fn clicked(context: &Context, shown: &PanelData) -> Option<Action> {
     let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()))?;
     if context.is_pointer_over_egui() {
@@ -32,7 +47,7 @@ pub(super) fn clicked(context: &Context, shown: &PanelData) -> Option<Action> {
     nearest.map(|(_, agent)| Action::Select(agent))
 }
 
-pub(super) fn show(context: &Context, shown: &PanelData) {
+pub(super) fn show(context: &Context, shown: &PanelData, plates: &mut Plates) {
     let stage = shown.stage;
     let view = shown.view;
     let screen = context.content_rect();
@@ -41,13 +56,12 @@ pub(super) fn show(context: &Context, shown: &PanelData) {
     // In a crowd, labels would hide the soldiers.
     let crowded = stage.living().filter(|actor| shown.lens.sees(actor.feet, 1.0)).nth(MAX_LABELS).is_some();
     let others = stage.living().filter(|actor| !crowded && Some(actor.id) != view.selected);
-    let mut plates = Vec::new();
     for actor in selected.into_iter().chain(others) {
         let hidden = [view.inside, view.player].contains(&Some(actor.id)) || !view.may_track(stage, actor.id);
         let Some(top) = shown.on_screen(actor.eye() + Vec3::Y * 0.45, screen).filter(|_| !hidden) else { continue };
         let is_near = actor.feet.distance(shown.lens.eye) * shown.lens.spread.y * MIN_NAMED_HEIGHT < 1.0;
-        if Some(actor.id) == view.selected || is_near && !is_behind_cover(shown, actor) {
-            label(&painter, shown, actor, top, &mut plates);
+        if Some(actor.id) == view.selected || is_near && !is_behind_cover(shown, actor.eye()) {
+            label(&painter, shown, actor, top, plates);
         } else {
             theme::badge(&painter, top - vec2(0.0, 4.0), 4.0, stage.teams.of(actor.id));
         }
@@ -68,7 +82,7 @@ pub(super) fn show_marks(context: &Context, shown: &PanelData) {
 }
 
 /// The name is left out where it would overlap one of the `plates` that are already drawn.
-fn label(painter: &Painter, shown: &PanelData, actor: &Actor, top: Pos2, plates: &mut Vec<Rect>) {
+fn label(painter: &Painter, shown: &PanelData, actor: &Actor, top: Pos2, plates: &mut Plates) {
     let stage = shown.stage;
     let bar = Rect::from_center_size(top + vec2(4.0, -4.0), vec2(22.0, 3.0));
     painter.rect_filled(bar.expand(1.0), 0, Color32::from_black_alpha(170));
@@ -78,18 +92,17 @@ fn label(painter: &Painter, shown: &PanelData, actor: &Actor, top: Pos2, plates:
         goal if Some(actor.id) == shown.view.selected && !goal.is_empty() => {
             format!("{}: {goal}", stage.name(actor.id))
         }
-        _ => stage.name(actor.id).into(),
+        _ => stage.name_and_role(actor.id),
     };
     let text = theme::fitted(painter, &caption, 12.0, Color32::WHITE, 180.0);
     let plate = Rect::from_center_size(top - vec2(0.0, 17.0), text.size() + vec2(8.0, 0.0));
-    if !plates.iter().any(|other| other.intersects(plate)) {
+    if plates.claim(plate) {
         painter.rect_filled(plate, 3, Color32::from_black_alpha(150));
         painter.galley(plate.min + vec2(4.0, 0.0), text, Color32::WHITE);
-        plates.push(plate);
     }
 }
 
-fn is_behind_cover(shown: &PanelData, actor: &Actor) -> bool {
-    let (line, distance) = (shown.lens.eye - actor.eye()).normalize_and_length();
-    shown.stage.obstacles.around(actor.eye(), distance).reach(line) < distance
+pub(super) fn is_behind_cover(shown: &PanelData, point: Vec3) -> bool {
+    let (line, distance) = (shown.lens.eye - point).normalize_and_length();
+    shown.stage.obstacles.around(point, distance).reach(line) < distance
 }

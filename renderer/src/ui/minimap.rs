@@ -10,7 +10,7 @@ use muss_protocol::{
 };
 
 use super::{
-    PanelData,
+    PanelData, game,
     theme::{self, GAP},
 };
 use crate::stage::Stage;
@@ -64,6 +64,7 @@ fn mark(painter: &egui::Painter, shown: &PanelData, on_map: impl Fn(Vec2) -> Pos
     cone.add_triangle(0, 1, 2);
     painter.add(Shape::mesh(cone));
 
+    game::map::mark_zones(painter, shown, &on_map);
     let tracked: Vec<_> = stage.living().filter(|actor| shown.view.may_track(stage, actor.id)).collect();
     let mut dots = egui::Mesh::default();
     for actor in &tracked {
@@ -76,6 +77,7 @@ fn mark(painter: &egui::Painter, shown: &PanelData, on_map: impl Fn(Vec2) -> Pos
         }
     }
     painter.add(Shape::mesh(dots));
+    game::map::mark_objects(painter, shown, &on_map);
     for actor in tracked.iter().filter(|actor| [shown.view.selected, shown.view.player].contains(&Some(actor.id))) {
         painter.circle_stroke(on_map(flat(actor.feet)), 6.5, Stroke::new(1.5, Color32::WHITE));
     }

@@ -1,6 +1,7 @@
 //! The panels and labels over the scene.
 
 mod brain;
+mod game;
 mod help;
 mod hud;
 mod labels;
@@ -33,6 +34,8 @@ pub(crate) struct PanelData<'a> {
     pub(crate) camera: CameraMode,
     /// The player, while the input controls its body.
     pub(crate) player: Option<&'a Player>,
+    /// An index into the player's actions.
+    pub(crate) chosen_action: usize,
     /// The whole match, if it is a recording.
     pub(crate) recording: Option<&'a RecordedMatch>,
     pub(crate) notice: Option<&'a str>,
@@ -114,7 +117,9 @@ impl Ui {
         let mut actions = Vec::from_iter(labels::clicked(context, shown));
         labels::show_marks(context, shown);
         if shown.has(Panel::Names) {
-            labels::show(context, shown);
+            let mut plates = labels::Plates::default();
+            game::labels::show(context, shown, &mut plates);
+            labels::show(context, shown, &mut plates);
         }
         hud::show(context, shown);
         if shown.has(Panel::Toolbar) {
@@ -126,6 +131,13 @@ impl Ui {
         if shown.has(Panel::Scoreboard) {
             scoreboard::show(context, shown, &mut actions);
         }
+        if shown.has(Panel::Game) && shown.stage.setting.has_referee() {
+            game::scores::show(context, shown);
+            let brain_takes_the_room = shown.has(Panel::Brain) && shown.view.selected.is_some();
+            if !brain_takes_the_room {
+                game::progress::show(context, shown);
+            }
+        }
         if shown.has(Panel::Minimap) {
             self.minimap.show(context, shown);
         }
@@ -134,7 +146,7 @@ impl Ui {
             brain::show(context, shown, log_height);
         }
         if shown.has(Panel::Help) {
-            help::show(context, shown.recording.is_some());
+            help::show(context, shown);
         }
         actions
     }

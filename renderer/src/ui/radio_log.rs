@@ -29,13 +29,9 @@ pub(super) fn show(context: &Context, shown: &PanelData) -> f32 {
 }
 
 fn line(ui: &mut egui::Ui, stage: &Stage, message: &RadioMessage) {
-    let seconds = message.time as u32;
     let sender = message.sender.map_or(TEXT, |sender| theme::text_colour(stage.teams.of(sender)));
-    let mut parts = vec![
-        (format!("{}:{:02}", seconds / 60, seconds % 60), DIM),
-        (message.from.clone(), sender),
-        (format!("› {}", message.to), DIM),
-    ];
+    let mut parts =
+        vec![(theme::clock(message.time), DIM), (message.from.clone(), sender), (format!("› {}", message.to), DIM)];
     if message.performative != "tell" {
         parts.push((message.performative.clone(), ACCENT));
     }

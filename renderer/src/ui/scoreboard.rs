@@ -4,7 +4,7 @@ use egui::{Align2, Context, FontId, Rect, Sense, pos2, vec2};
 use muss_protocol::AgentId;
 
 use super::{
-    PanelData, minimap,
+    PanelData, game, minimap,
     theme::{self, DIM, GAP, TEXT},
 };
 use crate::{input::Action, stage::Team};
@@ -55,8 +55,10 @@ fn team_row(painter: &egui::Painter, rect: Rect, shown: &PanelData, team: &Team)
     theme::badge(painter, rect.left_center() + vec2(6.0, 0.0), 5.0, team);
     let tally = format!("{standing} / {}", team.members.len());
     let tally = painter.text(rect.right_center(), Align2::RIGHT_CENTER, tally, FontId::proportional(13.0), colour);
-    let name = &stage.setting.society[team.association].name;
-    let name = theme::fitted(painter, &name.to_uppercase(), 13.0, colour, tally.left() - rect.left() - 22.0);
+    let society = &stage.setting.society;
+    let neutral = if society[society.root(team.association)].neutral { " (neutral)" } else { "" };
+    let name = society[team.association].name.to_uppercase() + neutral;
+    let name = theme::fitted(painter, &name, 13.0, colour, tally.left() - rect.left() - 22.0);
     painter.galley(rect.left_top() + vec2(17.0, 0.0), name, colour);
 }
 
@@ -65,8 +67,12 @@ fn member_row(painter: &egui::Painter, rect: Rect, shown: &PanelData, agent: Age
     let actor = shown.stage.actor(agent);
     let living = actor.filter(|actor| actor.is_alive());
     let colour = if living.is_some() { TEXT } else { DIM.gamma_multiply(0.7) };
-    painter.galley(rect.left_top() + vec2(17.0, 0.0), theme::fitted(painter, &member.name, 12.5, colour, 82.0), colour);
-    let bar = Rect::from_center_size(pos2(rect.right() - 42.0, rect.center().y), vec2(44.0, 5.0));
+    let name = theme::fitted(painter, &shown.stage.name_and_role(agent), 12.5, colour, 90.0);
+    painter.galley(rect.left_top() + vec2(17.0, 0.0), name, colour);
+    if let Some(object) = shown.stage.game.carried_by(agent).filter(|_| shown.view.may_track(shown.stage, agent)) {
+        game::icon(painter, rect.left_center() + vec2(7.0, 0.0), 5.0, object);
+    }
+    let bar = Rect::from_center_size(pos2(rect.right() - 39.0, rect.center().y), vec2(40.0, 5.0));
     let small = FontId::proportional(11.5);
     match living {
         Some(actor) => theme::health_bar(painter, bar, actor.health / member.health),

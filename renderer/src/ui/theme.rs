@@ -89,7 +89,18 @@ pub(super) fn colour([red, green, blue]: Rgb) -> Color32 {
 
 /// The team's colour, light enough to read on a panel.
 pub(super) fn text_colour(team: &Team) -> Color32 {
-    colour(team.colour.map(|channel| channel / 3 * 2 + 85))
+    readable(team.colour)
+}
+
+/// Any colour, light enough to read on a panel.
+pub(super) fn readable(rgb: Rgb) -> Color32 {
+    colour(rgb.map(|channel| channel / 3 * 2 + 85))
+}
+
+/// Minutes and seconds.
+pub(super) fn clock(seconds: f32) -> String {
+    let seconds = seconds as u32;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 pub(super) fn badge(painter: &Painter, centre: Pos2, radius: f32, team: &Team) {

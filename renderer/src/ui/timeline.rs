@@ -1,7 +1,7 @@
-//! A recording's timeline: a bar to scrub, with the kills and messages on it, and buttons that jump.
+//! A recording's timeline: a bar to scrub, with the kills, messages and notes on it, and buttons that jump.
 
 use egui::{Align2, Context, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
-use muss_protocol::AgentId;
+use muss_protocol::{AgentId, wire::Note};
 
 use super::{
     PanelData,
@@ -18,7 +18,10 @@ const WIDTH: f32 = 580.0;
 const BAR_HEIGHT: f32 = 26.0;
 /// How many bars the histogram of messages has.
 const COLUMNS: u32 = 180;
-const MAX_KILL_MARKS: usize = 200;
+/// Of kills, and again of notes.
+const MAX_MARKS: usize = 200;
+/// How near the pointer must be to a note's mark to show its text, in points.
+const NOTE_REACH: f32 = 5.0;
 
 pub(super) fn show(context: &Context, shown: &PanelData, recording: &RecordedMatch, actions: &mut Vec<Action>) {
     theme::card(context, "timeline", (Align2::CENTER_BOTTOM, vec2(0.0, -GAP)), WIDTH, |ui| {
@@ -48,13 +51,24 @@ fn bar(ui: &mut Ui, shown: &PanelData, recording: &RecordedMatch) -> Option<Seek
         let column = Rect::from_min_max(pos2(x_of(start), top), pos2(x_of((start + step).min(last)), rect.bottom()));
         painter.rect_filled(column, 0, DIM.gamma_multiply(0.6));
     }
-    for kill in recording.kills.iter().step_by(recording.kills.len().div_ceil(MAX_KILL_MARKS).max(1)) {
+    for kill in recording.kills.iter().step_by(recording.kills.len().div_ceil(MAX_MARKS).max(1)) {
         theme::badge(
             painter,
             pos2(x_of(kill.tick), rect.top() + 7.0),
             4.0,
             shown.stage.teams.of(AgentId(kill.victim())),
         );
+    }
+    let notes = &recording.game.notes;
+    for note in notes.iter().step_by(notes.len().div_ceil(MAX_MARKS).max(1)) {
+        painter.vline(x_of(note.tick), rect.center().y..=rect.bottom(), Stroke::new(2.0, ACCENT));
+    }
+    if let Some(pointer) = response.hover_pos() {
+        let distance = |note: &&Note| (x_of(note.tick) - pointer.x).abs();
+        let nearest = notes.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        if let Some(note) = nearest.filter(|note| distance(note) < NOTE_REACH) {
+            response.clone().on_hover_text_at_pointer(theme::safe_text(&note.text));
+        }
     }
     painter.vline(x_of(now), rect.expand(2.0).y_range(), Stroke::new(2.0, TEXT));
     let fraction = (response.interact_pointer_pos()?.x - rect.left()) / rect.width();
@@ -69,6 +83,9 @@ fn buttons(ui: &mut Ui, shown: &PanelData, recording: &RecordedMatch) -> Option<
         ("kill", around(Landmark::Kill)),
         ("message", around(Landmark::Message)),
     ];
+    if !recording.game.notes.is_empty() {
+        pairs.push(("note", around(Landmark::Note)));
+    }
     if shown.view.selected.is_some() {
         pairs.push(("decision", around(Landmark::Decision)));
     }

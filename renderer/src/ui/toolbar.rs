@@ -32,11 +32,8 @@ fn pace(ui: &mut egui::Ui, shown: &PanelData, actions: &mut Vec<Action>) {
     ui.label(RichText::new("MUSS").size(17.0).color(ACCENT).extra_letter_spacing(2.0));
     ui.add_space(GAP);
     ui.label(theme::fitted(ui.painter(), &stage.setting.name, 15.0, theme::TEXT, 110.0));
-    let seconds = stage.setting.seconds(newest.tick) as u32;
-    ui.add_sized(
-        [52.0, 20.0],
-        egui::Label::new(RichText::new(format!("{}:{:02}", seconds / 60, seconds % 60)).monospace().size(14.0)),
-    );
+    let clock = theme::clock(stage.setting.seconds(newest.tick));
+    ui.add_sized([52.0, 20.0], egui::Label::new(RichText::new(clock).monospace().size(14.0)));
     let mut button = |ui: &mut egui::Ui, button: Button, action| {
         if ui.add(button).clicked() {
             actions.push(action);

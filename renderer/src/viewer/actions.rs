@@ -42,6 +42,11 @@ impl Viewer {
             Action::ToggleOverlay(overlay) => toggle(&mut self.options.overlays, overlay),
             Action::TogglePanel(panel) => toggle(&mut self.options.panels, panel),
             Action::Say(phrase) => self.say(phrase),
+            Action::Act(index) => self.act(index.unwrap_or(self.chosen_action)),
+            Action::ChooseNextAct => {
+                let count = self.player.as_ref().map_or(0, |player| player.actions(stage).len());
+                self.chosen_action = (self.chosen_action + 1) % count.max(1);
+            }
         }
     }
 
@@ -79,6 +84,13 @@ impl Viewer {
         if self.player.is_none() && self.camera.mode() != CameraMode::Fly {
             self.camera.switch(CameraMode::Overview);
         }
+    }
+
+    fn act(&mut self, index: usize) {
+        let (Some(stage), Some(player)) = (&self.stage, &self.player) else { return };
+        let Some(act) = player.act(index, stage) else { return };
+        self.chosen_action = index;
+        self.source.send(to_world::Kind::Act(act));
     }
 
     fn say(&mut self, phrase: Phrase) {

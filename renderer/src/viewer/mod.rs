@@ -35,10 +35,14 @@ pub(crate) struct Viewer {
     setting: Option<Arc<Setting>>,
     /// `None` until the match's first snapshot.
     stage: Option<Stage>,
+    /// What a game adds to the snapshot that comes next.
+    next_game: Option<wire::GameSnapshot>,
     scene: Scene,
     ui: Ui,
     camera: Camera,
     player: Option<Player>,
+    /// An index into the actions that the game allows the player. It outlasts a death.
+    chosen_action: usize,
     selected: Option<AgentId>,
     /// The agents whose minds the world was last asked for.
     watched: Vec<u32>,
@@ -66,11 +70,13 @@ impl Viewer {
             welcome: <_>::default(),
             setting: None,
             stage: None,
+            next_game: None,
             scene: Scene::new(options.avatar.clone()),
             ui: Ui::new(),
             camera: Camera::new(options.camera.unwrap_or(implied), options.viewpoint),
             options,
             player: None,
+            chosen_action: 0,
             selected: None,
             watched: Vec::new(),
             watched_at: 0.0,
@@ -130,6 +136,14 @@ impl Viewer {
         self.player.as_ref().map(|player| player.seat).or(self.selected).or(seat)
     }
 
+    /// The agent that the user plays, while it lives or a game may yet bring it back.
+    fn seat_in_play(&self) -> Option<AgentId> {
+        let stage = self.stage.as_ref()?;
+        let seat = stage.setting.society.agent(*self.welcome.agents.first()?).ok()?;
+        let may_return = stage.setting.has_referee() && stage.end.is_none();
+        (self.player.is_some() || may_return).then_some(seat)
+    }
+
     /// Asks the world for the details of the minds that are shown, and of no others.
     fn watch(&mut self) {
         let many_paths = self.selected.is_none() && self.options.overlays.contains(&Overlay::Paths);
@@ -170,7 +184,7 @@ impl Viewer {
             quality,
             selected: self.selected,
             inside: self.subject().filter(alive).filter(|_| self.camera.mode() == CameraMode::Eyes),
-            player: self.player.as_ref().map(|player| player.seat),
+            player: self.seat_in_play(),
         };
         let shown = self.stage.as_ref().map(|stage| PanelData {
             stage,
@@ -179,6 +193,7 @@ impl Viewer {
             panels: &self.options.panels,
             camera: self.camera.mode(),
             player: self.player.as_ref().filter(|_| playing),
+            chosen_action: self.chosen_action,
             recording: self.source.playback().map(|playback| &playback.recording),
             notice: self.notice.as_ref().map(|(notice, _)| notice.as_str()),
         });

@@ -21,10 +21,13 @@ impl Viewer {
             }
             (Update::Setting(setting), ..) => self.begin_match(setting)?,
             (Update::Chart(chart), Some(setting), _) => self.scene.set_chart(Some(&chart), &setting.level),
-            (Update::Snapshot(snapshot), _, Some(stage)) => stage.add(snapshot),
-            (Update::Jump(snapshot), Some(setting), Some(stage)) => *stage = Stage::new(setting.clone(), snapshot),
+            (Update::Game(game), ..) => self.next_game = Some(game),
+            (Update::Snapshot(snapshot), _, Some(stage)) => stage.add(snapshot, self.next_game.take()),
+            (Update::Jump(snapshot), Some(setting), Some(stage)) => {
+                *stage = Stage::new(setting.clone(), snapshot, self.next_game.take())
+            }
             (Update::Snapshot(snapshot) | Update::Jump(snapshot), Some(setting), None) => {
-                self.scene.set_match(self.stage.insert(Stage::new(setting.clone(), snapshot)));
+                self.scene.set_match(self.stage.insert(Stage::new(setting.clone(), snapshot, self.next_game.take())));
             }
             (Update::Ended(end), _, stage) => {
                 self.finished = end.last;
@@ -52,7 +55,9 @@ impl Viewer {
         self.scene.set_chart(None, &setting.level);
         self.setting = Some(setting);
         self.stage = None;
+        self.next_game = None;
         self.player = None;
+        self.chosen_action = 0;
         self.watched.clear();
         self.watch();
         Ok(())

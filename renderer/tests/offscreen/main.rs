@@ -1,6 +1,7 @@
 //! Pictures drawn without a display, of matches that the tests write.
 
 mod bodies;
+mod games;
 mod marks;
 mod openarena;
 mod test_match;
@@ -92,6 +93,7 @@ fn busy() -> TestMatch {
     let path = vec![wire::Place { x: 0.0, z: -5.0 }];
     let text = "(tell :sender soldier-0 :content \"<help/>\")".into();
     test_match.snapshot.minds.push(wire::MindDetail { goal: "flee".into(), path, ..<_>::default() });
+    test_match.game = Some(<_>::default());
     test_match.snapshot.sounds.push(wire::Sound { radius: 4.0, ..<_>::default() });
     test_match.snapshot.transmissions.push(wire::Transmission {
         tick: 298,

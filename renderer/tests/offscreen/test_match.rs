@@ -32,6 +32,11 @@ pub(crate) struct TestMatch {
     /// Replaces the standard body of the first member.
     pub(crate) first_body: Option<BodySpec>,
     pub(crate) snapshot: wire::Snapshot,
+    /// With this, the match has a referee.
+    pub(crate) game: Option<wire::GameSnapshot>,
+    pub(crate) models: Vec<wire::game_setting::Model>,
+    /// The seat that the viewer plays.
+    pub(crate) seat: Option<u32>,
     pub(crate) options: Options,
 }
 
@@ -51,6 +56,9 @@ impl TestMatch {
             members: Vec::new(),
             first_body: None,
             snapshot: wire::Snapshot { tick: 300, speed: 1.0, ..<_>::default() },
+            game: None,
+            models: Vec::new(),
+            seat: None,
             options,
         }
     }
@@ -86,10 +94,15 @@ impl TestMatch {
         }
         let name = "test".into();
         let rules = Rules::standard();
-        let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society, game: None };
+        let game = self.game.is_some().then_some(wire::GameSetting { has_referee: true, models: self.models });
+        let setting = Setting { name, tick_rate: 30, time_limit: 60.0, rules, level: self.level, society, game };
         let chart = wire::Chart { columns: 60, rows: 60, cell: 1.0, blocked: vec![0b1111; 450], ..<_>::default() };
-        let updates = [Update::Setting(Arc::new(setting)), Update::Chart(chart), Update::Snapshot(self.snapshot)];
-        match Offscreen::new(Box::new(Prepared(updates.into_iter().chain(later_updates).collect())), self.options) {
+        let welcome = wire::Welcome { agents: self.seat.into_iter().collect(), ..<_>::default() };
+        let mut updates = vec![Update::Welcome(welcome), Update::Setting(Arc::new(setting)), Update::Chart(chart)];
+        updates.extend(self.game.map(|game| Update::Game(wire::GameSnapshot { tick: self.snapshot.tick, ..game })));
+        updates.push(Update::Snapshot(self.snapshot));
+        updates.extend(later_updates);
+        match Offscreen::new(Box::new(Prepared(updates.into())), self.options) {
             Err(Error::NoAdapter(_)) => missing("a graphics adapter, such as mesa-vulkan-drivers"),
             viewer => Some(viewer.unwrap()),
         }

@@ -1,34 +1,42 @@
-//! Writes a recorded match's tracks, events, messages, decisions and agents as CSV tables.
+//! Writes a recorded match's tracks, events, messages, decisions and agents as CSV tables, and those of its game.
+
+mod game;
+mod table;
 
 use std::{
-    fmt::Display,
     fs,
-    io::{BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
-use muss_files::{Diagnostic, FileKind, Output, Span, WriteError, decode};
-use muss_laboratory::{Error, Observer, output::csv_row};
+use muss_files::{Diagnostic, FileKind, Span, WriteError, decode};
+use muss_laboratory::{Error, Observer};
 use muss_protocol::{AgentId, recording::Moment, wire};
 use muss_world::Summary;
 
+use self::{
+    game::GameTables,
+    table::{Table, rounded},
+};
 use crate::{RadioMessage, Recording, TransmissionReader};
 
 const TRACKS: &str = "tick,time,agent,association,x,y,z,facing,health,ammo,crouching,goal";
 const EVENTS: &str = "tick,time,kind,agent,victim,x,y,z";
 const MESSAGES: &str = "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners,conversation_id,term,unheard";
 const DECISIONS: &str = "tick,time,agent,goal,rules,facts,marks";
-const AGENTS: &str = "agent,association,side,brain,alive,health,ammo,kills,shots,hits,friendly_hits,sent,received";
+const AGENTS: &str =
+    "agent,association,side,brain,alive,health,ammo,kills,shots,hits,friendly_hits,sent,received,role,deaths";
 /// The headings that earlier releases wrote, where they differ.
-const EARLIER: [&str; 2] = [
+const EARLIER: [&str; 3] = [
     "tick,time,association,performative,sender,receiver,content,reply_with,in_reply_to,listeners",
     "tick,time,agent,goal,rules,facts",
+    "agent,association,side,brain,alive,health,ammo,kills,shots,hits,friendly_hits,sent,received",
 ];
 /// A spreadsheet may have saved it again, with other marks between the headings.
 const TABLE: FileKind = FileKind::new("a table of muss export", |start| {
     let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
     let found = letters(decode(start).lines().next().unwrap_or_default());
-    [TRACKS, EVENTS, MESSAGES, DECISIONS, AGENTS].into_iter().chain(EARLIER).any(|headings| found == letters(headings))
+    let mut known = [TRACKS, EVENTS, MESSAGES, DECISIONS, AGENTS].into_iter().chain(game::HEADINGS).chain(EARLIER);
+    known.any(|headings| found == letters(headings))
 });
 
 /// Which recording to export, and where to.
@@ -61,13 +69,14 @@ pub fn write(options: &Options, observer: &dyn Observer) -> Result<Vec<WrittenTa
     fs::create_dir_all(&options.folder).map_err(|error| {
         Diagnostic::new(options.folder.display(), Span::WholeFile, format!("cannot write there: {error}"))
     })?;
-    let mut tables = Tables::create(&options.folder)?;
+    let mut tables = Tables::create(&options.folder, recording.setting().game.is_some())?;
     while let Some(moment) = recording.next_moment()? {
         tables.add_moment(&moment, &recording)?;
     }
     tables.add_agents(&recording.summary()?, &recording)?;
-    let Tables { tracks, events, messages, decisions, agents, .. } = tables;
-    let drafts = [tracks, events, messages, decisions, agents].into_iter().map(Table::into_draft);
+    let Tables { tracks, events, messages, decisions, agents, game, .. } = tables;
+    let of_game = game.into_iter().flat_map(GameTables::into_tables);
+    let drafts = [tracks, events, messages, decisions, agents].into_iter().chain(of_game).map(Table::into_draft);
     let mut written = Vec::new();
     for (mut output, rows) in drafts.collect::<Result<Vec<_>, _>>()? {
         output.commit()?;
@@ -82,17 +91,19 @@ struct Tables {
     messages: Table,
     decisions: Table,
     agents: Table,
+    game: Option<GameTables>,
     reader: TransmissionReader,
 }
 
 impl Tables {
-    fn create(folder: &Path) -> Result<Self, WriteError> {
+    fn create(folder: &Path, has_game: bool) -> Result<Self, WriteError> {
         Ok(Self {
             tracks: Table::create(folder, "tracks.csv", TRACKS)?,
             events: Table::create(folder, "events.csv", EVENTS)?,
             messages: Table::create(folder, "messages.csv", MESSAGES)?,
             decisions: Table::create(folder, "decisions.csv", DECISIONS)?,
             agents: Table::create(folder, "agents.csv", AGENTS)?,
+            game: has_game.then(|| GameTables::create(folder)).transpose()?,
             reader: TransmissionReader::default(),
         })
     }
@@ -101,7 +112,9 @@ impl Tables {
         let tick = moment.number();
         let society = &recording.setting().society;
         let time = format!("{:.3}", f64::from(tick) / f64::from(recording.setting().tick_rate));
-        let rounded = |number: f32| format!("{number:.3}");
+        if let Some(game) = &mut self.game {
+            game.add_moment(moment, &time, recording)?;
+        }
         for body in moment.snapshot.iter().flat_map(|snapshot| &snapshot.bodies) {
             let wire::Body { health, ammo, crouching, goal, .. } = body;
             let member = &society[AgentId(body.agent)];
@@ -185,42 +198,13 @@ impl Tables {
                 &agent.friendly_hits,
                 &agent.messages_sent,
                 &agent.messages_received,
+                &agent.role.as_deref().unwrap_or_default(),
+                &agent.deaths,
             ])?;
+            if let Some(game) = &mut self.game {
+                game.add_metrics(agent)?;
+            }
         }
         Ok(())
-    }
-}
-
-/// A crowd's tracks do not fit in memory, so rows wait in a temporary file.
-struct Table {
-    output: Output,
-    rows: BufWriter<fs::File>,
-    count: u64,
-    is_ascii: bool,
-}
-
-impl Table {
-    fn create(folder: &Path, name: &str, headings: &str) -> Result<Self, WriteError> {
-        let output = Output::claim(&folder.join(name), TABLE)?;
-        let mut rows = BufWriter::new(tempfile::tempfile_in(folder).map_err(|error| output.error(error))?);
-        writeln!(rows, "{headings}").map_err(|error| output.error(error))?;
-        Ok(Self { output, rows, count: 0, is_ascii: true })
-    }
-
-    fn row(&mut self, cells: &[&dyn Display]) -> Result<(), WriteError> {
-        let row = csv_row(cells.iter().map(ToString::to_string));
-        self.count += 1;
-        self.is_ascii &= row.is_ascii();
-        writeln!(self.rows, "{row}").map_err(|error| self.output.error(error))
-    }
-
-    /// Returns the output, which only has to be committed, and its number of rows.
-    fn into_draft(self) -> Result<(Output, u64), WriteError> {
-        let Self { mut output, mut rows, count, is_ascii } = self;
-        rows.rewind().map_err(|error| output.error(error))?;
-        // Without a byte order mark, Excel takes UTF-8 for its own code page.
-        let mark = if is_ascii { "" } else { "\u{feff}" };
-        output.write_draft(mark.as_bytes().chain(rows.get_ref()))?;
-        Ok((output, count))
     }
 }
