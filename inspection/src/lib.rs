@@ -9,6 +9,7 @@ mod diagram;
 pub mod doctor;
 pub mod export;
 mod markup;
+pub mod page;
 pub mod path_benchmark;
 mod radio_message;
 mod recorder;

@@ -9,6 +9,7 @@ mod evolve;
 mod export;
 mod list;
 mod new;
+mod page;
 mod path;
 mod replay;
 mod report;
@@ -79,6 +80,7 @@ enum Command {
     Say(say::Say),
     Replay(replay::Replay),
     Report(report::Report),
+    Page(page::Page),
     Export(export::Export),
     Batch(batch::Batch),
     Tournament(tournament::Tournament),
@@ -110,6 +112,7 @@ impl Command {
             Self::Say(command) => command.run(),
             Self::Replay(command) => showing_activity("reading the recording", || command.run()),
             Self::Report(command) => showing_activity("making the report", || command.run()),
+            Self::Page(command) => showing_activity("making the page", || command.run()),
             Self::Export(command) => showing_activity("making the tables", || command.run()),
             Self::Batch(command) => showing_activity("playing matches", || command.run()),
             Self::Tournament(command) => showing_activity("playing matches", || command.run()),
