@@ -37,8 +37,8 @@ pub use crew::Crew;
 pub use deprecated::Workshop;
 pub use error::BrainError;
 pub use kinds::{
-    MAX_PROGRAMS, Starter, answer_schema, brain_extensions, brain_extensions_help, check_brain, is_program,
-    kind_of_built_in, kind_of_file, kind_of_lua, program_in, starters, tree_node_models,
+    AgentSpeakRun, MAX_PROGRAMS, Starter, answer_schema, brain_extensions, brain_extensions_help, check_brain,
+    is_program, kind_of_built_in, kind_of_file, kind_of_lua, program_in, read_brain_source, starters, tree_node_models,
 };
 pub use libraries::{Library, libraries};
 pub use muss_paths::Baking;

@@ -2,7 +2,7 @@
 
 use muss_files::suggest;
 
-/// One library, in Lua or in rules.
+/// One library, in Lua, in rules or in AgentSpeak.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Library {
@@ -15,10 +15,12 @@ pub struct Library {
 }
 
 /// A row has the library's names in Lua and in rules, which are also those of its files in `scripts/libraries/`.
+/// AgentSpeak has Lua's name.
 macro_rules! libraries {
     ($($lua:literal $rules:literal $about:literal)*) => {
         pub(crate) static IN_LUA: &[Library] = &[$(libraries!(@one $lua, ".lua", $about)),*];
         pub(crate) static IN_RULES: &[Library] = &[$(libraries!(@one $rules, ".clp", $about)),*];
+        pub(crate) static IN_AGENTSPEAK: &[Library] = &[$(libraries!(@one $lua, ".asl", $about)),*];
     };
     (@one $name:literal, $extension:literal, $about:literal) => {
         Library {
@@ -40,9 +42,9 @@ libraries! {
     "conversation" "conversation" "the repeats and deadlines that all share"
 }
 
-/// Every library, first in Lua and then in rules.
+/// Every library, in Lua, then in rules, and then in AgentSpeak.
 pub fn libraries() -> impl Iterator<Item = &'static Library> + Clone {
-    IN_LUA.iter().chain(IN_RULES)
+    IN_LUA.iter().chain(IN_RULES).chain(IN_AGENTSPEAK)
 }
 
 /// Each language also takes the other's spelling of a name. The error is advice.

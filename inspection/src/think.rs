@@ -1,6 +1,8 @@
-//! Runs a brain's rules on given facts, outside any match.
+//! Runs rules or AgentSpeak on given facts, outside any match.
 
-use muss_agent::{CLASSIC_FACTS, Thought, think_once};
+use std::path::Path;
+
+use muss_agent::{AgentSpeakRun, CLASSIC_FACTS, Thought, think_once};
 use muss_laboratory::{Error, catalogue};
 use muss_protocol::Brain;
 
@@ -8,23 +10,50 @@ use muss_protocol::Brain;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// A built-in brain or any CLIPS file.
+    /// A built-in brain or any file of CLIPS or AgentSpeak, or a Jason project.
     pub rules: String,
-    /// Each is a name, or is written in CLIPS.
+    /// Each is a name, or is written in the brain's language.
     pub facts: Vec<String>,
     /// Keeps a line for each fact and each firing.
     pub trace: bool,
+    /// Ends a run of AgentSpeak after so much simulated time.
+    pub seconds: Option<f64>,
 }
 
 impl Options {
     pub fn new(rules: impl Into<String>) -> Self {
-        Self { rules: rules.into(), facts: Vec::new(), trace: false }
+        Self { rules: rules.into(), facts: Vec::new(), trace: false, seconds: None }
     }
 
     fn load(&self) -> Result<Brain, Error> {
         let brain = catalogue::any_rules(&self.rules)?;
         catalogue::log_warnings(&brain, &self.facts)?;
         Ok(brain)
+    }
+
+    fn agentspeak_run(&self, facts: &[String]) -> AgentSpeakRun {
+        let mut run = AgentSpeakRun::default();
+        run.facts = facts.into();
+        run.trace = self.trace;
+        run.seconds = self.seconds;
+        run
+    }
+
+    /// Thinks once for each list of facts.
+    fn think(&self, cases: &[Vec<String>]) -> Result<Vec<Thought>, Error> {
+        let brain = self.load()?;
+        if !AgentSpeakRun::takes(&brain) {
+            return Ok(think_once(&brain, cases, self.trace)?);
+        }
+        let mut thoughts = Vec::new();
+        for facts in cases {
+            let mut thought = self.agentspeak_run(facts).brain(&brain)?;
+            if let Some(fault) = thought.fault.take_if(|_| cases.len() > 1) {
+                return Err(fault.into());
+            }
+            thoughts.push(thought);
+        }
+        Ok(thoughts)
     }
 }
 
@@ -36,9 +65,13 @@ pub struct Row {
     pub thought: Thought,
 }
 
-/// Makes one decision.
+/// Makes one decision of rules, or runs AgentSpeak until it has nothing left to do.
 pub fn decide(options: &Options) -> Result<Thought, Error> {
-    Ok(think_once(&options.load()?, std::slice::from_ref(&options.facts), options.trace)?.remove(0))
+    let path = Path::new(&options.rules);
+    if AgentSpeakRun::is_project(path) {
+        return Ok(options.agentspeak_run(&[]).project(path)?);
+    }
+    Ok(options.think(std::slice::from_ref(&options.facts))?.remove(0))
 }
 
 /// Decides for every combination of the classic facts, counting up in binary. The options' facts hold in every row.
@@ -51,6 +84,6 @@ pub fn decision_table(options: &Options) -> Result<Vec<Row>, Error> {
         classic.chain(options.facts.iter().cloned()).collect()
     };
     let cases: Vec<_> = combinations.iter().map(facts_of).collect();
-    let thoughts = think_once(&options.load()?, &cases, options.trace)?;
+    let thoughts = options.think(&cases)?;
     Ok(combinations.into_iter().zip(thoughts).map(|(holds, thought)| Row { holds, thought }).collect())
 }

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use muss_agent::{brain_extensions_help, check_brain, is_program, kind_of_built_in, kind_of_file, kind_of_lua};
+use muss_agent::{
+    brain_extensions_help, check_brain, is_program, kind_of_built_in, kind_of_file, kind_of_lua, read_brain_source,
+};
 use muss_files::{read_script, suggest};
 use muss_protocol::{Brain, Program};
 use muss_world::Script;
@@ -189,7 +191,7 @@ pub(crate) fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) 
         }
         Found::File(path) => {
             let name = path.display().to_string();
-            let source = read_script(&path).map_err(|error| Error::bad_input(format!("{name}: {error}")))?;
+            let source = read_brain_source(&path).map_err(|error| Error::bad_input(format!("{name}: {error}")))?;
             let kind = kind_of_file(&path).or(default_kind).ok_or_else(|| {
                 Error::bad_input(format!("{name}: this is not a kind of brain")).help(brain_extensions_help())
             })?;

@@ -53,7 +53,8 @@ fn files_of_library(name: &str) -> Option<String> {
 fn print_libraries() -> Result<(), Error> {
     let mut table = Table::new(&["library", "required as", "what it is"]);
     for library in libraries() {
-        table.row(&[&library.file, &library.name, &library.about]);
+        let name = if library.file.ends_with(".asl") { library.file } else { library.name };
+        table.row(&[&library.file, &name, &library.about]);
     }
     table.print()
 }

@@ -10,14 +10,14 @@ use serde_json::json;
 
 use crate::terminal::{print, print_json, tell};
 
-/// Make one decision: load CLIPS rules, reset, assert some facts, and run
+/// Make one decision with CLIPS rules, or run AgentSpeak until it has nothing left to do
 #[derive(Args)]
 #[command(after_help = "Example:\n  muss think classic --facts danger,enemy-on-sight,ammo-ok --trace")]
 pub(crate) struct Think {
-    /// A built-in brain or any CLIPS file
+    /// A built-in brain, any file of CLIPS or AgentSpeak, or a Jason project (.mas2j)
     rules: String,
 
-    /// Facts to assert, each a name or written in CLIPS, as in "danger,(self (health 40))"
+    /// Facts to assert, each a name or written in the brain's language, as in "danger,(self (health 40))"
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     facts: Vec<String>,
 
@@ -25,7 +25,11 @@ pub(crate) struct Think {
     #[arg(long, conflicts_with_all = ["trace", "json"])]
     all: bool,
 
-    /// Show each fact and firing
+    /// End a run of AgentSpeak after this much simulated time
+    #[arg(long, value_name = "S", value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: Option<u32>,
+
+    /// Show each fact and firing, or each plan and step
     #[arg(long)]
     trace: bool,
 
@@ -39,10 +43,16 @@ impl Think {
         let mut options = think::Options::new(self.rules);
         options.facts = self.facts.iter().map(|fact| fact.trim().to_owned()).filter(|fact| !fact.is_empty()).collect();
         options.trace = self.trace;
+        options.seconds = self.seconds.map(f64::from);
         if self.all {
             print_table(think::decision_table(&options)?)
         } else {
-            print_thought(think::decide(&options)?, self.json)
+            let mut thought = think::decide(&options)?;
+            let fault = thought.fault.take();
+            if fault.is_none() || !thought.printed.is_empty() {
+                print_thought(thought, self.json)?;
+            }
+            fault.map_or(Ok(()), |fault| Err(fault.into()))
         }
     }
 }

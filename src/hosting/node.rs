@@ -59,7 +59,7 @@ fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiv
         let mut before = None;
         loop {
             std::thread::sleep(WATCH_INTERVAL);
-            let now = read_script(Path::new(&file)).ok();
+            let now = muss_agent::read_brain_source(Path::new(&file)).ok();
             // A file that is still being written differs from one reading to the next.
             if now == before
                 && let Some(source) = &now

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod agentspeak;
 mod boosts;
 mod budget;
 mod conformance;

@@ -14,6 +14,7 @@ fn each_fixture_opens_and_the_same_file_with_a_newer_version_is_refused() {
         ("brain-v1.lua", check, "version = 1", "version = 2"),
         ("goap-v1.lua", check, "version = 1", "version = 2"),
         ("matrix-v1.lua", check, "version = 1", "version = 2"),
+        ("agentspeak-v1.asl", check, "version 1", "version 2"),
         ("tree-v4.xml", check, "format=\"4\"", "format=\"5\""),
         ("program-v1.gp", check, "version 1", "version 3"),
         ("program-v2.gp", check, "version 2", "version 3"),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use muss_files::Diagnostic;
 use muss_protocol::{
     Brain, Delivery, Speech,
-    kqml::{Message, Value},
+    kqml::{Message, Term, Value},
 };
 
 use self::{
@@ -34,6 +34,7 @@ type Refusal = (&'static str, &'static str);
 const FULL: Refusal = ("sorry", "the facilitator is full");
 const NOBODY: Refusal = ("sorry", "nobody offers that");
 const GARBLED: Refusal = ("error", "the content must be a message with content, or an XML element");
+const TOO_MANY: Refusal = ("error", "too many offer that for one message");
 const TOO_LONG: Refusal = ("error", "the question is too long to pass on");
 
 #[derive(Clone)]
@@ -96,6 +97,7 @@ impl Reasoner for Facilitator {
             "advertise" => self.advertise(message, &client, knowledge),
             "unadvertise" => self.unadvertise(message, &client, knowledge),
             "recommend-one" => self.recommend(&client, knowledge),
+            "recommend-all" => self.list_providers(&client, knowledge),
             "broker-one" => self.broker(&client, knowledge),
             "recruit-one" => self.recruit(message, &client, knowledge),
             "subscribe" => self.subscribe(&client, knowledge),
@@ -144,6 +146,18 @@ impl Facilitator {
         let advert = self.choose(&service, client)?;
         self.outbox.relay(&advert.message, client, knowledge);
         Ok(())
+    }
+
+    /// Tells the names of all who offer a service, the asker too, as a list.
+    fn list_providers(&mut self, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {
+        let (_, service) = request(client)?;
+        let offers = self.adverts.iter().filter(|advert| advert.service == service);
+        let mut names: Vec<_> = offers.map(|advert| advert.provider.name.clone()).collect();
+        names.sort();
+        let list = Term::List(names.into_iter().map(Term::Symbol).collect());
+        let answer = Message::new("tell", "", "", "", list.to_element().to_string());
+        let fits = self.outbox.send(answer.in_reply_to(client.request.message()), client, knowledge);
+        if fits { Ok(()) } else { Err(TOO_MANY) }
     }
 
     fn broker(&mut self, client: &Client, knowledge: &Knowledge) -> Result<(), Refusal> {

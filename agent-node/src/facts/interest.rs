@@ -18,6 +18,7 @@ pub(crate) const NO_INTEREST: Interest = Interest {
     is_exact: false,
     reads_long_roster: true,
     serves_requests: false,
+    takes_goals: false,
 };
 
 /// For each kind of fact it has `None` if the brain ignores that kind, or else a bit for each slot that the brain reads.
@@ -33,6 +34,8 @@ pub(crate) struct Interest {
     pub reads_long_roster: bool,
     /// True for a brain with the library of requests, to which the mind leaves each `achieve` of a conversation.
     pub serves_requests: bool,
+    /// True for AgentSpeak, to which the mind leaves each `achieve` of a term.
+    pub takes_goals: bool,
 }
 
 impl Interest {

@@ -47,6 +47,18 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// The fields of a fact that has values and no slots, as the manual shows them.
+    pub(crate) fn fields(self) -> Option<&'static str> {
+        match self {
+            Self::Flag | Self::Bare | Self::One | Self::Optional | Self::Many => None,
+            Self::Terms(fields)
+            | Self::ByName(fields)
+            | Self::NumberByName(fields)
+            | Self::Published(fields)
+            | Self::MessagePart(fields) => Some(fields),
+        }
+    }
+
     /// What the manual calls the first field, if that names the fact.
     pub(crate) fn naming_field(self) -> Option<&'static str> {
         match self {

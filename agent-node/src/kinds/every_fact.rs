@@ -82,6 +82,21 @@ fn cases(kind: FactKind) -> Vec<Case> {
     }
 }
 
+/// An AgentSpeak query that binds `V`. `None` for what it does not take from the facts.
+fn belief(kind: FactKind, slot: &str) -> Option<String> {
+    let name = key_for(kind.name());
+    let (slot, value) = slot.strip_suffix(".1").map_or((slot, "V"), |slot| (slot, "[V]"));
+    Some(match kind.spec().shape {
+        Shape::Flag => format!("{name} & V = true"),
+        Shape::Terms(_) => format!("{name}(first(V))"),
+        Shape::ByName(_) => format!("{name}(first, [V])"),
+        Shape::NumberByName(_) => format!("{name}(first, V)"),
+        Shape::Published(_) => return None,
+        Shape::MessagePart(fields) => format!("{name}(first, V{})", ", _".repeat(fields.split(' ').count() - 2)),
+        Shape::Bare | Shape::One | Shape::Optional | Shape::Many => format!("{name}(_)[{}({value})]", key_for(slot)),
+    })
+}
+
 /// Brains that remember the value of a case.
 fn brains(kind: FactKind, case: &Case) -> Vec<(&'static str, String)> {
     let Case { pattern, slot, path, .. } = case;
@@ -95,6 +110,7 @@ fn brains(kind: FactKind, case: &Case) -> Vec<(&'static str, String)> {
     let tree =
         format!("<root><BehaviorTree><Sequence>{read}<Remember note='got {{v}}'/></Sequence></BehaviorTree></root>");
     let mut brains = vec![("a.clp", rules), ("a.xml", tree)];
+    brains.extend(belief(kind, slot).map(|belief| ("a.asl", format!("!a. +!a : {belief} <- .remember(got(V))."))));
     if let Some(path) = path {
         let index = |step: &str| step.parse().map_or(format!("['{step}']"), |index: usize| format!("[{}]", index + 1));
         let steps: String = path.split('/').map(index).collect();

@@ -1,5 +1,6 @@
 //! The table of brain kinds. A new kind takes a module of its own and a row here.
 
+mod agentspeak;
 #[cfg(test)]
 mod every_fact;
 mod planner;
@@ -14,6 +15,7 @@ use muss_protocol::{Brain, Program};
 use muss_sandbox::mlua::Value;
 
 pub use self::{
+    agentspeak::{AgentSpeakRun, read_brain_source},
     process::{MAX_PROGRAMS, answer_schema},
     tree::tree_node_models,
 };
@@ -107,6 +109,12 @@ static KINDS: &[BrainKind] = &[
             ..starter!("tree", "xml", "A behaviour tree in XML")
         }),
     },
+    BrainKind {
+        name: agentspeak::KIND,
+        extensions: &["asl"],
+        loader: Loader::Source(agentspeak::load),
+        starter: Some(starter!("agentspeak", "asl", "Beliefs, goals and plans in AgentSpeak")),
+    },
     BrainKind { name: "matrix", extensions: &[], loader: Loader::Lua(matrix::FORM), starter: None },
     BrainKind {
         name: "goap",
@@ -194,7 +202,7 @@ pub fn brain_extensions() -> impl Iterator<Item = &'static str> {
     KINDS.iter().flat_map(|kind| kind.extensions).copied()
 }
 
-/// The help for a file that is no brain: "a brain's file ends in .clp, .lua, .xml, .gp, .py or .js".
+/// The help for a file that is no brain: "a brain's file ends in .clp, .lua, .xml, .asl, .gp, .py or .js".
 pub fn brain_extensions_help() -> String {
     let mut extensions: Vec<_> = brain_extensions().map(|extension| format!(".{extension}")).collect();
     let last = extensions.pop().unwrap_or_default();

@@ -13,6 +13,10 @@ use crate::{
 };
 
 impl Mind {
+    pub(super) fn shown_facts(&self) -> Vec<String> {
+        self.reasoner.beliefs().unwrap_or_else(|| self.facts.describe(self.reasoner.interest()))
+    }
+
     pub(crate) fn detail(&self) -> wire::MindDetail {
         let mut memory = recollections(&self.knowledge);
         memory.extend(self.decision.marks.iter().map(Recollection::from));
@@ -24,7 +28,7 @@ impl Mind {
             sees: sightings(&self.knowledge),
             hears: self.knowledge.sounds.iter().map(Into::into).collect(),
             memory,
-            facts: self.facts.describe(self.reasoner.interest()),
+            facts: self.shown_facts(),
             rules: self.reasoner.explain(),
             echoes: self.knowledge.instruments.iter().flat_map(|read| &read.echoes).map(Into::into).collect(),
             path: self.runner.navigator.path().map(Into::into).collect(),

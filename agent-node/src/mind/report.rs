@@ -22,6 +22,8 @@ pub(super) struct Reported {
     goal: &'static str,
     /// From [`Reasoner::explain`](crate::reasoner::Reasoner::explain).
     steps: Vec<String>,
+    /// Without percepts, which change too often for a report of each change.
+    beliefs: Vec<String>,
     marks: Vec<wire::Mark>,
 }
 
@@ -47,11 +49,15 @@ impl Mind {
             must_report |= steps != self.reported.steps || self.decision.marks != self.reported.marks;
             self.reported.marks.clone_from(&self.decision.marks);
             self.reported.steps = steps;
+            let mut beliefs = self.reasoner.beliefs().unwrap_or_default();
+            beliefs.retain(|belief| !belief.contains("source(percept)"));
+            must_report |= beliefs != self.reported.beliefs;
+            self.reported.beliefs = beliefs;
         }
         if must_report {
             let mut decision = wire::Decision { agent: self.agent().0, goal: goal.into(), ..Default::default() };
             if explain {
-                decision.facts = self.facts.describe(self.reasoner.interest());
+                decision.facts = self.shown_facts();
                 decision.rules = self.reported.steps.clone();
                 decision.marks = self.reported.marks.clone();
             }

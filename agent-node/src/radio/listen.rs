@@ -46,7 +46,8 @@ pub(crate) fn listen(
         return news.learn(knowledge);
     }
     let is_for_brain = (interest.reads_messages() && is_own_request(datagram))
-        || (interest.serves_requests && is_achieve_in_conversation(datagram));
+        || (interest.serves_requests && is_achieve_in_conversation(datagram))
+        || (interest.takes_goals && datagram.message().performative() == "achieve" && datagram.term().is_some());
     if is_for_brain || !respond(heard, knowledge, voice, read_skill) {
         note_forwarded_guest(heard.delivery, knowledge, voice);
         let datagram = fipa::with_simulated_deadline(datagram, knowledge.now);

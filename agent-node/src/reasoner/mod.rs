@@ -86,6 +86,11 @@ pub(crate) trait Reasoner: Send {
         Vec::new()
     }
 
+    /// What an inspector is to see in place of the facts, for a reasoner that keeps beliefs of its own.
+    fn beliefs(&self) -> Option<Vec<String>> {
+        None
+    }
+
     /// Whether `decide` waits for another process. This is asked only once.
     fn is_program(&self) -> bool {
         false

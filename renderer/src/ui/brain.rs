@@ -12,6 +12,7 @@ use muss_protocol::{
 
 use super::{
     PanelData, game,
+    plans::Plans,
     theme::{self, ACCENT, DIM, GAP, HURT, TEXT, safe_text},
 };
 use crate::stage::{Actor, Stage};
@@ -99,10 +100,22 @@ fn recorded_decision(ui: &mut Ui, tick: u32, decision: &Decision) {
     section(ui, "goal");
     ui.label(RichText::new(safe_text(&decision.goal)).size(16.0));
     note(ui, &format!("decided at tick {tick}"));
-    section(ui, "rules that fired");
-    chips(ui, counted(&decision.rules, ACCENT));
-    section(ui, "facts at that tick");
-    chips(ui, counted(&decision.facts, TEXT));
+    reasons(ui, &decision.rules, &decision.facts, " at that tick");
+}
+
+fn reasons(ui: &mut Ui, rules: &[String], facts: &[String], when: &str) {
+    let Some(plans) = Plans::read(rules) else {
+        section(ui, "rules that fired");
+        chips(ui, counted(rules, ACCENT));
+        section(ui, &format!("facts{when}"));
+        return chips(ui, counted(facts, TEXT));
+    };
+    section(ui, "intentions");
+    plans.show_intentions(ui);
+    section(ui, "events");
+    chips(ui, counted(&plans.events, ACCENT));
+    section(ui, &format!("beliefs{when}"));
+    chips(ui, counted(facts, TEXT));
 }
 
 fn live_mind(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
@@ -113,10 +126,7 @@ fn live_mind(ui: &mut Ui, stage: &Stage, actor: &Actor, mind: &MindDetail) {
     section(ui, "goal › behaviour");
     ui.label(RichText::new(format!("{}  ›  {}", safe_text(&mind.goal), safe_text(&mind.behaviour))).size(16.0));
     note(ui, &route(flat(actor.feet), mind));
-    section(ui, "rules that fired");
-    chips(ui, counted(&mind.rules, ACCENT));
-    section(ui, "facts");
-    chips(ui, counted(&mind.facts, TEXT));
+    reasons(ui, &mind.rules, &mind.facts, "");
     section(ui, "sees");
     chips(ui, sights(stage, actor, mind));
     section(ui, "hears");

@@ -6,6 +6,7 @@ mod help;
 mod hud;
 mod labels;
 mod minimap;
+mod plans;
 mod radio_log;
 mod scoreboard;
 mod theme;

@@ -20,6 +20,10 @@ fn auction(kind: &str, limits: &[f64], loss: f32, auctioneer: Language, bidders:
             (defrule show (auction.result (new TRUE) (why ?why) (winner ?who) (price ?price))
               => (report (if (eq ?why nil) then ?who else ?why) (if (eq ?price nil) then (create$) else ?price)))"
         ),
+        agentspeak: &format!(
+            "!sell. +!sell <- !auction_{kind}(sword, [start({start}), step({STEP}), reserve(10)], Result);
+              if (Result = done(Who, Price)) {{ !report(Who, [Price]) }} elif (Result = failed(Why, _)) {{ !report(Why, []) }}."
+        ),
     };
     let mut scene = Scene::with_loss(loss).playing("seller", 0.0, &seller, auctioneer);
     for (index, limit) in limits.iter().enumerate() {
@@ -33,6 +37,7 @@ fn auction(kind: &str, limits: &[f64], loss: f32, auctioneer: Language, bidders:
                 "(deffacts wishes (auction.limit (item sword) (price {limit})))
                 (defrule pay (auction.won (price ?price)) => (report pays ?price))"
             ),
+            agentspeak: &format!("auction_limit(sword, {limit}). +auction_won(sword, Price) <- !report(pays(Price))."),
         };
         scene = scene.playing(&format!("b{index}"), 3.0 + 2.0 * index as f32, &bidder, bidders);
     }

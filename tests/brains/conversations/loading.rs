@@ -9,6 +9,7 @@ fn every_library_is_listed_and_loads_alone_and_with_the_others_without_a_warning
     let mut folder = Folder::default();
     let listed = folder.run("list --libraries").ok().out;
     let (mut lua, mut rules) = (String::new(), String::from(VERSION_2));
+    let mut agentspeak = String::new();
     let mut files = Vec::new();
     for library in muss_agent::libraries() {
         assert!(listed.contains(library.file));
@@ -16,6 +17,10 @@ fn every_library_is_listed_and_loads_alone_and_with_the_others_without_a_warning
         let brain = if file.ends_with(".lua") {
             lua += &format!("require('{}')\n", library.name);
             format!("return require('{}') and function() end", library.name)
+        } else if file.ends_with(".asl") {
+            let include = format!("{{ include(\"{}\") }}\n", library.file);
+            agentspeak += &include;
+            include
         } else {
             rules += &format!("(require {})\n", library.name);
             format!("{VERSION_2}(require {})", library.name)
@@ -23,8 +28,9 @@ fn every_library_is_listed_and_loads_alone_and_with_the_others_without_a_warning
         folder = folder.with(&file, brain);
         files.push(file);
     }
-    let folder = folder.with("all.lua", lua + "return function() end").with("all.clp", rules);
-    assert_eq!(folder.run(&format!("check all.lua all.clp {}", files.join(" "))).ok().err, "");
+    let folder =
+        folder.with("all.lua", lua + "return function() end").with("all.clp", rules).with("all.asl", agentspeak);
+    assert_eq!(folder.run(&format!("check all.lua all.clp all.asl {}", files.join(" "))).ok().err, "");
     let source = include_str!("../../../scripts/libraries/contract-net.clp");
     assert_eq!(folder.run("list muss/contract-net.clp").ok().out, source);
     folder.run("list muss.contract_net").fails(2, &["muss/contract_net.lua or muss/contract-net.clp"]);

@@ -19,24 +19,26 @@ use crate::{Play, Scene};
 enum Language {
     Lua,
     Rules,
+    AgentSpeak,
 }
 
-const LANGUAGES: [Language; 2] = [Language::Lua, Language::Rules];
+const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rules, Language::AgentSpeak];
 
 fn pairings() -> impl Iterator<Item = (Language, Language)> + Clone {
     LANGUAGES.into_iter().flat_map(|one| LANGUAGES.map(|other| (one, other)))
 }
 
-/// One role in both languages. Each has `report`, and the Lua has the library as `library`.
+/// One role in each language. Each has `report`, and the Lua has the library as `library`.
 struct Role<'a> {
     library: &'a str,
     lua: &'a str,
     rules: &'a str,
+    agentspeak: &'a str,
 }
 
 impl Role<'_> {
     fn source(&self, language: Language) -> (&'static str, String) {
-        let Self { library, lua, rules } = self;
+        let Self { library, lua, rules, agentspeak } = self;
         match language {
             Language::Lua => (
                 "lua",
@@ -52,6 +54,14 @@ impl Role<'_> {
                       reports = {{}}
                       return {{ send = send }}
                     end"
+                ),
+            ),
+            Language::AgentSpeak => (
+                "asl",
+                format!(
+                    "{{ include(\"muss/{library}.asl\") }} +!report(Term) <- .send(all, report, Term).
+                    +!report(Name, Parts) <- .replace(Name, no_, \"no-\", Text); Term =.. [Text, Parts, []]; !report(Term).
+                    {agentspeak}"
                 ),
             ),
             Language::Rules => (

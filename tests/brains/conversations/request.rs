@@ -11,6 +11,11 @@ const ASKER: Role = Role {
     rules: "(defrule ask => (foreach ?name (create$ ammo dig fly nap sing) (assert (request.ask (to bob) (term ?name) (seconds 12)))))
       (defrule show (request.result (new TRUE) (term ?name) (status ?status) (why ?why) (answer $?answer))
         => (report ?name ?status ?why ?answer))",
+    agentspeak: "!ask(ammo). !ask(dig). !ask(fly). !ask(nap). !ask(sing).
+      +!ask(Name) <- !request_ask(bob, Name, [seconds(12)], Result); !show(Name, Result).
+      +!show(Name, done(_, Answer)) <- Answer =.. [First, Rest, _]; !report(Name, [done, nil, First | Rest]).
+      +!show(Name, failed(Why, [])) <- !report(Name, [failed, Why]).
+      +!show(Name, failed(Why, Answer)) <- !report(Name, [failed, Why, Answer]).",
 };
 
 /// It tells its ammunition at once, digs and flies until 3 s have passed, naps for ever, and does not sing.
@@ -30,6 +35,10 @@ const SERVER: Role = Role {
       (defrule end (time (seconds ?now&:(>= ?now 3))) (request.task (new FALSE) (term ?name&dig|fly))
         => (if (eq ?name dig) then (assert (request.reply (term dig) (act inform)))
             else (assert (request.reply (term fly) (act failure) (answer no-wings)))))",
+    agentspeak: "+!request_serve(ammo, ammo(N)) : self(_)[ammo(N)] <- !report(begins(ammo)).
+      +!request_serve(sing, _) : .send(all, report, begins(sing)) & false.
+      +!request_serve(Name, _) : Name \\== sing <- !report(begins(Name));
+        .wait(time(Now) & Now >= 3 & Name \\== nap); if (Name == fly) { .fail(why('no-wings')) }.",
 };
 
 const RESULTS: [&str; 5] = [
@@ -83,7 +92,12 @@ fn a_dead_partner_is_silence_and_rules_that_go_on_asking_do_not_ask_again() {
 
 #[test]
 fn a_guest_may_say_achieve_for_request_and_tell_for_inform() {
-    let asker = Role { lua: &ASKER.lua.replace("bob", "guest"), rules: &ASKER.rules.replace("bob", "guest"), ..ASKER };
+    let asker = Role {
+        lua: &ASKER.lua.replace("bob", "guest"),
+        rules: &ASKER.rules.replace("bob", "guest"),
+        agentspeak: &ASKER.agentspeak.replace("bob", "guest"),
+        ..ASKER
+    };
     for language in LANGUAGES {
         let mut play = Scene::with_loss(0.0).playing("bob", 3.0, &SERVER, language).start();
         play.guest_says("achieve", "bob", "g1", "ammo", None);

@@ -12,6 +12,9 @@ const SUBSCRIBER: Role = Role {
       (deffacts pry (subscribe.to (publisher bob) (term secret)))
       (defrule change (subscribe.value (new TRUE) (answer $?answer)) => (report ?answer))
       (defrule end (subscribe.result (new TRUE) (term ?name) (why ?why)) => (report ?name ?why))",
+    agentspeak: "!follow(clock). !follow(secret). !end. +!end <- .wait(25000); !subscribe_cancel(bob, clock).
+      +!follow(Topic) <- !subscribe_to(bob, Topic, Result); if (Result = failed(Why, _)) { !report(Topic, [Why]) }.
+      +subscribe_value(bob, clock, Value) <- !report(Value).",
 };
 
 /// Its clock turns every 10 s.
@@ -19,6 +22,7 @@ const PUBLISHER: Role = Role {
     library: "subscribe",
     lua: "library.publish(function(topic, know) return topic.term[1] == 'clock' and { 'turn', know.time // 10 } or nil end)",
     rules: "(defrule clock (time (seconds ?now)) => (assert (subscribe.publish (term clock) (answer turn (div ?now 10)))))",
+    agentspeak: "subscribe_publish(clock, turn(Now div 10)) :- time(Now).",
 };
 
 #[test]

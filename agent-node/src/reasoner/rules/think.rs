@@ -23,6 +23,8 @@ pub struct Thought {
     pub printed: String,
     /// Facts and firings in order, if they were asked for.
     pub trace: Vec<String>,
+    /// What stopped an AgentSpeak program, after it had printed the rest.
+    pub fault: Option<BrainError>,
 }
 
 /// Makes one decision from each list of facts. A fact is a name, or is written in CLIPS.
@@ -45,5 +47,5 @@ fn think(book: &RuleBook, facts: &[String], trace: bool) -> Result<Thought, muss
     let goal = conclusions(&engine, book.outputs.goal).next().and_then(|fields| fields.first().map(unquoted));
     let words = |fields: &[Value]| fields.iter().map(unquoted).collect::<Vec<_>>().join(" ");
     let say = conclusions(&engine, book.outputs.say).map(words).collect();
-    Ok(Thought { goal, say, printed: engine.take_printed(), trace: engine.take_trace() })
+    Ok(Thought { goal, say, printed: engine.take_printed(), trace: engine.take_trace(), fault: None })
 }
