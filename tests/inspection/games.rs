@@ -135,7 +135,8 @@ fn a_game_verifies_without_its_files_and_an_edited_one_does_not() {
     let (played, summary) = errand("gem");
     let folder = Folder::default().with("match.mcap", std::fs::read(played.path("match.mcap")).unwrap());
     assert_eq!(folder.run("replay match.mcap --verify --json").json(), summary);
-    let edits: [(fn(&mut Moment), &str); 3] = [
+    type Edit = fn(&mut Moment);
+    let edits: [(Edit, &str); 3] = [
         (|moment| moment.game.iter_mut().for_each(|game| game.scores[1].points = 9.0), "in the game"),
         (|moment| moment.tick.notes.clear(), "in the game"),
         (|moment| moment.tick.acts.clear(), "in ada's action"),
