@@ -43,7 +43,7 @@ pub const SCENARIOS: &[BuiltIn] = built_in! { "scenarios":
     "rescue" "rescue.lua" "the wounded find a medic through a KQML facilitator"
     "ctf" "ctf.lua" "a game: capture the flag, 6 against 6, with medics, suppliers and respawns"
     "hill" "hill.lua" "a game: 6 against 6 score for each of three hills that they hold"
-    "search" "search.lua" "a game: one unarmed side looks for animals that move"
+    "search" "search.lua" "a game: one unarmed side looks for a herd that moves"
     "haul" "haul.lua" "a game: one side pushes crates home, and most take two or three"
 };
 
@@ -63,10 +63,18 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "medic" "medic.lua" "advertises its aid post to a facilitator"
     "wounded" "wounded.lua" "asks a facilitator for a medic, and walks to the aid post"
     "external" "external.txt" "leaves the seat open for a program of your own"
-    "ctf-team" "ctf-team.lua" "plays ctf (its default)"
-    "hill-team" "hill-team.lua" "plays hill (its default)"
-    "search-team" "search-team.lua" "plays search (its default)"
-    "haul-team" "haul-team.lua" "plays haul (its default)"
+    "ctf-team" "ctf-team.clp" "plays ctf with a keeper, escorts and calls for aid (its default)"
+    "ctf-medium" "ctf-medium.clp" "fights its way to the flag, with no jobs"
+    "ctf-easy" "ctf-easy.clp" "runs for the flag, and shoots on the way"
+    "hill-team" "hill-team.clp" "plays hill, and moves its forces by radio (its default)"
+    "hill-medium" "hill-medium.clp" "guards the hills in equal shares"
+    "hill-easy" "hill-easy.clp" "guards the middle hill"
+    "search-team" "search-team.clp" "plays search: divides the ground, and gathers at the herd (its default)"
+    "search-medium" "search-medium.clp" "each covers the ground by itself"
+    "search-easy" "search-easy.clp" "wanders after animals"
+    "haul-team" "haul-team.lua" "plays haul, and allots crates by contract net (its default)"
+    "haul-medium" "haul-medium.lua" "calls the whole side to one crate at a time"
+    "haul-easy" "haul-easy.clp" "each pushes the first crate that it finds"
 };
 
 /// The names of the first release. A user may have a file or folder of any newer name, and it wins over the built-in.

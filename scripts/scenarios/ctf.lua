@@ -1,14 +1,15 @@
--- Capture the flag. Take the other side's flag by touching it, and carry it into your own base to score.
--- Touch your own flag where it was dropped to send it home. The dead come back at their base.
--- A medic may "heal" a friend who is near, and a supplier may "supply" one with rounds.
+-- Capture the flag. Take the other side's flag by touching it, and carry it, slowly, into your own base to score.
+-- Touch your own flag where it was dropped to send it home. While it is away, one of your side gets the `alarm`.
+-- A side's dead come back together. A medic may "heal" a friend who is near, and a supplier may "supply" one with rounds.
 --
---   --set players=N    on each side (6)         --set size=M     the length of the field, in metres (90)
---   --set captures=N   that win at once (3)     --set respawn=S  the seconds that the dead wait (10)
---   --set time=S       the time limit (180)     --set loss=, delay= and range= make the radio worse
+--   --set players=N    on each side (6)         --set size=M     the length of the field, in metres (64)
+--   --set captures=N   that win at once (3)     --set respawn=S  the seconds that the first of the dead waits (25)
+--   --set time=S       the time limit (120)     --set loss=, delay= and range= make the radio worse
 
-local PLAYERS, SIZE = params.players or 6, params.size or 90
-local CAPTURES, RESPAWN = params.captures or 3, params.respawn or 10
+local PLAYERS, SIZE = params.players or 6, params.size or 64
+local CAPTURES, RESPAWN = params.captures or 3, params.respawn or 25
 local BASE_RADIUS = 5
+local CARRIER_SPEED = 0.7 -- as a share of its usual speed
 local RETURN_AFTER = 20 -- a dropped flag goes home by itself after this many seconds
 local REACH, SERVE_EVERY = 3, 1 -- how near a friend must be to be served, and the seconds between services
 
@@ -24,26 +25,39 @@ for _, side in ipairs({ "blue", "red" }) do
       association = side,
       role = ({ [5] = "medic", [0] = "supplier" })[number % 6] or "soldier",
       brain = "ctf-team",
+      sight = { range = 25 },
+      hearing = { range = 0 },
       at = { sign * (SIZE / 2 - 2), sign * (number - (PLAYERS + 1) / 2) * math.min(2, SIZE / 2 / PLAYERS) },
       facing = -90 * sign,
     })
   end
 end
 
--- Only a flag's own side is told how it stands: "home", "taken" or "dropped".
+local deaths = { blue = 0, red = 0 }
+local next_wave = { blue = 0, red = 0 } -- when the side's dead come back
+
+-- While a flag is away, one agent is told where it is: the living one of its side who is nearest to its base.
 ---@param game muss.Game
----@param flag muss.ObjectHandle
----@param state string
-local function set_state(game, flag, state)
-  flag.data.state, flag.data.since = state, game.time
-  game:publish("flag", state, { to = flag.side })
+local function raise_alarms(game)
+  for _, flag in ipairs(game:objects("flag")) do
+    if flag.data.told then
+      game:publish("alarm", nil, { to = flag.data.told })
+      flag.data.told = nil
+    end
+    for _, agent in ipairs(flag.data.is_away and game:within(bases[flag.side], 2 * SIZE, "agent") or {}) do
+      if agent.side == flag.side and not flag.data.told then
+        flag.data.told = agent
+        game:publish("alarm", { math.round(flag.x), math.round(flag.z) }, { to = agent })
+      end
+    end
+  end
 end
 
 ---@param game muss.Game
 ---@param flag muss.ObjectHandle
 local function send_home(game, flag)
   game:move(flag, bases[flag.side])
-  set_state(game, flag, "home")
+  flag.data.is_away, flag.data.dropped_at = false, nil
 end
 
 ---@param game muss.Game
@@ -53,6 +67,7 @@ local function capture_if_home(game, agent)
     game:score(agent.side, 1)
     game:count(agent, "captures")
     game:note(agent.name .. " captures the " .. agent.carrying.side .. " flag")
+    game:set(agent, { speed = 1 })
     send_home(game, agent.carrying)
   end
 end
@@ -82,8 +97,8 @@ end
 ---@type muss.Scenario
 return {
   name = "ctf",
-  time_limit = params.time or 180,
-  rules = { moving_spread = 3, friendly_fire = 0 },
+  time_limit = params.time or 120,
+  rules = { shot_damage = 34, shot_sound = 10, moving_spread = 2, friendly_fire = 0 },
   radio = { loss = params.loss, delay = params.delay, range = params.range },
   level = require("muss.arena")({
     size = { SIZE, SIZE * 0.7 },
@@ -92,28 +107,26 @@ return {
   society = { { name = "blue" }, { name = "red" } },
   roles = {
     soldier = {},
-    medic = { shot_damage = 3, actions = { "heal" } },
-    supplier = { shot_damage = 3, ammo = 300, actions = { "supply" } },
+    medic = { shot_damage = 25, actions = { "heal" } },
+    supplier = { shot_damage = 25, ammo = 300, actions = { "supply" } },
   },
   agents = agents,
   zones = zones,
   objects = objects,
   game = {
-    start = function(game)
-      for _, flag in ipairs(game:objects("flag")) do
-        set_state(game, flag, "home")
-      end
-    end,
+    start = function(game) game:every(1, raise_alarms) end,
 
     touched = function(game, agent, flag)
       if flag.carrier then
         return
       elseif flag.side ~= agent.side then
         game:give(agent, flag)
+        game:count(agent, "takes")
+        game:set(agent, { speed = CARRIER_SPEED })
         game:note(agent.name .. " takes the " .. flag.side .. " flag")
-        set_state(game, flag, "taken")
+        flag.data.is_away, flag.data.dropped_at = true, nil
         capture_if_home(game, agent)
-      elseif flag.data.state == "dropped" then
+      elseif flag.data.dropped_at then
         game:count(agent, "returns")
         game:note(agent.name .. " returns the " .. flag.side .. " flag")
         send_home(game, flag)
@@ -123,13 +136,17 @@ return {
     entered = capture_if_home,
 
     died = function(game, agent, _, flag)
-      game:respawn(agent, { after = RESPAWN })
+      deaths[agent.side] = deaths[agent.side] + 1
+      if game.time >= next_wave[agent.side] then
+        next_wave[agent.side] = game.time + RESPAWN
+      end
+      game:respawn(agent, { after = next_wave[agent.side] - game.time })
       if flag then
         game:note(agent.name .. " drops the " .. flag.side .. " flag")
-        set_state(game, flag, "dropped")
         local dropped_at = game.time
+        flag.data.dropped_at = dropped_at
         game:after(RETURN_AFTER, function()
-          if flag.data.state == "dropped" and flag.data.since == dropped_at then
+          if flag.data.dropped_at == dropped_at then
             send_home(game, flag)
           end
         end)
@@ -144,6 +161,14 @@ return {
       end
     end,
 
-    actions = { heal = service("health", 25), supply = service("ammo", 40) },
+    -- With the captures level, the side that has died less wins.
+    finish = function(game)
+      if not game:leader() and deaths.blue ~= deaths.red then
+        local winner = deaths.blue < deaths.red and "blue" or "red"
+        game:finish({ winner = winner, reason = "the captures are level, and " .. winner .. " has died less" })
+      end
+    end,
+
+    actions = { heal = service("health", 34), supply = service("ammo", 40) },
   },
 }
