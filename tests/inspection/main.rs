@@ -5,6 +5,7 @@ mod damage;
 mod games;
 mod library;
 mod marks;
+mod page;
 mod peers;
 #[cfg(feature = "viewer")]
 mod playback;

@@ -124,7 +124,7 @@ fn a_wrong_file_is_named_and_left_alone() {
     folder.run("run duel --in-process --record mine.lua").fails(2, &["mine.lua", "is not a recording"]);
     assert_eq!(folder.read("mine.lua"), "return { agents = {} }");
     folder.run("run duel --in-process --record no/such.mcap").fails(2, &["no/such.mcap"]);
-    for command in ["replay", "report", "export", "sniff"] {
+    for command in ["replay", "report", "page", "export", "sniff"] {
         folder.run(&format!("{command} mine.lua")).fails(2, &["mine.lua", "a recording"]);
         folder.run(&format!("{command} empty.mcap")).fails(2, &["empty.mcap", "holds nothing"]);
         folder.run(&format!("{command} missing.mcap")).fails(2, &["missing.mcap"]);
@@ -164,7 +164,7 @@ fn a_version_1_recording_opens_whole() {
     assert_eq!(summary["digest"], "4baf8ddbd9a4f264eb067a82464f9f61");
     assert_eq!(summary["winner"], "blue");
     assert_eq!(summary["radio"]["sent"], folder.run("sniff old.mcap --json").json_lines().len());
-    for command in ["report", "export"] {
+    for command in ["report", "page", "export"] {
         assert_eq!(folder.run(&format!("{command} old.mcap")).ok().err, "");
     }
 }

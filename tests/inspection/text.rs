@@ -12,7 +12,7 @@ use crate::{Drill, support::Folder};
 const HOSTILE: &str = "=cmd()\x1b[2J\u{9b}<script>alert(1)</script>'\"&\u{202e}\n";
 
 /// A scenario may not have such names, but a recording can come from anywhere.
-fn rename_everything(folder: &Folder) {
+pub(crate) fn rename_everything(folder: &Folder) {
     let mut reader = Reader::open(&folder.path("match.mcap")).unwrap();
     let mut plan = reader.plan().clone();
     let setting = plan.setting.as_mut().unwrap();

@@ -8,11 +8,12 @@ use crate::{
 };
 
 /// Commands that write, each with a file that it writes.
-const WRITERS: [(&str, &str); 12] = [
+const WRITERS: [(&str, &str); 13] = [
     ("run duel --in-process --ticks 5 --record out", "out"),
     ("world duel --in-process --ticks 5 --speed max --listen 127.0.0.1:0 --matches 2 --record m.mcap", "m-1.mcap"),
     ("run duel --in-process --ticks 5 --listen 127.0.0.1:0 --address-file out", "out"),
     ("report in.mcap --out out", "out"),
+    ("page in.mcap --out out", "out"),
     ("export in.mcap --out tables", "tables/agents.csv"),
     ("sniff in.mcap --pcap out", "out"),
     ("sniff in.mcap --diagram out", "out"),
@@ -47,7 +48,7 @@ fn no_output_replaces_a_file_of_another_kind() {
 
 #[test]
 fn each_command_takes_an_empty_file_and_then_its_own() {
-    for (line, file) in &WRITERS[..10] {
+    for (line, file) in &WRITERS[..11] {
         let folder = inputs().with(file, "");
         folder.run(line).ok();
         let names = names_in(&folder);
@@ -117,7 +118,7 @@ fn with_room_for(blocks: u32, line: &str) -> String {
 #[cfg(unix)]
 fn a_full_disk_leaves_no_stump_and_keeps_the_old_file() {
     let keys = "run duel --in-process --ticks 5 --listen 127.0.0.1:0 --keys keys.txt";
-    for line in WRITERS[..10].iter().map(|&(line, _)| line).chain([keys, "new team"]) {
+    for line in WRITERS[..11].iter().map(|&(line, _)| line).chain([keys, "new team"]) {
         let folder = inputs();
         let fails_and_changes_nothing = || {
             let before = files_in(&folder);

@@ -18,6 +18,7 @@ const MODULES: &[&str] = &[
     include_str!("script/colours.mjs"),
     include_str!("script/match.mjs"),
     include_str!("script/scene.mjs"),
+    include_str!("script/framing.mjs"),
     include_str!("script/events.mjs"),
     include_str!("script/player.mjs"),
     include_str!("script/dom.mjs"),

@@ -13,12 +13,19 @@ export class Camera {
   /** Of the stage, in pixels. */
   width = 1;
   height = 1;
+  /** Whether it chooses what to show, as it does until the user zooms or drags. */
+  isAutomatic = true;
   /** Whether it keeps the selected agent in the middle. */
   isFollowing = true;
 
   /** @param {{ width: number, depth: number }} level */
   constructor(level) {
     this.level = level;
+  }
+
+  reset() {
+    this.isAutomatic = true;
+    this.isFollowing = true;
   }
 
   /** Pixels in a metre. */
@@ -48,11 +55,20 @@ export class Camera {
     this.z = clamped(z, this.level.depth, this.height);
   }
 
+  /** @param {Place & { width: number, depth: number }} part */
+  frame(part) {
+    const fitting = (/** @type {{ width: number, depth: number }} */ { width, depth }) =>
+      Math.min(this.width / width, this.height / depth);
+    this.zoom = Math.max(1, fitting(part) / fitting(this.level));
+    this.lookAt(part);
+  }
+
   /**
    * @param {number} right In pixels.
    * @param {number} down
    */
   drag(right, down) {
+    this.isAutomatic = false;
     this.lookAt({ x: this.x + right / this.scale, z: this.z + down / this.scale });
   }
 

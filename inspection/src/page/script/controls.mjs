@@ -41,9 +41,15 @@ export function handleControls(player, camera) {
 function commandsOf(player, camera) {
   const { match } = player;
   const leap = LEAP_SECONDS * match.tickRate;
-  const pace = (/** @type {number} */ way) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + way] ?? player.speed);
+  const pace = (/** @type {number} */ way) => {
+    player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + way] ?? player.speed);
+  };
   const zoom = (/** @type {number} */ factor) => {
     camera.zoomBy(factor);
+    player.redraw();
+  };
+  const resetView = () => {
+    camera.reset();
     player.redraw();
   };
   const selectNext = (/** @type {number} */ way) => {
@@ -71,6 +77,7 @@ function commandsOf(player, camera) {
     { keys: ["Escape"], button: "unselect", run: () => player.select(null) },
     { keys: ["i"], button: "zoom-in", run: () => zoom(ZOOM_STEP) },
     { keys: ["o"], button: "zoom-out", run: () => zoom(1 / ZOOM_STEP) },
+    { keys: ["f"], button: "reset-view", run: resetView },
     { keys: ["r"], button: "arcs", run: () => player.toggleRadio() },
     { keys: ["?"], button: "open-help", run: () => /** @type {HTMLDialogElement} */ (byId("help")).showModal() },
   ];

@@ -55,8 +55,9 @@ export function drawBlows(sketch, match, { tick, bodies }) {
     const [attacker, body] = [agent, victim].map((id) => bodies.get(id));
     if (!attacker || !body) continue;
     const place = sketch.camera.project(body);
-    sketch.line(sketch.camera.project(attacker), place).stroke(faded(match.agents[agent].colour, 0.3 * (1 - age)));
-    sketch.circle(drawnRadius(sketch, match, victim), ...place).stroke(faded("#ffffff", 1 - age), 2);
+    const { colour } = match.agents[agent];
+    sketch.line(sketch.camera.project(attacker), place).stroke(faded(colour, 0.3 * (1 - age)));
+    sketch.circle(drawnRadius(sketch, match, victim) + 2, ...place).stroke(faded(colour, 1 - age), 1.5);
   }
   for (const { victim, age } of recent(match.kills, tick, KILL_SECONDS * match.tickRate)) {
     const body = bodies.get(victim);
@@ -97,7 +98,8 @@ export function drawRadio(sketch, match, { tick, bodies }, selected) {
 function drawArc(sketch, from, to, colour, age) {
   const bend = [(from[0] + to[0]) / 2 + (to[1] - from[1]) / 5, (from[1] + to[1]) / 2 - (to[0] - from[0]) / 5];
   sketch.line(from).pen.quadraticCurveTo(bend[0], bend[1], ...to);
-  sketch.stroke(faded(colour, 0.4 * (1 - age)), 1, [2, 4]);
-  const [x, y] = [0, 1].map((axis) => (1 - age) ** 2 * from[axis] + 2 * age * (1 - age) * bend[axis] + age ** 2 * to[axis]);
+  sketch.stroke(faded(colour, 0.55 * (1 - age)), 1, [2, 4]);
+  const rest = 1 - age;
+  const [x, y] = [0, 1].map((axis) => rest ** 2 * from[axis] + 2 * age * rest * bend[axis] + age ** 2 * to[axis]);
   sketch.circle(1.5, x, y).fill(faded(colour, 0.8));
 }

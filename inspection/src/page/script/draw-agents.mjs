@@ -7,8 +7,8 @@ import { DARK_COLOUR, NOTE_COLOUR, faded } from "./colours.mjs";
 
 /** Among more agents than this, bodies may be smaller, and only the selected one is named. */
 const MAX_NAMED_AGENTS = 40;
-/** In pixels a metre. Farther out, names would cover the match. */
-const MIN_NAMING_SCALE = 6;
+/** In pixels. On a narrower stage, names would cover the match until the camera comes closer. */
+const NARROW_STAGE = 600;
 
 /**
  * In pixels. A body is drawn larger than it is, where it would be too small to see.
@@ -17,8 +17,8 @@ const MIN_NAMING_SCALE = 6;
  * @param {number} agent
  */
 export function drawnRadius({ scale, camera }, { agents }, agent) {
-  const least = agents.length > MAX_NAMED_AGENTS ? 3 : camera.width < 600 ? 4.5 : 6;
-  return Math.max(agents[agent].radius * scale, least);
+  const least = agents.length > MAX_NAMED_AGENTS ? 3 : camera.width < NARROW_STAGE ? 4.5 : 6;
+  return Math.max(agents[agent].radius * scale, agents[agent].hasTracks ? 1.5 * least : least);
 }
 
 /**
@@ -89,22 +89,23 @@ function drawHealth(sketch, body, agent, radius) {
 }
 
 /**
- * The selected agent's name comes first, and one that would cover another is left out.
+ * The selected agent's name comes first, and any other that would cover a name or a body is left out.
  * @param {Sketch} sketch
  * @param {Match} match
  * @param {Scene} scene
  * @param {number | null} selected
  */
 export function drawNames(sketch, match, { bodies }, selected) {
-  const namesAll = bodies.size <= MAX_NAMED_AGENTS && sketch.scale >= MIN_NAMING_SCALE;
-  /** @type {[number, number][]} */
-  const taken = [];
-  for (const id of [selected ?? -1, ...(namesAll ? bodies.keys() : [])]) {
+  const namesAll = bodies.size <= MAX_NAMED_AGENTS && (sketch.camera.width >= NARROW_STAGE || sketch.camera.zoom >= 2);
+  const others = namesAll ? [...bodies].filter(([id, body]) => body.isAlive && id !== selected) : [];
+  const taken = others.map(([, body]) => sketch.camera.project(body));
+  for (const id of [selected ?? -1, ...others.map(([id]) => id)]) {
     const body = bodies.get(id);
-    if (!body || (!body.isAlive && id !== selected)) continue;
+    if (!body) continue;
     const [x, centre] = sketch.camera.project(body);
     const y = centre + drawnRadius(sketch, match, id) + 14;
-    if (taken.some(([left, top]) => Math.abs(left - x) < 44 && Math.abs(top - y) < 12)) continue;
+    const covers = taken.some(([left, top]) => Math.abs(left - x) < 44 && Math.abs(top - y) < 12);
+    if (covers && id !== selected) continue;
     taken.push([x, y]);
     sketch.label(match.agents[id].name, id === selected ? "#ffffff" : match.agents[id].colour, x, y);
   }

@@ -32,6 +32,7 @@ export function drawLevel(sketch, level, ruins) {
   }
   const standing = level.solids.filter((solid) => !fallen.has(solid) && isOnStage(sketch, solid));
   for (const solid of standing.sort((one, other) => one.top - other.top)) drawSolid(sketch, solid);
+  drawRuler(sketch, level);
 }
 
 /**
@@ -45,24 +46,36 @@ function isOnStage({ camera, scale }, solid) {
 }
 
 /**
- * The grid's lines are a round number of metres apart, which a corner states.
+ * A round number of metres between the lines of the grid.
+ * @param {Sketch} sketch
+ */
+function gridMetres({ scale }) {
+  return [1, 2, 5, 10, 20, 50, 100, 200, 500].find((metres) => metres * scale >= MIN_GRID_STEP) ?? 1000;
+}
+
+/**
  * @param {Sketch} sketch
  * @param {Match["level"]} level
  */
 function drawGround(sketch, level) {
-  const { scale } = sketch;
-  const metres = [1, 5, 10, 50, 100, 500].find((step) => step * scale >= MIN_GRID_STEP) ?? 1000;
-  const step = metres * scale;
-  const [right, bottom] = [level.width, level.depth].map((side) => (side * scale) / 2);
-  sketch.at({ x: 0, z: 0 }, 0, () => {
-    sketch.box(2 * right, 2 * bottom, 3).fill("#1a212c").stroke("#465163", 2);
-    for (let x = -Math.floor(right / step) * step; x < right; x += step) {
-      sketch.line([x, -bottom], [x, bottom]).stroke("#ffffff09");
-    }
-    for (let y = -Math.floor(bottom / step) * step; y < bottom; y += step) {
-      sketch.line([-right, y], [right, y]).stroke("#ffffff09");
-    }
-  });
+  const { scale, camera, pen } = sketch;
+  const step = gridMetres(sketch) * scale;
+  const [left, top] = camera.project({ x: 0, z: 0 });
+  sketch.box(level.width * scale, level.depth * scale, 3, left, top).fill("#1a212c").stroke("#465163", 2);
+  pen.save();
+  pen.clip();
+  for (let x = left % step; x < camera.width; x += step) sketch.line([x, 0], [x, camera.height]).stroke("#ffffff09");
+  for (let y = top % step; y < camera.height; y += step) sketch.line([0, y], [camera.width, y]).stroke("#ffffff09");
+  pen.restore();
+}
+
+/**
+ * @param {Sketch} sketch
+ * @param {Match["level"]} level
+ */
+function drawRuler(sketch, level) {
+  const metres = gridMetres(sketch);
+  const step = metres * sketch.scale;
   const [left, top] = sketch.camera.project({ x: level.width / 2, z: -level.depth / 2 });
   const x = Math.max(left, 0) + 10;
   const y = Math.min(top, sketch.camera.height) - 8;
@@ -80,7 +93,7 @@ function drawModels({ pen, camera }, faces) {
   /** @type {Map<number, Path2D>} */
   const floors = new Map();
   for (const { isWall, top, ax, az, bx, bz, cx, cz } of faces) {
-    const corners = [camera.project({ x: ax, z: az }), camera.project({ x: bx, z: bz }), camera.project({ x: cx, z: cz })];
+    const corners = [{ x: ax, z: az }, { x: bx, z: bz }, { x: cx, z: cz }].map((corner) => camera.project(corner));
     // Faces that wind in opposite ways would cancel each other out.
     if ((bx - ax) * (cz - az) < (bz - az) * (cx - ax)) corners.reverse();
     const path = isWall ? walls : (floors.get(top) ?? new Path2D());
@@ -103,14 +116,16 @@ function drawSolid(sketch, solid) {
   sketch.at(solid, solid.facing, () => {
     if (solid.elevation >= OVERHEAD) sketch.pen.globalAlpha = 0.4;
     if (solid.kind === "tree") {
-      sketch.circle(Math.max(width, 0.22 * solid.top * sketch.scale, 2)).fill(`${fill}b0`);
+      sketch.circle(Math.max(width, 0.3 * solid.top * sketch.scale, 3)).fill(`${fill}d0`);
       sketch.circle(width / 2).fill(edge);
     } else if (solid.kind === "pillar") {
       sketch.circle(width / 2).fill(fill).stroke(edge);
     } else {
       sketch.box(width, depth).fill(fill).stroke(edge);
     }
-    if (solid.kind === "ramp") sketch.line([-width / 2, depth / 2], [0, -depth / 2], [width / 2, depth / 2]).stroke(edge);
+    if (solid.kind === "ramp") {
+      sketch.line([-width / 2, depth / 2], [0, -depth / 2], [width / 2, depth / 2]).stroke(edge);
+    }
   });
 }
 
@@ -125,6 +140,8 @@ function drawRuin(sketch, solid, heading) {
     sketch.at(solid, heading, () => sketch.line([0, 0], [0, -height / 2]).stroke("#5c5038", Math.max(width, 1.5)));
   } else {
     const rounding = solid.kind === "pillar" ? width / 2 : 0;
-    sketch.at(solid, solid.facing, () => sketch.box(width, depth, rounding).fill("#8a6f5a22").stroke("#8a6f5a", 1, [1, 3]));
+    sketch.at(solid, solid.facing, () => {
+      sketch.box(width, depth, rounding).fill("#8a6f5a22").stroke("#8a6f5a", 1, [1, 3]);
+    });
   }
 }

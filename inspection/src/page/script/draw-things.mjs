@@ -37,7 +37,8 @@ export function drawZones(sketch, match, { zones }) {
     const [radius, width, depth] = [zone.radius, zone.width, zone.depth].map((metres) => metres * sketch.scale);
     sketch.at(zone, 0, () => {
       const shape = radius > 0 ? sketch.circle(radius) : sketch.box(width, depth);
-      shape.fill(faded(colour, zone.isHidden ? 0.05 : 0.13)).stroke(faded(colour, 0.7), 1.5, zone.isHidden ? [4, 5] : []);
+      shape.fill(faded(colour, zone.isHidden ? 0.05 : 0.13));
+      shape.stroke(faded(colour, 0.7), 1.5, zone.isHidden ? [4, 5] : []);
       if (zones.length <= MAX_NAMED_ZONES) sketch.label(zone.name, faded(colour, 0.8), 0, (radius || depth / 2) + 9);
     });
   }
@@ -92,7 +93,8 @@ export function drawObjects(sketch, match, objects) {
 function drawLook(sketch, look, colour, width, depth) {
   if (look === "flag") {
     const height = Math.max(2 * sketch.scale, 19);
-    sketch.polygon([0, -height], [0.75 * height, -0.75 * height], [0, -0.5 * height]).stroke(DARK_COLOUR, 3).fill(colour);
+    sketch.polygon([0, -height], [0.75 * height, -0.75 * height], [0, -0.5 * height]);
+    sketch.stroke(DARK_COLOUR, 3).fill(colour);
     sketch.line([0, 0], [0, -height]).stroke(PLAIN_COLOUR, 1.5);
     return;
   }

@@ -23,8 +23,9 @@ export function eventsOf(match) {
   /** @type {MatchEvent[]} */
   const events = [];
   for (const { tick, agent, victim } of match.kills) {
-    const text = agent === victim ? `${agents[victim].name} dies` : `${agents[agent].name} kills ${agents[victim].name}`;
-    events.push({ tick, kind: "kill", text, colour: agents[victim].colour, agents: [agent, victim] });
+    const { name, colour } = agents[victim];
+    const text = agent === victim ? `${name} dies` : `${agents[agent].name} kills ${name}`;
+    events.push({ tick, kind: "kill", text, colour, agents: [agent, victim] });
   }
   for (const { tick, text } of match.notes) {
     events.push({ tick, kind: "note", text, colour: NOTE_COLOUR, agents: [] });

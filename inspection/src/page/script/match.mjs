@@ -1,5 +1,5 @@
 // Unpacks the match that the page holds.
-/** @import { Group, PackedMatch, Row } from "./types.mjs" */
+/** @import { Agent, Body, Group, PackedMatch, Row, Score } from "./types.mjs" */
 import { associationColours } from "./colours.mjs";
 import { rowsOf } from "./table.mjs";
 
@@ -19,6 +19,7 @@ export async function unpackMatch(base64) {
 /** @param {PackedMatch} packed */
 function matchOf({ outcome, warnings, tickRate, lastTick, level, associations, agents, tracks, story }) {
   const colours = associationColours(associations, agents);
+  const bodies = tracksOf(tracks.bodies);
   const shots = rowsOf(tracks.shots);
   return {
     outcome,
@@ -30,11 +31,12 @@ function matchOf({ outcome, warnings, tickRate, lastTick, level, associations, a
     sides: [...new Set(agents.map((agent) => agent.side))].sort((one, other) => one - other),
     agents: agents.map((agent) => ({ ...agent, colour: colours[agent.association] })),
     snapshots: rowsOf(tracks.snapshots),
-    bodies: tracksOf(tracks.bodies),
+    bodies,
     items: tracksOf(tracks.items),
     objects: tracksOf(tracks.objects),
     zones: tracksOf(tracks.zones),
     scores: new Map(Object.entries(tracks.scores).map(([side, table]) => [Number(side), rowsOf(table)])),
+    survivors: survivorsOf(bodies, agents),
     ruins: rowsOf(tracks.ruins),
     shots,
     longestFlight: shots.reduce((longest, shot) => Math.max(longest, shot.ticks), 0),
@@ -45,6 +47,27 @@ function matchOf({ outcome, warnings, tickRate, lastTick, level, associations, a
     faults: rowsOf(story.faults),
     decisions: story.decisions.map(rowsOf),
   };
+}
+
+/**
+ * For each side, how many are alive. It stands in for the score where there is no game.
+ * @param {Track<Body>[]} bodies
+ * @param {Agent[]} agents
+ */
+function survivorsOf(bodies, agents) {
+  const changes = bodies.flatMap(({ name, states }) =>
+    states
+      .filter((state, index) => state.isAlive !== (states[index - 1]?.isAlive ?? false))
+      .map(({ tick, isAlive }) => ({ tick, isAlive, side: agents[Number(name)].side })),
+  );
+  const survivors = new Map(agents.map(({ side }) => [side, /** @type {Score[]} */ ([])]));
+  for (const { tick, isAlive, side } of changes.sort((one, other) => one.tick - other.tick)) {
+    const counts = survivors.get(side) ?? [];
+    const last = counts.at(-1);
+    if (last?.tick === tick) counts.pop();
+    counts.push({ tick, points: (last?.points ?? 0) + (isAlive ? 1 : -1) });
+  }
+  return survivors;
 }
 
 /**

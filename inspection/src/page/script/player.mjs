@@ -106,7 +106,8 @@ export class Player {
   shownMessages() {
     const { selected } = this;
     const { messages } = this.match;
-    return messages.filter(({ agent, listeners }) => selected === null || agent === selected || listeners.includes(selected));
+    if (selected === null) return messages;
+    return messages.filter(({ agent, listeners }) => agent === selected || listeners.includes(selected));
   }
 
   shownDecisions() {

@@ -30,16 +30,16 @@ export function showScoreboard(player) {
  * @param {number} side
  */
 function showSide(player, side) {
-  const { associations, agents, scores } = player.match;
-  const members = [...agents.keys()].filter((agent) => agents[agent].side === side);
-  const brains = [...new Set(members.map((agent) => agents[agent].brain))].join(", ");
+  const { associations, agents, scores, survivors } = player.match;
+  const members = agents.filter((agent) => agent.side === side);
+  const brains = [...new Set(members.map((agent) => agent.brain))].join(", ");
   const number = make("b", "points");
   const name = make("span", "who", make("span", "name", associations[side].name), make("small", "", brains));
   byId("scores").append(tinted(make("li", "", name, number), associations[side].colour));
   const points = scores.get(side);
   number.title = points ? "Points" : "Alive";
-  player.watch(({ tick, bodies }) => {
-    const alive = () => members.filter((agent) => bodies.get(agent)?.isAlive).length;
-    setText(number, points ? shortNumber(rowAt(points, tick)?.points ?? 0) : `${alive()}/${members.length}`);
+  player.watch(({ tick }) => {
+    const count = rowAt(points ?? survivors.get(side) ?? [], tick)?.points ?? 0;
+    setText(number, points ? shortNumber(count) : `${count}/${members.length}`);
   });
 }

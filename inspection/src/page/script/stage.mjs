@@ -7,6 +7,7 @@ import { drawBlows, drawRadio, drawShots } from "./draw-action.mjs";
 import { drawAgents, drawMarks, drawNames, drawSelection, drawnRadius } from "./draw-agents.mjs";
 import { drawLevel } from "./draw-level.mjs";
 import { drawItems, drawObjects, drawZones } from "./draw-things.mjs";
+import { framingAt } from "./framing.mjs";
 import { Sketch } from "./sketch.mjs";
 import { countUpTo, rowAt } from "./table.mjs";
 
@@ -23,6 +24,8 @@ export function showStage(player, camera) {
   new ResizeObserver(() => player.redraw()).observe(stage);
   player.watch((scene) => {
     Object.assign(camera, { width: stage.clientWidth || 1, height: stage.clientHeight || 1 });
+    if (camera.isAutomatic) camera.frame(framingAt(match, scene.tick, scene.bodies.has(player.selected ?? -1)));
+    byId("reset-view").hidden = camera.isAutomatic;
     camera.lookAt((camera.isFollowing && scene.bodies.get(player.selected ?? -1)) || camera);
     const ruins = countUpTo(match.ruins, scene.tick);
     const level = [camera.x, camera.z, camera.zoom, camera.width, camera.height, devicePixelRatio, ruins].join();
@@ -43,7 +46,9 @@ function drawScene(sketch, player, scene) {
   drawZones(sketch, match, scene);
   drawItems(sketch, scene);
   drawObjects(sketch, match, scene.objects.filter((object) => object.carrier === null));
-  if (body && selected !== null) drawSelection(sketch, match.agents[selected], body, drawnRadius(sketch, match, selected));
+  if (body && selected !== null) {
+    drawSelection(sketch, match.agents[selected], body, drawnRadius(sketch, match, selected));
+  }
   if (player.showsRadio) drawRadio(sketch, match, scene, selected);
   drawShots(sketch, match, scene);
   drawAgents(sketch, match, scene);

@@ -1,4 +1,4 @@
-// The whole match as a strip to seek in: the radio's traffic, the scores, and a mark for each event.
+// The whole match as a strip to seek in: the radio's traffic, the scores or the living, and a mark for each event.
 /** @import { Match } from "./match.mjs" */
 /** @import { Player } from "./player.mjs" */
 import { NOTE_COLOUR } from "./colours.mjs";
@@ -56,7 +56,8 @@ function drawTraffic(pen, player, width, height) {
   const messages = player.shownMessages();
   const ticks = (COLUMN_WIDTH * player.match.lastTick) / width;
   const before = (/** @type {number} */ column) => countUpTo(messages, column * ticks);
-  const counts = Array.from({ length: Math.ceil(width / COLUMN_WIDTH) }, (_, column) => before(column + 1) - before(column));
+  const columns = Math.ceil(width / COLUMN_WIDTH);
+  const counts = Array.from({ length: columns }, (_, column) => before(column + 1) - before(column));
   const step = (height - MARKS_HEIGHT) / 2 / Math.max(...counts, 1);
   pen.fillStyle = "#ffffff1c";
   counts.forEach((count, column) => pen.fillRect(column * COLUMN_WIDTH, height, COLUMN_WIDTH - 1, -count * step));
@@ -69,10 +70,11 @@ function drawTraffic(pen, player, width, height) {
  * @param {number} height
  */
 function drawScores(pen, match, tickWidth, height) {
-  const all = [...match.scores.values()].flat().map((score) => score.points);
+  const curves = match.scores.size > 0 ? match.scores : match.survivors;
+  const all = [...curves.values()].flat().map((score) => score.points);
   const least = all.reduce((one, other) => Math.min(one, other), 0);
   const most = all.reduce((one, other) => Math.max(one, other), least + 1);
-  [...match.scores].forEach(([side, scores], index) => {
+  [...curves].forEach(([side, scores], index) => {
     // Equal scores lie side by side.
     const bottom = height - 3 - 2 * (index % 2);
     pen.beginPath();
