@@ -1,32 +1,54 @@
--- haul-medium: the foreman calls the whole side to the oldest crate, however few it needs.
+-- haul-medium: the side works in fixed gangs of three, however few a crate needs. The foreman tells each where to go.
 
-local CALL_SECONDS = 1
-local PATIENCE_SECONDS = 40 -- the foreman then tries the next crate
+local GANG = 3
+local CALL_SECONDS = 2
 
----@type muss.Term? The last call: { "haul", name, x, z }
+---@type muss.Term? The last call to its own gang: { "haul", gang, name, x, z }
 local call = nil
-local called_at, began_at, skipped = -math.huge, 0, 0
+local called_at = -math.huge
+---@type string[] The foreman's: each gang's crate
+local given = {}
+
+-- A gang keeps its crate until that is home, and then gets the oldest that no other has.
+---@param orders { name: string, x: number, z: number }[]
+---@param gang integer
+---@return muss.Term?
+local function call_for(orders, gang)
+  local chosen = nil
+  for _, order in ipairs(orders) do
+    if order.name == given[gang] or not (chosen or table.find(given, order.name)) then
+      chosen = order
+    end
+  end
+  given[gang] = chosen and chosen.name or ""
+  return chosen and { "haul", gang, chosen.name, chosen.x, chosen.z }
+end
 
 ---@param know muss.Know
 ---@return muss.Answer
 return function(know)
+  local gangs, own_gang = math.max(1, math.floor(#know.roster / GANG)), 1
+  for number, member in ipairs(know.roster) do
+    own_gang = member.name == know.self.name and number % gangs + 1 or own_gang
+  end
   local send = {}
+  if know.game.orders and know.time - called_at >= CALL_SECONDS then
+    called_at = know.time
+    for gang = 1, gangs do
+      local term = call_for(know.game.orders, gang)
+      send[#send + 1] = term and { term = term }
+      call = gang == own_gang and term or call
+    end
+  end
   for _, message in ipairs(know.messages) do
-    call = message.term and message.term[1] == "haul" and message.term or call
+    local term = message.term
+    call = type(term) == "table" and term[1] == "haul" and term[2] == own_gang and term or call
   end
-  local orders = know.game.orders
-  if orders and #orders > 0 and know.time - called_at >= CALL_SECONDS then
-    skipped = skipped + (know.time - began_at > PATIENCE_SECONDS and 1 or 0)
-    local order = orders[skipped % #orders + 1]
-    began_at = call and call[2] == order.name and began_at or know.time
-    call, called_at = { "haul", order.name, order.x, order.z }, know.time
-    send = { { term = call } }
-  end
-  local goal = call and { "go-to", call[3], call[4] }
+  local goal = call and { "go-to", call[4], call[5] }
   for _, crate in ipairs(know.objects) do
-    if call and crate.name == call[2] then
+    if call and crate.name == call[3] then
       goal = { "push", crate.name, know.zones[1].x, know.zones[1].z }
     end
   end
-  return { goal = goal, send = send, sleep = 0.4 }
+  return { goal = goal, send = send, sleep = 1 }
 end

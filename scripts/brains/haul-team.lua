@@ -39,6 +39,12 @@ local function named(list, name)
   return nil, 0
 end
 
+---@param name string
+---@return boolean
+local function is_shunned(name)
+  return know.time <= (shunned_until[name] or -1)
+end
+
 ---@param order Order
 ---@return muss.Goal
 local function haul(order)
@@ -60,7 +66,7 @@ local function ending(order)
   local outcome = know.outcome
   local is_failing = outcome and outcome.name == order.name and outcome.status == "failed"
   failing_since = is_failing and (failing_since or know.time) or nil
-  if failing_since and know.time - failing_since > (outcome.why == "too-heavy" and 15 or 5) then
+  if outcome and failing_since and know.time - failing_since > (outcome.why == "too-heavy" and 15 or 5) then
     shunned_until[order.name], failing_since = know.time + 20, nil
     return "failure"
   end
@@ -68,13 +74,13 @@ local function ending(order)
 end
 
 -- The order that gives the most points for the way out and back, among those that pass a test.
----@param is_allowed fun(order: Order): boolean
+---@param is_allowed? fun(order: Order): boolean
 ---@return Order?
 local function best_order(is_allowed)
   local best, most = nil, 0
   for _, order in ipairs(know.game.orders) do
     local worth = order.pushers / (distance(know.self, order) + 2 * distance(order, know.zones[1]))
-    if worth > most and know.time > (shunned_until[order.name] or -1) and is_allowed(order) then
+    if worth > most and not is_shunned(order.name) and (not is_allowed or is_allowed(order)) then
       best, most = order, worth
     end
   end
@@ -107,9 +113,9 @@ local function allot()
   for _, name in ipairs(know.game.crates) do
     free = free - (jobs[name] or 0)
   end
-  local order = best_order(function(order)
-    local is_open = (jobs[order.name] or 0) == 0 and not (own_order and own_order.name == order.name)
-    return is_open and order.pushers <= free + (own_order and 0 or 1)
+  local order = best_order(function(one)
+    local is_open = (jobs[one.name] or 0) == 0 and not (own_order and own_order.name == one.name)
+    return is_open and one.pushers <= free + (own_order and 0 or 1)
   end)
   if not order then return end
   jobs[order.name] = math.min(free, order.pushers)
@@ -137,15 +143,16 @@ local function work_in_a_gang()
   local gangs = math.max(1, math.floor(#know.roster / GANG))
   local leader = know.roster[(number - 1) % gangs + 1].name
   if know.game.orders and know.time > set_out_at then
-    own_order = best_order(function() return true end)
+    own_order = best_order()
   end
   local seen = named(know.friends, leader)
   for _, crate in ipairs(know.objects) do
-    local is_open = table.find(know.game.crates, crate.name) and know.time > (shunned_until[crate.name] or -1)
+    local is_open = table.find(know.game.crates, crate.name) and not is_shunned(crate.name)
     local is_at_rest = crate.velocity_x == 0 and crate.velocity_z == 0
-    local is_chosen = leader == know.self.name and not know.game.orders and is_at_rest or seen and seen.seen and distance(seen, crate) < 3
+    local is_chosen = leader == know.self.name and not know.game.orders and is_at_rest
+      or seen and seen.seen and distance(seen, crate) < 3
     if is_open and is_chosen and not own_order then
-      own_order = crate
+      own_order = { name = crate.name, x = crate.x, z = crate.z }
     end
   end
   local is_lost = leader ~= know.self.name and not (seen and seen.age < 3)
@@ -163,9 +170,12 @@ local heard_at, said_hello_at = -math.huge, -math.huge
 return function(now)
   know = now
   if not know.game.crates then return {} end
+
+  -- tactic contracts: once it hears a friend, it leaves its gang and works by contract
   if #know.messages > 0 then
     heard_at = know.time
   end
+
   local ending_of_own = own_order and ending(own_order)
   if ending_of_own then
     set_out_at = know.time + (ending_of_own == "inform" and 1.5 or 8)
@@ -174,20 +184,17 @@ return function(now)
   local has_radio = know.time - heard_at < SILENCE_SECONDS
   ---@type muss.Goal
   local goal = "hold"
-
   if has_radio and know.game.orders then
     allot()
-  end
-
-  if not has_radio and not own_order then
+  elseif not has_radio and not own_order then
     goal = work_in_a_gang()
   end
-
   local send = net.step(know)
   if know.time - said_hello_at >= HELLO_SECONDS then
     said_hello_at = know.time
     table.insert(send, { term = { "hello" } })
   end
   local order = bidder.job and order_in(bidder.job.term) or own_order
-  return { goal = order and haul(order) or goal, tactics = not has_radio and "keep-together" or nil, send = send, sleep = 0.4, wake = { "message" } }
+  local tactics = not has_radio and "keep-together" or nil
+  return { goal = order and haul(order) or goal, tactics = tactics, send = send, sleep = 0.4, wake = { "message" } }
 end

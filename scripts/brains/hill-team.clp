@@ -1,12 +1,13 @@
 ; muss rules, version 2
-; hill-team: starts with a third of the side at each hill, and moves them to the rich one as soon as it knows which that is.
+; hill-team: starts with a third of the side at each hill, and moves them all to the one that will be rich.
 ;
 ; With no radio, the one who is told goes alone, and the others keep their own hills.
 ; The first goal that is asserted wins, so the rules that give goals are in order of salience.
 
 (deffacts habits
-   (tactic lead-target dodge save-rounds spare-friends fire-on-the-move keep-watch focus-fire)
-   (say enemy))
+   (tactic lead-target dodge save-rounds spare-friends fire-on-the-move keep-watch focus-fire flank fall-back)
+   (say enemy)
+   (say position))
 
 ; The field is the same for both sides when it is turned round, so places are multiplied by the side's hand.
 (defrule know-itself
@@ -56,6 +57,25 @@
    (item (kind ammo))
    =>
    (assert (goal seek-ammo)))
+
+; tactic fight: near its hill, all but one in three leave their posts to work round an enemy who is close
+(defrule fight
+   (declare (salience 80))
+   (number ?number&:(<> (mod ?number 3) 1))
+   (post ?hill)
+   (target (distance ?metres&:(< ?metres 15)))
+   (zone (name ?hill) (distance ?from-hill&:(< ?from-hill 15)))
+   =>
+   (assert (goal attack-far)))
+
+; tactic detour: from one wing to the other, it goes round the middle hill on its own side
+(defrule detour
+   (declare (salience 70))
+   (post ?hill&~middle)
+   (hand ?hand)
+   (zone (name ?hill) (z ?z) (distance ?metres&:(> ?metres (* 1.45 (abs ?z)))))
+   =>
+   (assert (goal go-to (round (* -0.7 ?hand (abs ?z))) 0)))
 
 (defrule go-to-its-post
    (declare (salience 10))

@@ -1,16 +1,16 @@
 ; muss rules, version 2
-; search-medium: each searcher covers the ground by itself, and tells nobody what it finds.
+; search-medium: each searcher wanders at random, and tells the others of the animals that it sees.
 
 (defrule catch
    (declare (salience 10))
    (not (goal $?))
-   (object (kind animal) (name ?animal) (carrier nil) (age ?age&:(< ?age 8)))
+   (object (kind animal) (name ?animal) (carrier nil) (age ?age&:(< ?age 3)))
    =>
    (assert (goal fetch ?animal)))
 
-(defrule search
+(defrule wander
    (not (goal $?))
    =>
-   (assert (goal find animal)))
+   (assert (goal seek-enemy)))
 
-(deffacts habits (tactic keep-watch))
+(deffacts habits (say object animal))

@@ -81,3 +81,21 @@
 ---@field gives muss.Symbols
 ---@field cost? muss.Amount
 ---@field does muss.Answer|muss.Goal|muss.Think
+
+-- Luau's additions to Lua that the built-in games and teams use.
+
+---@generic T
+---@param list T[]
+---@param value T
+---@return integer? index
+function table.find(list, value) end
+
+---@param number number
+---@return integer
+function math.round(number) end
+
+---@param number number
+---@param least number
+---@param most number
+---@return number
+function math.clamp(number, least, most) end

@@ -1,6 +1,6 @@
 -- Capture the flag. Take the other side's flag by touching it, and carry it, slowly, into your own base to score.
 -- Touch your own flag where it was dropped to send it home. While it is away, one of your side gets the `alarm`.
--- A side's dead come back together. A medic may "heal" a friend who is near, and a supplier may "supply" one with rounds.
+-- A side's dead come back together. A medic may "heal" a friend who is near, and a supplier may "supply" one.
 --
 --   --set players=N    on each side (6)         --set size=M     the length of the field, in metres (64)
 --   --set captures=N   that win at once (3)     --set respawn=S  the seconds that the first of the dead waits (25)

@@ -31,7 +31,7 @@ for number = 1, PLAYERS do
 end
 
 ---@param game muss.Game
----@param place muss.Place
+---@param place muss.Point
 ---@return boolean
 local function has_room(game, place)
   for eighth = 1, 8 do

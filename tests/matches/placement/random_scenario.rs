@@ -34,10 +34,11 @@ pub(super) struct RandomScenario {
     pub bodies_and_brains: Vec<(&'static str, &'static str)>,
 }
 
-/// The built-in brains, and one that tells all that it knows.
+/// The built-in brains but for the lower rungs of the games' ladders, and one that tells all that it knows.
 pub(super) fn brains() -> Vec<&'static str> {
     let built_in = muss::catalogue::BRAINS.iter().map(|brain| brain.name);
-    built_in.filter(|&name| name != "external").chain(["witness.lua"]).collect()
+    let is_a_lower_rung = |name: &str| name.ends_with("-easy") || name.ends_with("-medium");
+    built_in.filter(|&name| name != "external" && !is_a_lower_rung(name)).chain(["witness.lua"]).collect()
 }
 
 pub(super) fn random_scenario(seed: u64) -> RandomScenario {

@@ -32,7 +32,7 @@ local function choose_goal(know)
   if know.self.health <= heals_at and not know.target then return "seek-health" end
   if know.danger then return fight(know) end
   if not know.ammo_ok then return "seek-ammo" end
-  return (plan == "search" or know.time.seconds > 90) and "seek-enemy" or post
+  return (plan == "search" or know.time > 90) and "seek-enemy" or post
 end
 
 ---@type muss.Think

@@ -1,4 +1,4 @@
--- Plays for the hills with all the mind's skills and no radio: all on one, two on each, or all in search of the rich one.
+-- Plays for the hills with all the mind's skills and no radio: all on one, two on each, or all seeking the rich one.
 
 local plan = "middle" -- each: "middle" "spread" "roam"
 local fights_within = 15 -- search: 0 8 15 20
