@@ -7,11 +7,15 @@ use std::time::{Duration, Instant};
 use muss_agentspeak::{Agent, Error, Failure, Host, Limits, Message, Options, Program, Reply, Source, Term, Ticket};
 
 const COUNTER: &str = include_str!("../tests/agentspeak/programs/counter.asl");
-/// A turn takes one cycle to replace the belief, and one to post the next goal.
+/// One replaces the belief, and one posts the next goal.
 const CYCLES_PER_TURN: u64 = 2;
 const TURNS_PER_RUN: u64 = 1000;
 const RUNS: usize = 45;
 const AGENTS: usize = 20_000;
+
+/// The allocator of the `muss` binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 struct NoWorld;
 
@@ -75,10 +79,10 @@ fn kibibytes_of_an_agent(program: &Program) -> Option<f64> {
 
 fn main() {
     let counter = compile(COUNTER);
+    println!("a turn of counter.asl: {:.2?}", time_of_a_turn(&counter));
     if let Some(kibibytes) = kibibytes_of_an_agent(&counter) {
         println!("an agent that runs counter.asl: {kibibytes:.1} KiB");
     }
-    println!("a turn of counter.asl: {:.2?}", time_of_a_turn(&counter));
     for count in [10, 100, 10_000] {
         let beliefs: String = (0..count).map(|number| format!("road(town, {number}).\n")).collect();
         let looking_up = COUNTER.replace("Count < 50000", &format!("road(town, Count * 7919 mod {count})"));

@@ -48,6 +48,8 @@ pub struct Agent {
     /// The intentions that can take a step, in the order of their turns.
     ready: VecDeque<Id>,
     atomic: Vec<Id>,
+    /// As in Jason, an intention whose atomic plan has just ended also takes the next step.
+    just_atomic: Option<Id>,
     /// The intentions that wait for an event or a condition.
     listeners: Vec<Id>,
     /// The events that the listeners have not seen yet.
@@ -101,6 +103,7 @@ impl Agent {
             intentions: BTreeMap::new(),
             ready: VecDeque::new(),
             atomic: Vec::new(),
+            just_atomic: None,
             listeners: Vec::new(),
             raised: Vec::new(),
             is_stirred: false,

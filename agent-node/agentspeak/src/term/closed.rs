@@ -12,10 +12,12 @@ pub(crate) struct Closed {
 }
 
 impl Closed {
+    #[inline]
     pub(crate) fn new(term: Term) -> Self {
-        if term.is_ground() {
-            return Self { term, variables: 0 };
-        }
+        if term.is_ground() { Self { term, variables: 0 } } else { Self::renumbered(&term) }
+    }
+
+    fn renumbered(term: &Term) -> Self {
         let mut numbers = BTreeMap::new();
         let term = term.renumber(&mut |old| {
             let next = numbers.len() as u32;

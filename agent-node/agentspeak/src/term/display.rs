@@ -182,7 +182,9 @@ impl Shown<'_> {
 /// A hyphen gets no quotes when it is printed, because many agents have one in their names.
 fn write_name(name: &str, style: Style, out: &mut Formatter) -> fmt::Result {
     let is_plain = |c: char| c.is_alphanumeric() || c == '_' || (c == '-' && style != Style::Source);
-    let is_word = name.starts_with(char::is_lowercase) && name.chars().all(is_plain) && !KEYWORDS.contains(&name);
+    let name_alone = if style == Style::Source { name } else { name.strip_prefix('~').unwrap_or(name) };
+    let is_word =
+        name_alone.starts_with(char::is_lowercase) && name_alone.chars().all(is_plain) && !KEYWORDS.contains(&name);
     if is_word { out.write_str(name) } else { write!(out, "'{name}'") }
 }
 

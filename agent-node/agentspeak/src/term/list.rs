@@ -38,6 +38,11 @@ impl Term {
         matches!(self, Self::Nil)
     }
 
+    /// Whether the two share their memory, as most lists with only `source(self)` do.
+    pub(crate) fn is_same_list(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Pair(one), Self::Pair(other)) if Arc::ptr_eq(one, other))
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self, Self::Nil | Self::Pair(_))
     }

@@ -191,7 +191,16 @@ impl Term {
     }
 
     /// Adds `source(self)`, unless it has a source.
-    pub(crate) fn or_from_self(self) -> Self {
+    pub(crate) fn or_from_self(mut self) -> Self {
+        if let Self::Structure(shared) = &mut self
+            && let Some(literal) = Arc::get_mut(shared)
+            && literal.head.form == Form::Literal
+            && literal.annotations.is_nil()
+        {
+            literal.annotations = FROM_SELF.clone();
+            literal.summary = Summary::of_structure(&literal.head, &literal.arguments, &literal.annotations);
+            return self;
+        }
         match self.annotations() {
             Self::Nil => self.with_annotations(FROM_SELF.clone()),
             _ if self.has_source() => self,

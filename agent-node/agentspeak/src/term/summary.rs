@@ -67,6 +67,12 @@ impl Term {
         }
     }
 
+    /// A quick test that shows of most constants that they do not unify.
+    pub(crate) fn cannot_be(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(Self::summary);
+        one.is_constant() && other.is_constant() && one.hash != other.hash
+    }
+
     pub fn is_ground(&self) -> bool {
         !self.summary().has_variable
     }

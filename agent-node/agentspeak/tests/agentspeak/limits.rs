@@ -32,7 +32,7 @@ fn what_has_no_end_stops_its_agent_at_the_same_point_in_each_run() {
         ("!a(z). +!a(X) <- !a(f(X, X)).", "250000 terms in one"),
         ("!a(z). +!a(X) <- !a(f(X)).", "more than 256 deep"),
         ("!a. +!a <- X = f(X); .print(X).", "more than 256 deep"),
-        ("!a. +!a <- X = [a | X]; .print(X).", "250000 terms"),
+        ("!a. +!a <- X = [a | X]; .print(X).", "500000 steps"),
         ("!a(\"x\"). +!a(S) <- .concat(S, S, T); !a(T).", "250000 terms"),
         ("!a. +!a <- .findall(N, .range(N, 1, 9000), L); !a; .print(L).", "250000 terms in all"),
         (&format!("!a. +!a : not no <- .add_plan({{ +!b(_) <- {} }}); !a.", "f(_);".repeat(99)), "250000 terms in all"),

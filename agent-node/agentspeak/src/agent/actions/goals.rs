@@ -78,7 +78,7 @@ pub(super) fn fail_goal(machine: &mut Machine, _: Id, arguments: &[Term]) -> Out
 
 /// `.wait(Milliseconds)`, or `.wait(EventOrCondition, Timeout, Elapsed)`.
 pub(super) fn wait(machine: &mut Machine, arguments: &[Term]) -> Outcome<Answer> {
-    let written = machine.value(&arguments[0])?;
+    let written = machine.value(&arguments[0])?.into_owned();
     let timeout = arguments.get(1).map(|timeout| number(&machine.resolve(timeout)?)).transpose()?;
     let (until, timeout) = match machine.resolve(&written)? {
         Term::Number(milliseconds) => (Until::Timeout, Some(milliseconds)),

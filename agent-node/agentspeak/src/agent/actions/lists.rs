@@ -82,13 +82,14 @@ pub(super) fn delete(machine: &mut Machine, arguments: &[Term]) -> Outcome<Answe
         ),
         (_, Term::String(part)) if !whole.is_list() => Term::string(&text(whole).replace(&**part, "")),
         (_, pattern) => {
+            // As in Jason, the first item that a pattern matches binds its variables for the rest of the list.
+            let mark = machine.mark();
             let mut left = Vec::new();
             for (place, item) in list(whole)?.into_iter().enumerate() {
-                let mark = machine.mark();
                 let is_match = places.is_none() && machine.unify(pattern, &item)?;
-                machine.undo(mark);
                 left.extend((stays(place) && !is_match).then_some(item));
             }
+            machine.undo(mark);
             Term::list(left)
         }
     };

@@ -87,6 +87,9 @@ impl Machine<'_> {
                 continue;
             }
             self.agent.is_stirred = true;
+            if held.is_ground() && !belief.is_rule() && pattern.annotations().is_same_list(held.annotations()) {
+                return Ok(self.agent.beliefs.remove(&key, place).map(|belief| belief.closed));
+            }
             let removed = self.close(pattern)?;
             let gone = removed.term.annotations();
             self.spend_on_scan(gone.size() * held.annotations().size())?;

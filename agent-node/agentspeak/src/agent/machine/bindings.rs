@@ -1,6 +1,6 @@
 //! Variables, unification, and undoing both.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{Machine, Outcome, Stop};
 use crate::{
@@ -73,17 +73,19 @@ impl Machine<'_> {
         self.resolve(term).map(Closed::new)
     }
 
-    /// Follows a variable to its value, or to the last variable that it is bound to.
-    pub(in crate::agent) fn value(&mut self, term: &Term) -> Outcome<Term> {
-        let mut term = term;
+    /// Follows a variable to its value, or to the last variable that it is bound to. Any other term is only borrowed,
+    /// because counting references is most of the cost of unifying.
+    #[inline(always)]
+    pub(in crate::agent) fn value<'t>(&mut self, term: &'t Term) -> Outcome<Cow<'t, Term>> {
+        let mut value = term;
         let mut hops = 0;
-        while let Term::Variable(variable, _) = term
-            && let Some(Some(value)) = self.bindings.get(*variable as usize)
+        while let Term::Variable(variable, _) = value
+            && let Some(Some(next)) = self.bindings.get(*variable as usize)
         {
-            term = value;
+            value = next;
             hops += 1;
         }
-        let value = term.clone();
+        let value = if hops == 0 { Cow::Borrowed(term) } else { Cow::Owned(value.clone()) };
         self.spend_on_scan(hops)?;
         Ok(value)
     }
@@ -115,9 +117,11 @@ impl Machine<'_> {
     }
 
     /// Like `value`, and works out an expression.
-    fn operand(&mut self, term: &Term) -> Outcome<Term> {
+    #[inline(always)]
+    fn operand<'t>(&mut self, term: &'t Term) -> Outcome<Cow<'t, Term>> {
         let value = self.value(term)?;
-        if matches!(value.form(), Some(Form::Arithmetic | Form::Function)) { self.resolve(&value) } else { Ok(value) }
+        let is_expression = matches!(value.form(), Some(Form::Arithmetic | Form::Function));
+        if is_expression { self.resolve(&value).map(Cow::Owned) } else { Ok(value) }
     }
 
     fn unify_at(&mut self, left: &Term, right: &Term, depth: usize) -> Outcome<bool> {
@@ -126,26 +130,23 @@ impl Machine<'_> {
         }
         let mut left = self.operand(left)?;
         let mut right = self.operand(right)?;
-        loop {
-            let (one, other) = (left.summary(), right.summary());
-            if one.is_constant() && other.is_constant() && one.hash != other.hash {
+        while let (Term::Pair(one), Term::Pair(other)) = (&*left, &*right) {
+            if left.cannot_be(&right) || !self.unify_at(&one.item, &other.item, depth + 1)? {
                 return Ok(false);
             }
-            let (Term::Pair(one), Term::Pair(other)) = (&left, &right) else { break };
-            if !self.unify_at(&one.item, &other.item, depth + 1)? {
-                return Ok(false);
-            }
-            (left, right) = (self.operand(&one.rest)?, self.operand(&other.rest)?);
+            let rests = [self.operand(&one.rest)?.into_owned(), self.operand(&other.rest)?.into_owned()];
+            [left, right] = rests.map(Cow::Owned);
         }
-        Ok(match (&left, &right) {
+        Ok(match (&*left, &*right) {
             (Term::Variable(one, _), Term::Variable(other, _)) if one == other => true,
             // The newer is bound to the older, so that chains stay short and a plan's own names are what it prints.
-            (Term::Variable(one, _), Term::Variable(other, _)) if one < other => self.bind(*other, left),
-            (Term::Variable(variable, _), _) => self.bind(*variable, right),
-            (_, Term::Variable(variable, _)) => self.bind(*variable, left),
+            (Term::Variable(one, _), Term::Variable(other, _)) if one < other => self.bind(*other, left.into_owned()),
+            (Term::Variable(variable, _), _) => self.bind(*variable, right.into_owned()),
+            (_, Term::Variable(variable, _)) => self.bind(*variable, left.into_owned()),
             _ if left.form().is_none() || right.form().is_none() => left == right,
             _ => {
-                self.unify_bare(&left, &right, depth)?
+                !left.cannot_be(&right)
+                    && self.unify_bare(&left, &right, depth)?
                     && self.unify_annotations(left.annotations(), right.annotations(), depth + 1)?
             }
         })
@@ -188,6 +189,9 @@ impl Machine<'_> {
     /// Each wanted annotation takes the first of the others that fits, and a tail takes those that are left.
     pub(super) fn unify_annotations(&mut self, wanted: &Term, present: &Term, depth: usize) -> Outcome<bool> {
         if wanted.is_nil() {
+            return Ok(true);
+        }
+        if wanted.summary().is_constant() && wanted.is_same_list(present) {
             return Ok(true);
         }
         let mut left: Vec<&Term> = present.items().collect();

@@ -134,7 +134,9 @@ impl Machine<'_> {
             {
                 return Ok(None);
             }
-            let call = Call { literal: machine.close(&literal)?, asked: call.asked.clone(), ..*call };
+            let chosen =
+                if call.literal.variables == 0 { Closed::new(literal.clone()) } else { machine.close(&literal)? };
+            let call = Call { literal: chosen, asked: call.asked.clone(), ..*call };
             Ok(Some((call.asked.is_some().then_some(literal), call)))
         });
         match chosen {

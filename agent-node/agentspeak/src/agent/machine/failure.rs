@@ -7,7 +7,7 @@ use crate::{
     error::Error,
     host::Failure,
     limits::MAX_TERM_DEPTH,
-    term::{Closed, Term},
+    term::{Closed, Term, Trigger},
 };
 
 /// A report names so many of the goals above a failure.
@@ -113,7 +113,12 @@ impl Machine<'_> {
         let trigger = loop {
             self.spend(1)?;
             let has_plans = |trigger: &_| !self.agent.library.candidates(*trigger, &call.literal.term).is_empty();
-            match (call.trigger.failure().filter(has_plans), intention, call.returns_to.checked_sub(1)) {
+            // As in Jason, it does not get past the plan for a belief that also has a `-` plan.
+            let caller = call
+                .returns_to
+                .checked_sub(1)
+                .filter(|_| !call.trigger.is_about_belief() || !has_plans(&Trigger::Removed));
+            match (call.trigger.failure().filter(has_plans), intention, caller) {
                 (Some(trigger), ..) => break trigger,
                 (None, Some(id), Some(caller)) => call = self.intention(id).frames[caller].call.clone(),
                 _ => {

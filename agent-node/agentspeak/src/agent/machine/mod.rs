@@ -87,6 +87,11 @@ impl<'a> Machine<'a> {
     /// Takes in what is new, handles one event, and lets one intention take one step. Gives whether there was any work.
     fn cycle(&mut self) -> Outcome<bool> {
         self.current = None;
+        if let Some(id) = self.agent.just_atomic.take()
+            && self.agent.ready.pop_back_if(|last| *last == id).is_some()
+        {
+            return self.step(id).map(|()| true);
+        }
         let has_sensed = self.sense()?;
         let has_deliberated = self.deliberate()?;
         let Some(id) = self.next_to_act()? else {

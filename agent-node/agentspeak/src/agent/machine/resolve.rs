@@ -20,6 +20,7 @@ impl Machine<'_> {
         self.spend(terms as u64)
     }
 
+    #[inline(always)]
     pub(in crate::agent) fn check_size(&self, term: Term) -> Outcome<Term> {
         if usize::from(term.summary().depth) > MAX_TERM_DEPTH {
             return Err(Stop::too_deep());
@@ -33,6 +34,7 @@ impl Machine<'_> {
     }
 
     /// An expression that still has a free variable stays an expression.
+    #[inline(always)]
     pub(in crate::agent) fn resolve(&mut self, term: &Term) -> Outcome<Term> {
         let resolved = self.resolve_at(term, 0)?;
         self.check_size(resolved)
@@ -47,17 +49,19 @@ impl Machine<'_> {
         Ok(Closed { term: self.agent.own(term), variables: closed.variables })
     }
 
+    #[inline(always)]
     fn resolve_at(&mut self, term: &Term, depth: usize) -> Outcome<Term> {
         let term = self.value(term)?;
-        match &term {
-            _ if term.summary().is_constant() => Ok(term),
+        match &*term {
+            _ if term.summary().is_constant() => Ok(term.into_owned()),
             _ if depth > MAX_TERM_DEPTH => Err(Stop::too_deep()),
-            Term::Pair(_) => self.resolve_list(term, depth),
+            Term::Pair(_) => self.resolve_list(term.into_owned(), depth),
             Term::Structure(structure) => self.resolve_structure(structure, depth),
-            _ => Ok(term),
+            _ => Ok(term.into_owned()),
         }
     }
 
+    #[inline(never)]
     fn resolve_list(&mut self, mut rest: Term, depth: usize) -> Outcome<Term> {
         let mut items = Vec::new();
         while let Term::Pair(pair) = &rest
@@ -65,19 +69,25 @@ impl Machine<'_> {
         {
             self.build(1)?;
             items.push(self.resolve_at(&pair.item, depth + 1)?);
-            rest = self.value(&pair.rest)?;
+            rest = self.value(&pair.rest)?.into_owned();
         }
         Ok(Term::list_with_tail(items, self.resolve_at(&rest, depth + 1)?))
     }
 
+    #[inline(never)]
     fn resolve_structure(&mut self, structure: &Structure, depth: usize) -> Outcome<Term> {
         let Structure { head, arguments, annotations, .. } = structure;
         self.build(1 + arguments.len())?;
         if let (Form::Function, ".count", [query]) = (head.form, &*head.functor, &**arguments) {
             return self.nested(|machine| machine.count(query)).map(Term::from);
         }
+        if let (Form::Arithmetic, [left, right]) = (head.form, &**arguments) {
+            let operands = [self.resolve_at(left, depth + 1)?, self.resolve_at(right, depth + 1)?];
+            let value = self.operate(&head.functor, &operands)?;
+            return Ok(value.map_or_else(|| head.clone().with(operands), Term::Number));
+        }
         let arguments = arguments.iter().map(|it| self.resolve_at(it, depth + 1)).collect::<Outcome<Box<_>>>()?;
-        let annotations = self.resolve_at(annotations, depth + 1)?;
+        let annotations = if annotations.is_nil() { Term::Nil } else { self.resolve_at(annotations, depth + 1)? };
         let value = match head.form {
             Form::Arithmetic => self.operate(&head.functor, &arguments)?.map(Term::Number),
             Form::Function => self.apply(&head.functor, &arguments)?.map(Term::Number),

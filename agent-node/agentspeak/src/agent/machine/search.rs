@@ -213,7 +213,7 @@ impl Machine<'_> {
         match options {
             Options::Formula(formula) => self.prove(&formula, search),
             Options::Items(term, list) => {
-                let Term::Pair(pair) = self.value(&list)? else { return Ok(false) };
+                let Term::Pair(pair) = self.value(&list)?.into_owned() else { return Ok(false) };
                 if !pair.rest.is_nil() {
                     self.keep(Options::Items(term.clone(), pair.rest.clone()), search)?;
                 }

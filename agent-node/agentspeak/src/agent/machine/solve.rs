@@ -22,6 +22,9 @@ impl Machine<'_> {
             (Some(Form::And), [first, second]) => {
                 self.build(2)?;
                 search.push(Goal::Prove(second.clone()));
+                if first.is_literal() {
+                    return self.prove(first, search);
+                }
                 search.push(Goal::Prove(first.clone()));
                 Ok(true)
             }
@@ -39,9 +42,9 @@ impl Machine<'_> {
             (Some(Form::Literal), []) if formula.is_atom("true") => Ok(true),
             (Some(Form::Literal | Form::Action | Form::Annotated), _) => {
                 self.may_have_effect = false;
-                self.look_up(formula, search)
+                self.look_up(formula.into_owned(), search)
             }
-            _ if formula.is_variable() => self.look_up(formula, search),
+            _ if formula.is_variable() => self.look_up(formula.into_owned(), search),
             _ => Err(Stop::failure("wrong_arguments", format!("{} is not a formula", formula.brief()))),
         }
     }
@@ -71,7 +74,7 @@ impl Machine<'_> {
         let mut hashes = Vec::new();
         if group.is_indexed() {
             for (index, argument) in query.arguments().iter().enumerate() {
-                let mut value = self.value(argument)?;
+                let mut value = self.value(argument)?.into_owned();
                 if !value.is_variable() && value.size() < MAX_RESOLVED_FOR_INDEX {
                     value = self.resolve_shallowly(&value)?;
                 }

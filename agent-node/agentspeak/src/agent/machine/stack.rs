@@ -85,6 +85,7 @@ impl Machine<'_> {
 
     /// Gives each finished plan's answer to its caller. The intention then ends, or gets its next turn.
     pub(super) fn end_finished_plans(&mut self, id: Id) -> Outcome<()> {
+        let was_atomic = self.agent.atomic.contains(&id);
         while let Some(Frame { call, answer, mut bindings, .. }) =
             self.intention(id).frames.pop_if(|it| it.at.is_none())
         {
@@ -101,6 +102,9 @@ impl Machine<'_> {
                 };
             }
             self.frame(id).advance();
+        }
+        if was_atomic && self.intention(id).atomic_from.is_none() {
+            self.agent.just_atomic = Some(id);
         }
         self.make_ready(id);
         Ok(())

@@ -203,6 +203,7 @@ impl Machine<'_> {
             _ if action.is_variable() => {
                 return Err(Stop::failure("body_var_without_value", format!("{action} has no value")));
             }
+            Some(Form::Literal) => ("action_failed", "has failed"),
             _ => ("constraint_failed", "does not hold"),
         };
         self.may_have_effect = action.form() == Some(Form::Action);
