@@ -56,6 +56,7 @@ NEEDS_A_DISPLAY = r"muss view|muss run .*--play"
 NEEDS_A_WORLD = r"muss (view|sniff|say|status)(?!.*\.(mcap|pcap))"
 # The files that a page takes for granted, made from what it or another page shows.
 SETUP = {
+    "agentspeak.md": "block agentspeak | awk '/^[/][/] [a-z]+[.]asl$/ { file = $2 } { print > file }'",
     "debugging.md": "block lua > crate.lua; (muss list classic; block clips) > patient.clp;"
     "muss run duel --record radio.mcap && muss sniff radio.mcap --pcap radio.pcap",
     "game-tutorial.md": "block lua | awk '/^-- [a-z]+[.]lua$/ { file = $2 } { print > file }'",

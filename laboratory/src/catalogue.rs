@@ -66,6 +66,7 @@ pub const BRAINS: &[BuiltIn] = built_in! { "brains":
     "ctf-team" "ctf-team.clp" "plays ctf with a keeper, escorts and calls for aid (its default)"
     "ctf-medium" "ctf-medium.clp" "fights its way to the flag, with no jobs"
     "ctf-easy" "ctf-easy.clp" "runs for the flag, and shoots on the way"
+    "ctf-agentspeak" "ctf-agentspeak.asl" "plays ctf, by plans in AgentSpeak"
     "hill-team" "hill-team.clp" "plays hill, and moves its forces by radio (its default)"
     "hill-medium" "hill-medium.clp" "guards the hills in equal shares"
     "hill-easy" "hill-easy.clp" "guards the middle hill"

@@ -9,7 +9,8 @@
       .news([enemy]);                           // Tells the others of each enemy on sight.
       !fight_on.
 
-+!fight_on <- !choose; .wait(100); !fight_on.
+// A short wait ends at the next decision.
++!fight_on <- !choose; .wait(1); !fight_on.
 
 // The first plan whose context holds is chosen. .pursue sets a goal, and does not wait for its end.
 +!choose : not health_ok & item(health) <- .pursue(seek_health).
