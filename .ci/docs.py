@@ -34,7 +34,7 @@ NOT_RUN = {
 # Long experiments are cut short. Nothing else is changed.
 SHORTER = [
     (r"^(muss tournament (?!.*--matches)[^#]*)", r"\1 --matches 2 "),
-    (r"^(muss tournament .*--matches) \d+", r"\1 2"),
+    (r"^(muss (?:tournament|strength) .*--matches) \d+", r"\1 2"),
     (r"^(muss batch (?!.*--seeds)[^#]*)", r"\1 --seeds 1..2 "),
     (r"--seeds (\d+)\.\.\d+", r"--seeds \1..\1"),
     (r"--generations \d+", "--generations 2 --population 4"),

@@ -39,6 +39,13 @@
    =>
    (assert (say enemy)))
 
+; tactic share-other-sightings: the one who outflanks a friend is seldom anybody's target.
+(defrule share-other-sightings
+   (declare (salience 101))
+   (enemy-on-sight)
+   =>
+   (assert (say other-enemies)))
+
 ; tactic share-positions: friends flank away from it, and tell its steps from an enemy's.
 (deffacts share-positions
    (say position))
@@ -51,7 +58,7 @@
 (defrule call-for-help
    (declare (salience 100))
    (danger)
-   (or (outnumbered) (not (health-ok)))
+   (outnumbered)
    =>
    (assert (say help allies)))
 

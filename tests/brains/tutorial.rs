@@ -16,7 +16,9 @@ fn the_tutorials_commands_and_edits_work_in_order() {
     let mut commands = 0;
     for (language, text) in blocks(include_str!("../../docs/tutorial.md")) {
         if language == "clips" {
-            fs::write(folder.path("myteam/brain.clp"), folder.read("myteam/brain.clp") + text).unwrap();
+            // A block that starts as a file does replaces the brain, and any other is added to it.
+            let kept = if text.starts_with("; muss rules") { String::new() } else { folder.read("myteam/brain.clp") };
+            fs::write(folder.path("myteam/brain.clp"), kept + text).unwrap();
         }
         if language != "sh" {
             continue;

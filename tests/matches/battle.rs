@@ -25,6 +25,11 @@ const GOALS: [&str; 13] = [
     "patrol",
     "hold",
 ];
+/// Takes turns at the goals that neither `veteran` nor `classic` chooses.
+const ROVER: &str = "return function(know)
+  local goals = { 'go-to 0 0', 'go-to 0 0', 'patrol', 'hold', 'seek-cover' }
+  return goals[know.time // 4 % #goals + 1]
+end";
 const TOLERANCE: f32 = 0.02;
 
 fn place(body: &wire::Body) -> Vec2 {
@@ -104,6 +109,9 @@ fn battle_is_won_and_every_goal_is_chosen_with_nobody_stuck_or_inside_anything()
         let victories = endings.iter().filter(|&&ending| ending == Ending::Victory).count();
         assert!(endings[0] == Ending::Victory && victories >= 18, "{brain}: {endings:?}");
     }
+    let folder = crate::support::Folder::default().with("rover.lua", ROVER);
+    let rover = folder.path("rover.lua").display().to_string();
+    play_checked(&Lineup::new("battle").unwrap().brain("humans", &rover).stop_after(1800), 1, &mut goals);
     assert_eq!(goals, GOALS.map(String::from).into());
 }
 

@@ -171,6 +171,20 @@ fn one_who_falls_back_leaves_a_crossfire_that_only_the_radio_tells_of() {
 }
 
 #[test]
+fn other_enemies_are_reported_once_a_second_unless_they_are_a_crowd() {
+    for (others, reports) in [(2, 4), (7, 0)] {
+        let mut play = Scene::default()
+            .file("scout.clp", "(deffacts orders (tactic fire-on-the-move) (say other-enemies))")
+            .blue("ada", [0.0, 0.0], "brain = 'scout.clp', ammo = 0")
+            .red("eve", [0.0, 10.0], "")
+            .red("other", [5.0, 25.0], &format!("count = {others}"))
+            .start();
+        assert_eq!(play.wait(1.8).messages_with("<enemy name='other-").len(), reports, "{:?}", play.messages);
+        assert!(play.messages_with("'eve'").len() <= 1, "it has no target before its first look");
+    }
+}
+
+#[test]
 fn veteran_beats_a_mute_script_of_every_style() {
     let script = include_str!("../../benches/tactics/scripts/any/sticks.lua");
     for pattern in ["reverse", "random", "circle", "stutter", "rush"] {

@@ -101,13 +101,13 @@ pub(super) fn plan_shot(
     let forecast = track.forecast(seconds, shape.radius)?;
     let place = flat(position) + towards * receding * seconds + right_of(towards) * forecast.metres_right;
 
-    // The middle of a body is harder to duck or jump than its chest, but may be behind something low.
+    // A low shot cannot be ducked, but a crate or a ledge may be in its way.
     let chest = position.y + shape.posture(crouching).chest;
-    let middle = track.middle_height.max(position.y).min(position.y + shape.standing.chest);
+    let low = track.aim_height.max(position.y).min(position.y + shape.standing.chest);
     let from = lift(muzzle, knowledge.position.y + knowledge.body.shape.standing.chest);
-    let is_clear = navigator.is_clear_shot([from, lift(flat(position), middle)], knowledge);
+    let is_clear = navigator.is_clear_shot([from, lift(flat(position), low)], knowledge);
     Some(Shot {
-        point: lift(place, if is_clear { middle } else { chest }),
+        point: lift(place, if is_clear { low } else { chest }),
         planned_at: knowledge.now,
         chance: forecast.chance,
         is_unseen: looks_away(&enemy.value, knowledge),

@@ -28,6 +28,7 @@ pub(crate) use gunnery::{Target, engage};
 use muss_protocol::{AgentId, Command, Random, Vec2};
 pub(crate) use runner::{Activity, BehaviourRunner};
 pub(crate) use seek::{attack_status, hunt};
+pub(crate) use teamwork::is_in_a_crowd;
 
 use self::{explore::Explorer, targeting::Gunner};
 use crate::{

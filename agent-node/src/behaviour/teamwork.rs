@@ -69,7 +69,7 @@ pub(super) fn stance(target: Vec2, tactics: Tactics, knowledge: &Knowledge) -> S
     stance
 }
 
-pub(super) fn is_in_a_crowd(knowledge: &Knowledge) -> bool {
+pub(crate) fn is_in_a_crowd(knowledge: &Knowledge) -> bool {
     knowledge.memory.enemies.since(knowledge.now - ENEMY_SECONDS).nth(MAX_SKIRMISH).is_some()
 }
 

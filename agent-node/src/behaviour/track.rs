@@ -30,6 +30,8 @@ const STRAIGHT_ON_WEIGHT: f32 = 0.2;
 const AIMS: usize = 12;
 /// Shifts within this many of the target's radii of an aim count for it, the nearer the more.
 const CLUSTER_RADII: f32 = 1.5;
+/// The aim is at this share of the target's height when it crouches, so that it cannot duck the shot.
+const AIM_SHARE_OF_HEIGHT: f32 = 0.6;
 /// The share of each look in the running mean of the target's height.
 const HEIGHT_SMOOTHING: f32 = 0.2;
 
@@ -78,13 +80,13 @@ pub(super) struct Track {
     looks: VecDeque<Look>,
     target: Option<AgentId>,
     place: Vec2,
-    /// The running mean of the height of the target's middle. One who jumps or crouches is most often found there.
-    pub middle_height: f32,
+    /// The running mean of the height to aim at. One who jumps is most often found there.
+    pub aim_height: f32,
 }
 
 impl Track {
     pub(super) fn observe(&mut self, enemy: &Recollection<Contact>, knowledge: &Knowledge) {
-        let Contact { agent, position, velocity, crouching, .. } = enemy.value;
+        let Contact { agent, position, velocity, .. } = enemy.value;
         let last = self.looks.back().copied();
         if agent == self.target && last.is_some_and(|last| last.time == enemy.time) {
             return;
@@ -93,7 +95,7 @@ impl Track {
         let right = right_of((place - knowledge.place()).normalize_or(Vec2::Y));
         let rightward = velocity.dot(right);
         let body = agent.map_or(&knowledge.body, |agent| knowledge.setting.society.body(agent));
-        let middle_height = position.y + body.shape.posture(crouching).height / 2.0;
+        let aim_height = position.y + body.shape.crouching.height * AIM_SHARE_OF_HEIGHT;
         let mut look = Look {
             time: enemy.time,
             stretch: last.map_or(0, |last| last.stretch.wrapping_add(1)),
@@ -117,9 +119,9 @@ impl Track {
                 if change.abs() < STEADY_METRES_PER_SECOND {
                     look.steady_seconds = (last.steady_seconds + seconds).min(MAX_STEADY_SECONDS);
                 }
-                self.middle_height += HEIGHT_SMOOTHING * (middle_height - self.middle_height);
+                self.aim_height += HEIGHT_SMOOTHING * (aim_height - self.aim_height);
             }
-            None => self.middle_height = middle_height,
+            None => self.aim_height = aim_height,
         }
         if self.looks.len() == MAX_LOOKS {
             self.looks.pop_front();

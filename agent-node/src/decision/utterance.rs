@@ -16,6 +16,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Topic {
     Enemy,
+    /// The enemies on sight that no friend reports, apart from the speaker's target.
+    OtherEnemies,
     Help,
     Position,
     AskPosition,
@@ -69,8 +71,9 @@ impl Utterance {
         one_word_is_term: bool,
         find: impl Fn(&str) -> Option<AgentId>,
     ) -> Result<Self, String> {
-        const TOPICS: [(&str, Topic); 8] = [
+        const TOPICS: [(&str, Topic); 9] = [
             ("enemy", Topic::Enemy),
+            ("other-enemies", Topic::OtherEnemies),
             ("help", Topic::Help),
             ("position", Topic::Position),
             ("ask-position", Topic::AskPosition),

@@ -16,7 +16,7 @@ use super::{
     outbox::{Loss, Outbox},
 };
 use crate::{
-    behaviour::Activity,
+    behaviour::{Activity, is_in_a_crowd},
     decision::{MAX_QUEUED, OwnMessage, Reach, Repeat, Topic, Utterance},
     knowledge::Knowledge,
     memory::{Memorable, Order, Store},
@@ -32,6 +32,7 @@ const ASK_POSITION_INTERVAL: f32 = 5.0;
 const SKILL_INTERVAL: f32 = 30.0;
 const ITEM_INTERVAL: f32 = 60.0;
 const ENEMY_INTERVAL: f32 = 0.5;
+const OTHER_ENEMY_INTERVAL: f32 = 1.0;
 /// An enemy is reported less often while friends report it too.
 const SHARED_ENEMY_INTERVAL: f32 = 1.5;
 /// The distance between neighbours in the line that a rally forms.
@@ -204,6 +205,7 @@ impl Voice {
             }
             Topic::Rally => self.rally(activity.destination.unwrap_or(knowledge.place()), knowledge),
             Topic::Enemy => self.report_enemy(activity.target, knowledge),
+            Topic::OtherEnemies => self.report_other_enemy(activity.target, knowledge),
             Topic::Item => self.report_item(knowledge),
             Topic::Object(about) => objects::next_news(about, &mut self.told_of_objects, knowledge)
                 .map(|news| Announcement::Other("tell", news)),
@@ -223,12 +225,27 @@ impl Voice {
         let mut on_sight = knowledge.enemies_on_sight().map(|enemy| &enemy.value);
         let enemy = on_sight.clone().find(|enemy| enemy.agent == target).or_else(|| on_sight.next())?;
         let agent = enemy.agent?;
-        let is_shared = knowledge.memory.engagements.iter().any(|fight| fight.value.enemy == agent);
-        let interval = if is_shared { SHARED_ENEMY_INTERVAL } else { ENEMY_INTERVAL };
+        let interval = if is_reported(agent, knowledge) { SHARED_ENEMY_INTERVAL } else { ENEMY_INTERVAL };
         if !self.is_due(Said::Enemy(agent), interval, knowledge) {
             return None;
         }
         Some(located("enemy", Some(("name", &knowledge.setting.society[agent].name)), enemy.place()))
+    }
+
+    /// In a crowd, such reports would fill the air and tell nobody anything.
+    fn report_other_enemy<'a>(
+        &mut self,
+        target: Option<AgentId>,
+        knowledge: &'a Knowledge,
+    ) -> Option<Announcement<'a>> {
+        if is_in_a_crowd(knowledge) {
+            return None;
+        }
+        let on_sight = knowledge.enemies_on_sight().filter_map(|enemy| Some((enemy.value.agent?, enemy.value.place())));
+        let mut others = on_sight.filter(|&(agent, _)| Some(agent) != target && !is_reported(agent, knowledge));
+        let (agent, place) =
+            others.find(|&(agent, _)| self.is_due(Said::Enemy(agent), OTHER_ENEMY_INTERVAL, knowledge))?;
+        Some(located("enemy", Some(("name", &knowledge.setting.society[agent].name)), place))
     }
 
     fn report_item(&mut self, knowledge: &Knowledge) -> Option<Announcement<'static>> {
@@ -277,6 +294,11 @@ impl Voice {
             self.enqueue(copy, group, knowledge);
         }
     }
+}
+
+/// Whether a friend's last report was of this enemy.
+fn is_reported(enemy: AgentId, knowledge: &Knowledge) -> bool {
+    knowledge.memory.engagements.iter().any(|fight| fight.value.enemy == enemy)
 }
 
 fn located<'a>(element: &'static str, detail: Option<(&'static str, &'a str)>, place: Vec2) -> Announcement<'a> {

@@ -76,6 +76,8 @@ fn check_conclusion(relation: &str, words: &[Value]) -> Option<Result<(), String
     match relation {
         "goal" => Some(Goal::check(words)),
         "tactic" => Some(Tactics::default().add(words)),
+        // It starts a message, though it is two letters from "help".
+        "say" if first[0].as_text() == Some("tell") => None,
         "say" => Some(Utterance::check(first)),
         _ => None,
     }

@@ -6,7 +6,7 @@ local picks = "own" -- search: "own" "first-name"
 local picks_within = 20 -- search: 15 20 30
 local heals_at = 30 -- search: 0 30 60
 local thrift = "save-rounds" -- search: "save-rounds" ""
-local teamwork = "" -- search: "" "flank" "fall-back" "flank fall-back"
+local teamwork = "flank fall-back" -- search: "" "flank" "flank fall-back"
 
 local skills = "lead-target spare-friends focus-fire dodge fire-on-the-move keep-watch sweep keep-together"
 local tactics = table.concat({ skills, thrift, teamwork }, " ")
