@@ -110,7 +110,9 @@ fn brains(kind: FactKind, case: &Case) -> Vec<(&'static str, String)> {
     let tree =
         format!("<root><BehaviorTree><Sequence>{read}<Remember note='got {{v}}'/></Sequence></BehaviorTree></root>");
     let mut brains = vec![("a.clp", rules), ("a.xml", tree)];
-    brains.extend(belief(kind, slot).map(|belief| ("a.asl", format!("!a. +!a : {belief} <- .remember(got(V))."))));
+    // The text of a message is a string in AgentSpeak, and the sample is a symbol.
+    let remember = "if (.string(V)) { .term2string(W, V) } else { W = V }; .remember(got(W))";
+    brains.extend(belief(kind, slot).map(|belief| ("a.asl", format!("!a. +!a : {belief} <- {remember}."))));
     if let Some(path) = path {
         let index = |step: &str| step.parse().map_or(format!("['{step}']"), |index: usize| format!("[{}]", index + 1));
         let steps: String = path.split('/').map(index).collect();

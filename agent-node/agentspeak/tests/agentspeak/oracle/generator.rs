@@ -111,7 +111,8 @@ impl Generator {
             ),
             14 => format!(".concat(\"a\", b, \"c d\", {free}); .print({free}, f({free}))"),
             15 => format!("{list} = [{} | {free}]; .print({free})", self.new_number()),
-            16 => format!(".wait({})", 1 + self.below(9973)),
+            // Two waits that end together would be a race, so each has a length of its own.
+            16 => format!("?count({free}); -+count({free} + 1); .wait(({free} * 9973 + {}) * 1000)", self.below(9973)),
             17 if self.below(4) == 0 => format!("?t{higher}({small})"),
             18 if self.below(9) == 0 => format!("0 + {}", self.comparison()),
             22 | 23 => format!(
