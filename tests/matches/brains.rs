@@ -36,6 +36,12 @@ fn everything_built_in_checks_without_a_warning() {
 }
 
 #[test]
+fn a_rule_that_tells_is_not_taken_for_a_misspelt_call_for_help() {
+    let folder = Folder::default().with("b.clp", "(defrule r (danger) => (assert (say tell all hello)))");
+    assert_eq!(folder.run("check b.clp").ok().err, "");
+}
+
+#[test]
 fn a_broken_rule_file_is_refused_before_the_match_with_its_line() {
     let folder = Folder::default().with("broken.clp", "; fine\n(defrule r (danger)\n => (asert (goal flee)))");
     for line in ["check broken.clp", "think broken.clp", "run duel --brain red=broken.clp", "agent --brain broken.clp"]

@@ -6,6 +6,7 @@ mod hooks;
 mod methods;
 mod objects;
 mod roles;
+mod teams;
 mod tools;
 
 use muss_protocol::{
