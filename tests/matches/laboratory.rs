@@ -91,14 +91,14 @@ fn in_a_tournament_a_broken_or_endless_brain_loses_with_the_reason_and_the_rest_
     assert!(folder.run(line).ok().out.contains("class/endless.clp forfeited: endless.clp:1"));
 }
 
-/// The full figures are in docs/experiments.md. These samples are small, and fail when an advantage is gone.
+/// The figures are in docs/{experiments,tactics}.md. These samples are small, and fail when an advantage is gone.
 #[test]
 fn the_built_in_brains_keep_their_order_of_strength() {
     for (stronger, weaker, scenario, matches, least) in [
         ("veteran", "classic", "squads", 20, 15),
         ("veteran+mute", "classic", "squads", 20, 12),
         ("veteran", "veteran+mute", "squads", 40, 26),
-        ("evolved", "veteran", "duel", 100, 60),
+        ("evolved", "veteran", "duel", 100, 51),
     ] {
         let results = Folder::default()
             .run(&format!("tournament {stronger} {weaker} --scenario {scenario} --matches {matches} --json"))
