@@ -39,5 +39,6 @@ cd "$package"
 ruff check . ../../scripts/starters/*.py --config pyproject.toml
 ruff format --check .
 mypy
-mypy --strict ../../benches/programs.py ../../scripts/starters/python-program.py ../../examples/jobs/bidder.py
+mypy --strict ../../benches/programs.py ../../scripts/starters/python-program.py ../../examples/jobs/bidder.py \
+  ../../benches/pygomas/*.py
 pytest -q

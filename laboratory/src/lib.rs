@@ -15,6 +15,7 @@ mod observer;
 pub mod output;
 mod params;
 mod programs;
+pub mod pygomas;
 mod reasoner;
 pub mod starter;
 pub mod statistics;

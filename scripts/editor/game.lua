@@ -1,6 +1,15 @@
 ---@meta
 -- A scenario's game, for the Lua language server: its hooks, its things, and all that `game` can do.
 
+-- Luau has these, and Lua does not.
+--# selene: allow(incorrect_standard_library_use)
+---@type fun(number: number, least: number, most: number): number
+math.clamp = nil
+---@type fun(number: number): number
+math.round = nil
+---@type fun(number: number): number
+math.sign = nil
+
 ---@alias muss.Look "flag"|"gem"|"ball"|"box"|"animal"|"post"|string
 ---@alias muss.Point { x: number, z: number }
 ---@alias muss.Thing muss.AgentHandle|muss.ObjectHandle|muss.ZoneHandle|string A handle, or a name

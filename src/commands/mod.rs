@@ -7,6 +7,7 @@ mod completions;
 mod doctor;
 mod evolve;
 mod export;
+mod import;
 mod list;
 mod new;
 mod page;
@@ -90,6 +91,7 @@ enum Command {
     Path(path::FindPaths),
     Check(check::Check),
     New(new::New),
+    Import(import::Import),
     List(list::List),
     Schema(schema::Schema),
     Doctor(doctor::Doctor),
@@ -122,6 +124,7 @@ impl Command {
             Self::Path(command) => showing_activity("finding paths", || command.run()),
             Self::Check(command) => showing_activity("checking", || command.run()),
             Self::New(command) => command.run(),
+            Self::Import(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Doctor(command) => command.run(),

@@ -48,6 +48,6 @@ fn starter_by_name() -> impl TypedValueParser<Value = &'static Starter> {
         .try_map(|name| starters().find(|starter| starter.name == name).ok_or("there is no such kind of brain"))
 }
 
-fn shell_path(path: &Path) -> String {
+pub(super) fn shell_path(path: &Path) -> String {
     path.to_string_lossy().split('/').map(shell_word).collect::<Vec<_>>().join("/")
 }

@@ -8,6 +8,7 @@ mod folders;
 mod kills;
 mod limits;
 mod outputs;
+mod pygomas;
 mod resuming;
 mod saved;
 mod signals;

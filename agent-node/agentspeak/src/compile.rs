@@ -9,7 +9,7 @@ use crate::{
     host::HostAction,
     limits::{MAX_FILES, MAX_SOURCE_BYTES},
     maths::FUNCTIONS,
-    program::{Contents, Library, Plan, Program, Role},
+    program::{Contents, Library, Mention, Plan, Program, Role},
     syntax::{self, Item, Mistake},
     term::{Closed, Form, Term, Trigger},
 };
@@ -39,25 +39,60 @@ pub struct Options<'a> {
     pub host_actions: &'a [HostAction],
 }
 
+/// One use of an internal action.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ActionCall {
+    /// With its dot.
+    pub name: String,
+    pub arity: usize,
+    pub file: String,
+    pub line: u32,
+    /// Why a program with this call is refused.
+    pub fault: Option<Error>,
+}
+
 impl Program {
     pub fn compile(source: Source, options: &Options) -> Result<Self, Error> {
+        let program = Self::load(source, options)?;
+        program.check_actions()?;
+        Ok(program)
+    }
+
+    /// Lists the internal actions that a file calls, even those that nobody defines.
+    pub fn calls(source: Source, options: &Options) -> Result<Vec<ActionCall>, Error> {
+        let program = Self::load(source, options)?;
+        let describe = |call: &Mention| {
+            let key = call.term.key()?;
+            let fault = program.error_in(call);
+            Some(ActionCall {
+                name: key.functor.to_string(),
+                arity: key.arity,
+                file: call.file.into(),
+                line: call.line,
+                fault,
+            })
+        };
+        Ok(program.mentions().iter().filter(|mention| mention.role == Role::Called).filter_map(describe).collect())
+    }
+
+    fn load(source: Source, options: &Options) -> Result<Self, Error> {
         let dialect = syntax::declared_dialect(&source.text).unwrap_or(options.dialect);
         let contents = Contents { dialect, host_actions: options.host_actions.into(), ..Contents::default() };
         let mut loader = Loader { contents, options, plans: Vec::new(), bytes: 0, next_line: 1 };
         let loaded = loader.load(&source, 1).and_then(|()| loader.file_plans());
         loaded.map_err(|mistake| loader.contents.error(mistake.line, mistake.message, mistake.help))?;
-        let program = Self(Arc::new(loader.contents));
-        program.check_actions()?;
-        Ok(program)
+        Ok(Self(Arc::new(loader.contents)))
     }
 
     fn check_actions(&self) -> Result<(), Error> {
-        for call in self.mentions().into_iter().filter(|mention| mention.role == Role::Called) {
-            if let Some((message, help)) = self.fault_in(call.term) {
-                return Err(Error { file: call.file.into(), line: call.line, message, help });
-            }
-        }
-        Ok(())
+        let mut calls = self.mentions().into_iter().filter(|mention| mention.role == Role::Called);
+        calls.find_map(|call| self.error_in(&call)).map_or(Ok(()), Err)
+    }
+
+    fn error_in(&self, call: &Mention) -> Option<Error> {
+        let (message, help) = self.fault_in(call.term)?;
+        Some(Error { file: call.file.into(), line: call.line, message, help })
     }
 
     /// What is wrong with a call of an internal action, and help.

@@ -31,7 +31,7 @@ mod system;
 mod term;
 
 pub use agent::{Agent, IntentionView, Run};
-pub use compile::{Include, Options, Source};
+pub use compile::{ActionCall, Include, Options, Source};
 pub use dialect::Dialect;
 pub use error::Error;
 pub use host::{Failure, Host, HostAction, Message, Reply, Ticket};

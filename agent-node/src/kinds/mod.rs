@@ -15,7 +15,7 @@ use muss_protocol::{Brain, Program};
 use muss_sandbox::mlua::Value;
 
 pub use self::{
-    agentspeak::{AgentSpeakRun, read_brain_source},
+    agentspeak::{AgentSpeakRun, action_calls, read_brain_source},
     process::{MAX_PROGRAMS, answer_schema},
     tree::tree_node_models,
 };

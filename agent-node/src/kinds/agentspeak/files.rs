@@ -7,7 +7,7 @@ use std::{
     path::{Component, Path},
 };
 
-use muss_agentspeak::{Options, Program, Source};
+use muss_agentspeak::{ActionCall, Options, Program, Source};
 use muss_files::{Diagnostic, Format, Span, read_script, suggest, typography_advice, version_in_comment};
 use muss_protocol::Brain;
 
@@ -37,7 +37,7 @@ pub(super) fn bundle(text: String, folders: &[&Path]) -> String {
         found.borrow_mut().insert(name.to_owned(), text.clone());
         Some(text)
     };
-    _ = compile_with("", &text, &read);
+    _ = load_with("", &text, &read, Program::compile);
     found.take().iter().fold(text, |all, (name, text)| format!("{all}{BEFORE_NAME}{name}\n{text}"))
 }
 
@@ -50,16 +50,21 @@ pub(super) fn compile(brain: &Brain) -> Result<Program, Diagnostic> {
     let main = parts.next().unwrap_or_default();
     let included: Vec<(&str, &str)> = parts.filter_map(|part| part.split_once('\n')).collect();
     let text_of = |name: &str| included.iter().find(|(own, _)| *own == name).map(|(_, text)| *text);
-    compile_with(&brain.name, main, &|name| text_of(name).map(Into::into)).map_err(|error| {
-        let line = error.line_in(text_of(&error.file).unwrap_or(main)).unwrap_or_default();
-        match typography_advice(line.split("//").next().unwrap_or_default()) {
-            Some(advice) => error.help(advice),
-            None => error,
-        }
-    })
+    load_with(&brain.name, main, &|name| text_of(name).map(Into::into), Program::compile)
 }
 
-fn compile_with(name: &str, text: &str, read: &dyn Fn(&str) -> Option<String>) -> Result<Program, Diagnostic> {
+/// Lists the internal actions that a brain in AgentSpeak calls, even those that nobody defines. `read` gives the files
+/// that it includes.
+pub fn action_calls(text: &str, read: &dyn Fn(&str) -> Option<String>) -> Result<Vec<ActionCall>, Diagnostic> {
+    load_with("", text, read, Program::calls)
+}
+
+fn load_with<T>(
+    name: &str,
+    text: &str,
+    read: &dyn Fn(&str) -> Option<String>,
+    load: fn(Source, &Options) -> Result<T, muss_agentspeak::Error>,
+) -> Result<T, Diagnostic> {
     let include = |wanted: &str, from: &str| {
         if wanted.starts_with(LIBRARY_FOLDER) {
             return library(wanted);
@@ -75,7 +80,14 @@ fn compile_with(name: &str, text: &str, read: &dyn Fn(&str) -> Option<String>) -
         found.ok_or_else(|| format!("there is no file \"{wanted}\" to include"))
     };
     let options = Options { include: Some(&include), host_actions: ACTIONS, ..Options::default() };
-    Program::compile(Source::new(name, text), &options).map_err(diagnostic)
+    load(Source::new(name, text), &options).map_err(diagnostic).map_err(|error| {
+        let included = if error.file == name { None } else { read(&error.file) };
+        let line = error.line_in(included.as_deref().unwrap_or(text)).unwrap_or_default();
+        match typography_advice(line.split("//").next().unwrap_or_default()) {
+            Some(advice) => error.help(advice),
+            None => error,
+        }
+    })
 }
 
 fn library(file: &str) -> Result<Source<'static>, String> {

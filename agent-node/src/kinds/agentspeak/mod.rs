@@ -20,7 +20,10 @@ use muss_files::{Diagnostic, Span};
 use muss_protocol::Brain;
 use muss_sandbox::Usage;
 
-pub use self::{alone::AgentSpeakRun, files::read_brain_source};
+pub use self::{
+    alone::AgentSpeakRun,
+    files::{action_calls, read_brain_source},
+};
 use self::{body::Body, directory::Directory, host::MindHost, percepts::Percepts};
 use crate::{
     decision::Decision,
