@@ -28,6 +28,7 @@ NOT_RUN = {
     r"kubectl\b|muss view .*--key a-long-secret": "it needs a cluster",
     r"muss (agent|view|doctor) .*--key [0-9A-Za-z_]{7,}": "tests/cluster/manual.rs types it, with the world's key",
     r"python (clients/python/examples/(guest|learn_duel)|myteam/brain)\.py": "the tests of the client and guest run it",
+    r"sbatch |deploy/slurm/": "it needs Slurm; tests/users/league/rows.rs runs both scripts without it",
     r"deploy/release\.sh|tar ": "deploy/check-release.sh runs it",
     r"clients/python/check\.sh": ".ci/run runs it",
 }
@@ -60,6 +61,7 @@ SETUP = {
     "debugging.md": "block lua > crate.lua; (muss list classic; block clips) > patient.clp;"
     "muss run duel --record radio.mcap && muss sniff radio.mcap --pcap radio.pcap",
     "game-tutorial.md": "block lua | awk '/^-- [a-z]+[.]lua$/ { file = $2 } { print > file }'",
+    "teaching.md": "mkdir submissions && cp -r examples/assignment/team submissions && muss list tree > submissions/tree.xml",
     "experiments.md": "mkdir submissions && muss list tree > submissions/tree.xml",
 }
 

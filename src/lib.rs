@@ -22,8 +22,8 @@
 //! ```
 
 pub use muss_laboratory::{
-    Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Programs, Progress, Reasoner, Silent, Turn, batch,
-    catalogue, evolution, strength, tournament,
+    Arena, Error, Failure, Lineup, LineupOptions, Notice, Observer, Programs, Progress, Reasoner, Silent, Team, Turn,
+    batch, catalogue, evolution, strength, tournament,
 };
 pub use muss_protocol::{
     AgentId, Command, Percept, Sighting, Thing, game, geometry, kqml,

@@ -4,7 +4,7 @@ use std::{borrow::Borrow, convert::Infallible, sync::Arc, time::Duration};
 
 use muss_files::Diagnostic;
 use muss_protocol::{
-    AgentId, Brain, Commands, Invalid, Percept, Percepts, Program, Setting, Society, packed::Packed, wire,
+    AgentId, Brain, Commands, Invalid, Member, Percept, Percepts, Program, Setting, Society, packed::Packed, wire,
 };
 use rayon::prelude::*;
 
@@ -51,13 +51,25 @@ impl Crew {
     }
 
     /// Gives every mind another brain, in the middle of a match.
-    pub(crate) fn reload(&mut self, brain: &Brain, program: Option<&Arc<Program>>) -> Result<(), Diagnostic> {
-        let compiled = kinds::load_with(brain, program)?;
-        self.end_programs();
-        self.has_programs = program.is_some();
-        for mind in &mut self.minds {
-            mind.reload(brain, compiled.clone());
+    pub(crate) fn reload(
+        &mut self,
+        brain_of: impl Fn(&Member) -> (Arc<Brain>, Option<Arc<Program>>),
+    ) -> Result<(), Diagnostic> {
+        let mut compiled: Vec<(Arc<Brain>, _)> = Vec::new();
+        let mut chosen = Vec::new();
+        for &agent in &self.agents {
+            let (brain, program) = brain_of(&self.setting.society[agent]);
+            let known = compiled.iter().position(|(known, _)| Arc::ptr_eq(known, &brain));
+            chosen.push(known.unwrap_or(compiled.len()));
+            if known.is_none() {
+                compiled.push((brain.clone(), kinds::load_with(&brain, program.as_ref())?));
+            }
         }
+        self.end_programs();
+        for (mind, index) in self.minds.iter_mut().zip(chosen) {
+            mind.reload(&compiled[index].0, compiled[index].1.clone());
+        }
+        self.has_programs = self.minds.iter().any(Mind::has_program);
         Ok(())
     }
 

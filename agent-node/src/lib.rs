@@ -37,9 +37,9 @@ pub use crew::Crew;
 pub use deprecated::Workshop;
 pub use error::BrainError;
 pub use kinds::{
-    AgentSpeakRun, MAX_PROGRAMS, Starter, action_calls, answer_schema, brain_extensions, brain_extensions_help,
-    check_brain, is_program, kind_of_built_in, kind_of_file, kind_of_lua, program_in, read_brain_source, starters,
-    tree_node_models,
+    AgentSpeakRun, MAX_PROGRAMS, PipedProgram, Starter, action_calls, answer_schema, brain_extensions,
+    brain_extensions_help, check_brain, is_program, kind_of_built_in, kind_of_file, kind_of_lua, program_in,
+    read_brain_source, starters, tree_node_models,
 };
 pub use libraries::{Library, libraries};
 pub use muss_agentspeak::ActionCall;
@@ -48,7 +48,7 @@ pub use muss_sandbox::{PRINT_TARGET, is_clock_stop};
 pub use navigation::{SEARCH_BUDGET, Searched, Solver};
 pub use program::{Base, Genome};
 pub use reasoner::{
-    lua::game_slips,
+    lua::{game_slips, with_lua_modules},
     rules::{Thought, think_once},
 };
 

@@ -17,6 +17,7 @@ mod recording;
 pub mod replay;
 pub mod report;
 pub mod say;
+pub mod site;
 pub mod sniff;
 pub mod status;
 pub mod think;

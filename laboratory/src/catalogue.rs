@@ -189,7 +189,11 @@ pub(crate) fn is_built_in_brain(name: &str) -> bool {
 }
 
 fn is_users_own(name: &str, is_on_disk: bool) -> bool {
-    is_on_disk && !FIRST_NAMES.contains(&name)
+    is_on_disk && !is_first_name(name)
+}
+
+pub(crate) fn is_first_name(name: &str) -> bool {
+    FIRST_NAMES.contains(&name)
 }
 
 pub(crate) fn read_brain(name: &str, path: PathBuf, default_kind: Option<&str>) -> Result<Brain, Error> {
@@ -224,7 +228,10 @@ fn find(what: &str, name: &str, built_ins: &'static [BuiltIn], path: PathBuf) ->
         let files = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let likely = files.filter(|file| file.file_stem() == Some(what.as_ref()) && kind_of_file(file).is_some()).min();
         let example = likely.map(|file| format!(", as in {}", file.display())).unwrap_or_default();
-        Err(missing().help(format!("it is a folder: name a file in it{example}")))
+        Err(missing().help(format!(
+            "it is a folder: name a file in it{example}{}",
+            if what == "brain" { ", or give it a team.toml" } else { "" }
+        )))
     } else if name.contains(['/', '\\', '.']) || path.is_file() {
         Ok(Found::File(path))
     } else {

@@ -6,12 +6,13 @@ use muss_agent::{game_slips, is_program, kind_of_lua};
 use muss_protocol::{Brain, Commands};
 use muss_world::{GAME_FIELDS, Plan, World};
 
-use crate::{Arena, Error, Lineup, Programs, catalogue};
+use crate::{Arena, Error, Lineup, Programs, Team, catalogue};
 
 /// What a valid file holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Contents {
     Brain { kind: String },
+    Team,
     Scenario { agents: usize, associations: usize },
 }
 
@@ -22,6 +23,11 @@ pub fn run(name: &str) -> Result<Contents, Error> {
 
 /// [`run`], which may take programs. Only running one shows its mistakes, so each makes its first decision.
 pub fn run_with(name: &str, programs: Programs) -> Result<Contents, Error> {
+    if Team::is_at(Path::new(name)) && !catalogue::is_first_name(name) {
+        let lineup = Lineup::new("duel")?.brain("blue", name).programs(programs);
+        try_programs(lineup.plan(1)?)?;
+        return Ok(Contents::Team);
+    }
     if is_program(Path::new(name)) {
         let plan = Lineup::new("duel")?.brain("blue", name).programs(programs).plan(1)?;
         try_programs(plan).map_err(|error| error.help("it was asked once, as blue in the scenario duel"))?;
@@ -32,7 +38,8 @@ pub fn run_with(name: &str, programs: Programs) -> Result<Contents, Error> {
         let kind = if brain.kind == "lua" { kind_of_lua(&brain.source) } else { None };
         return Ok(Contents::Brain { kind: kind.unwrap_or(&brain.kind).into() });
     }
-    let plan = Lineup::new(name)?.programs(programs).plan(1)?;
+    let lineup = Lineup::new(name)?.programs(programs);
+    let plan = lineup.plan(1)?;
     if plan.setting().has_referee() {
         find_misspelt_method(name)?;
     }

@@ -17,9 +17,11 @@ mod params;
 mod programs;
 pub mod pygomas;
 mod reasoner;
+mod rows;
 pub mod starter;
 pub mod statistics;
 pub mod strength;
+mod team;
 pub mod tournament;
 mod workers;
 
@@ -29,3 +31,4 @@ pub use lineup::{Lineup, LineupOptions};
 pub use observer::{Notice, Observer, Progress, Silent, fail_if_stopped};
 pub use programs::Programs;
 pub use reasoner::{Reasoner, Turn};
+pub use team::Team;

@@ -6,31 +6,30 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use muss_protocol::{AgentId, AssociationId, Brain, Program, Society, Stranger};
+use muss_agent::node::BrainChooser;
+use muss_protocol::{AgentId, AssociationId, Society, Stranger};
 use muss_world::{Plan, Scenario, Script};
 
-use crate::{Error, Observer, Programs, catalogue, params::warn_if_unread, programs::check_count};
+use crate::{Error, Observer, Programs, Team, catalogue, params::warn_if_unread, programs::check_count};
 
-/// A brain, and how to start it if it is a program.
-type Loaded = (Arc<Brain>, Option<Arc<Program>>);
-type BrainsByNameAndPath = BTreeMap<(String, PathBuf), Loaded>;
+type TeamsByNameAndPath = BTreeMap<(String, PathBuf), Arc<Team>>;
 
-/// Makes the [`Plan`] of a match for any seed.
+/// Makes the [`Plan`] of a match for any seed. Keep it while its plans are played: a zip file's programs go with it.
 #[derive(Clone)]
 pub struct Lineup {
     script: Script,
     params: Vec<(String, String)>,
     /// Associations, and the brains that replace the scenario's.
     brains: Vec<(String, String)>,
-    /// The same, for brains that come from no file.
-    loaded_brains: Vec<(String, Arc<Brain>)>,
+    /// The same, for teams that are loaded already.
+    teams: Vec<(String, Arc<Team>)>,
     muted: Vec<String>,
     tick_limit: Option<u32>,
     /// The loss and the delay that replace the scenario's.
     radio: Option<(f32, f32)>,
     programs: Programs,
     /// Each file is read once, so that every seed plays the same brains.
-    loaded: Arc<Mutex<BrainsByNameAndPath>>,
+    loaded: Arc<Mutex<TeamsByNameAndPath>>,
 }
 
 impl Lineup {
@@ -40,7 +39,7 @@ impl Lineup {
             script: catalogue::scenario(scenario)?,
             params: Vec::new(),
             brains: Vec::new(),
-            loaded_brains: Vec::new(),
+            teams: Vec::new(),
             muted: Vec::new(),
             tick_limit: None,
             radio: None,
@@ -49,15 +48,15 @@ impl Lineup {
         })
     }
 
-    /// Gives a brain, by name or path, to everyone at or below an association whose seat is not fixed. The lowest
+    /// Gives a brain or a team, by name or path, to everyone at or below an association whose seat is not fixed. The lowest
     /// association wins.
     pub fn brain(mut self, association: &str, brain: &str) -> Self {
         self.brains.push((association.into(), brain.into()));
         self
     }
 
-    pub(crate) fn loaded_brain(mut self, association: &str, brain: Arc<Brain>) -> Self {
-        self.loaded_brains.push((association.into(), brain));
+    pub(crate) fn team(mut self, association: &str, team: Arc<Team>) -> Self {
+        self.teams.push((association.into(), team));
         self
     }
 
@@ -97,8 +96,8 @@ impl Lineup {
         for (association, brain) in &self.brains {
             replacements.insert(find_association("--brain", association, society)?, self.load(brain, brain.into())?);
         }
-        for (association, brain) in &self.loaded_brains {
-            replacements.insert(find_association("--brain", association, society)?, (brain.clone(), None));
+        for (association, team) in &self.teams {
+            replacements.insert(find_association("--brain", association, society)?, team.clone());
         }
         let muted =
             self.muted.iter().map(|name| find_association("--mute", name, society)).collect::<Result<Vec<_>, _>>()?;
@@ -106,10 +105,12 @@ impl Lineup {
         let plan = Plan::new(scenario.clone(), seed, self.tick_limit, |agent| {
             let lineage = || society.lineage(society[agent].association);
             let replacement = lineage().find_map(|association| replacements.get(&association));
-            let (brain, program) = match replacement.filter(|_| !scenario.is_fixed(agent)) {
-                Some(brain) => brain.clone(),
+            let team = match replacement.filter(|_| !scenario.is_fixed(agent)) {
+                Some(team) => team.clone(),
                 None => self.load_from_scenario(&scenario, agent)?,
             };
+            team.warn_of_misspelt_names(society);
+            let (brain, program) = team.brain_for(&society[agent]);
             if brain.is_external() && scenario.setting().rules.goals_only {
                 let reason = format!(
                     "{}: {} has an external brain, which can only work the sticks",
@@ -127,7 +128,7 @@ impl Lineup {
     }
 
     /// Loads the brain that the scenario gives an agent.
-    fn load_from_scenario(&self, scenario: &Scenario, agent: AgentId) -> Result<Loaded, Error> {
+    fn load_from_scenario(&self, scenario: &Scenario, agent: AgentId) -> Result<Arc<Team>, Error> {
         let brain = scenario.brain_of(agent);
         self.load(brain, self.script.resolve(brain)).map_err(|error| {
             let name = &scenario.setting().society[agent].name;
@@ -136,14 +137,11 @@ impl Lineup {
         })
     }
 
-    fn load(&self, name: &str, path: PathBuf) -> Result<Loaded, Error> {
+    fn load(&self, name: &str, path: PathBuf) -> Result<Arc<Team>, Error> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         match loaded.entry((name.to_owned(), path.clone())) {
             Entry::Occupied(entry) => Ok(entry.get().clone()),
-            Entry::Vacant(entry) => {
-                let (brain, program) = catalogue::brain_or_program(name, path, self.programs)?;
-                Ok(entry.insert((Arc::new(brain), program.map(Arc::new))).clone())
-            }
+            Entry::Vacant(entry) => Ok(entry.insert(Arc::new(Team::load(name, path, self.programs)?)).clone()),
         }
     }
 }

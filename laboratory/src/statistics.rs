@@ -1,7 +1,7 @@
 //! What the results of many matches show.
 
 /// The standard deviations to each side that hold 95% of a normal distribution.
-const Z: f64 = 1.959_964;
+pub(crate) const Z: f64 = 1.959_964;
 
 /// The 95% Wilson interval of a share of `wins` in `matches`, to four decimal places.
 pub fn wilson_interval(wins: u64, matches: u64) -> [f64; 2] {

@@ -8,7 +8,7 @@ use muss_agent::node;
 
 use crate::{
     hosting::{programs_by_agent, run_node},
-    options::{ProgramFlags, WorldOptions, interface, key_and_value},
+    options::{ProgramFlags, WorldOptions, interface},
     terminal::show_baking,
 };
 
@@ -31,7 +31,7 @@ pub(crate) struct Agent {
     #[arg(long, value_name = "NAME")]
     name: Vec<String>,
 
-    /// Play with this brain instead of the scenario's
+    /// Play with this brain or team instead of the scenario's
     #[arg(long)]
     brain: Option<String>,
 
@@ -42,9 +42,9 @@ pub(crate) struct Agent {
     #[command(flatten)]
     programs: ProgramFlags,
 
-    /// Play the agent of this number with this program; `muss run` tells its nodes so
-    #[arg(long, value_name = "NUMBER=FILE", value_parser = key_and_value, conflicts_with = "brain", hide = true)]
-    program: Vec<(String, String)>,
+    /// Play some agents with this program; `muss run` tells its nodes so
+    #[arg(long, value_name = "JSON", conflicts_with = "brain", requires = "allow_programs", hide = true)]
+    program: Vec<String>,
 
     /// The network interface for the radio, by name or IPv4 address [default: the link's]
     #[arg(long, value_parser = interface)]

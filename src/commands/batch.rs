@@ -10,7 +10,7 @@ use muss::{
 use muss_laboratory::statistics::format_share;
 
 use crate::{
-    options::{LineupFlags, Workers, key_and_value},
+    options::{LineupFlags, Workers, key_and_value, shard},
     terminal::{Table, TerminalObserver, print, tell},
 };
 
@@ -101,12 +101,4 @@ fn sweep(text: &str) -> Result<Sweep, &'static str> {
         Ok((key, values)) if !values.is_empty() => Ok(Sweep::new(key, values.split(',').map(str::trim))),
         _ => Err("expected KEY=A,B,…"),
     }
-}
-
-fn shard(text: &str) -> Result<Shard, &'static str> {
-    let parse = || {
-        let (index, count) = text.split_once('/')?;
-        Shard::new(index.parse().ok()?, count.parse().ok()?)
-    };
-    parse().ok_or("expected I/N with I from 0 to N - 1, as in 0/4")
 }

@@ -10,7 +10,7 @@ use crate::{
     terminal::{print, show_error},
 };
 
-/// Validate scenarios and brains
+/// Validate scenarios, brains and teams
 #[derive(Args)]
 #[command(after_help = "Example:\n  muss check ambush.lua myteam.clp")]
 pub(crate) struct Check {
@@ -46,6 +46,7 @@ impl Check {
 fn describe(contents: &Contents) -> String {
     match contents {
         Contents::Brain { kind } => format!("a brain of kind {kind}"),
+        Contents::Team => "a team".into(),
         Contents::Scenario { agents, associations } => {
             format!("a scenario (agents: {agents}, associations: {associations})")
         }

@@ -1,33 +1,45 @@
 //! `muss tournament`
 
+use std::{num::NonZeroUsize, path::PathBuf};
+
 use clap::Args;
 use muss::{
     Error, Notice, Observer, Progress,
-    tournament::{self, MAX_BUDGET, MAX_MATCHES, Results, Standing},
+    batch::Shard,
+    tournament::{self, MAX_BUDGET, MAX_MATCHES},
 };
-use muss_files::printable;
-use muss_laboratory::statistics::format_share;
-use serde_json::json;
+use muss_inspection::site::Site;
 
 use crate::{
     hosting::Interruption,
-    options::{ProgramFlags, Workers, key_and_value},
-    terminal::{Table, TerminalObserver, format_number, limit_prints, print, print_json},
+    options::{ProgramFlags, Workers, key_and_value, shard},
+    terminal::{TerminalObserver, limit_prints, print_json, print_standings, standings_json},
 };
 
-/// Play a round robin between brains, with sides swapped on the same seeds
+/// Play a league between brains and teams, with sides swapped on the same seeds
 #[derive(Args)]
-#[command(after_help = "Example:\n  muss tournament veteran veteran+mute classic submissions/ --matches 200")]
+#[command(
+    after_help = "Examples:\n  muss tournament veteran veteran+mute classic --matches 200\n  muss tournament submissions/ --scenario ctf --against ctf-team --out rows.csv --site site"
+)]
+#[command(mut_arg("allow_programs", |flag| flag.help("Let programs (.py, .js) enter, each confined by bubblewrap")))]
 pub(crate) struct Tournament {
-    /// Built-in brains, files, or folders of them; BRAIN+mute has no radio
+    /// Built-in brains, files, teams, or folders of them; BRAIN+mute has no radio
     #[arg(required = true, value_name = "BRAIN")]
     brains: Vec<String>,
 
-    /// A scenario with two sides, or a game with one
+    /// A scenario with two sides, or a game with one (repeatable)
     #[arg(long, default_value = "squads")]
-    scenario: String,
+    scenario: Vec<String>,
 
-    /// Matches in all for each pair of brains
+    /// Each entry meets only these (repeatable)
+    #[arg(long, value_name = "BRAIN")]
+    against: Vec<String>,
+
+    /// Each entry meets only N others, drawn by lot; an odd N is rounded up
+    #[arg(long, value_name = "N", conflicts_with = "against")]
+    opponents: Option<NonZeroUsize>,
+
+    /// Matches for each pair of brains, in each scenario
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=MAX_MATCHES))]
     matches: u64,
 
@@ -43,8 +55,28 @@ pub(crate) struct Tournament {
     #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BUDGET)))]
     budget: u32,
 
+    /// Keep a CSV row for each match, and play only the matches that the file lacks
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Play only the I-th of N equal parts, from 0
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "site")]
+    shard: Option<Shard>,
+
+    /// Write a static site with the standings, a page for each entry, and replays
+    #[arg(long, value_name = "DIR")]
+    site: Option<PathBuf>,
+
+    /// How many of each entry's lost matches the site has a replay of, while it has room
+    #[arg(long, value_name = "N", default_value_t = 10, requires = "site", value_parser = clap::value_parser!(u8).range(..=100))]
+    replays: u8,
+
     #[command(flatten)]
     programs: ProgramFlags,
+
+    /// Run programs without bubblewrap, so that each can do all that you can
+    #[arg(long, requires = "allow_programs")]
+    unconfined: bool,
 
     #[command(flatten)]
     workers: Workers,
@@ -57,7 +89,13 @@ pub(crate) struct Tournament {
 impl Tournament {
     pub(super) fn run(self) -> Result<(), Error> {
         let mut options = tournament::Options::new(self.brains);
-        options.scenario = self.scenario;
+        options.more_scenarios = self.scenario;
+        options.scenario = options.more_scenarios.remove(0);
+        options.against = self.against;
+        options.opponents = self.opponents;
+        options.out = self.out;
+        options.shard = self.shard.unwrap_or(Shard::WHOLE);
+        options.unconfined = self.unconfined;
         options.matches = self.matches;
         options.seed = self.seed;
         options.params = self.set;
@@ -67,16 +105,30 @@ impl Tournament {
         limit_prints();
         let observer =
             UntilInterrupted { terminal: TerminalObserver::default(), interruption: Interruption::listen()? };
-        let results = tournament::run(&options, &observer)?;
+        let tournament = tournament::Tournament::prepare(&options, &observer)?;
+        let mut site = self.site.map(|folder| Site::claim(&folder, self.replays.into())).transpose()?;
+        let results = tournament.play(&observer, |played| site.iter_mut().for_each(|site| site.follow(played)))?;
+        // The standings are printed even if the site fails.
+        let index = site
+            .filter(|_| !results.is_interrupted)
+            .map(|site| site.write(&tournament, &results, &observer))
+            .transpose();
+        if let Ok(Some(index)) = &index {
+            observer.notice(Notice::info(format!("the site starts at {}", index.display())));
+        }
         drop(observer.terminal);
-        print_results(&results, self.json)?;
+        if self.json {
+            print_json(&standings_json(&results))?
+        } else {
+            print_standings(&results)?
+        }
         if results.is_interrupted {
             return Err(Error::failed(format!(
                 "interrupted; these are the standings after {} matches",
                 results.played
             )));
         }
-        Ok(())
+        index.map(drop)
     }
 }
 
@@ -98,65 +150,4 @@ impl Observer for UntilInterrupted {
     fn should_stop(&self) -> bool {
         self.interruption.has_come()
     }
-}
-
-fn print_results(results: &Results, json: bool) -> Result<(), Error> {
-    let [(first_side, first_wins), (second_side, second_wins)] = &results.side_wins;
-    if json {
-        return print_json(&json!({
-            "standings": results.standings,
-            "head_to_head": results.head_to_head,
-            "side_wins": if first_side == second_side { json!({}) } else { json!({ first_side: first_wins, second_side: second_wins }) },
-            "played": results.played,
-            "left_out_seeds": results.left_out_seeds,
-            "interrupted": results.is_interrupted,
-        }));
-    }
-    standings_table(&results.standings).print()?;
-    print("")?;
-    head_to_head_table(results).print()?;
-    print("")?;
-    if first_side == second_side {
-        print("each brain played alone, and won a seed by scoring more on it")?;
-    } else {
-        print(&printable(&format!("wins by side: {first_side} {first_wins}, {second_side} {second_wins}")))?;
-    }
-    if !results.left_out_seeds.is_empty() {
-        let seeds: Vec<_> = results.left_out_seeds.iter().map(u64::to_string).collect();
-        print(&format!("seeds left out: {}", seeds.join(", ")))?;
-    }
-    for standing in &results.standings {
-        if let Some(error) = &standing.error {
-            let count = format!("{} of {} matches", standing.forfeits, standing.matches());
-            print(&printable(&format!("{} forfeited: {error} ({count})", standing.brain)))?;
-        }
-    }
-    Ok(())
-}
-
-fn standings_table(standings: &[Standing]) -> Table {
-    let is_game = standings.iter().any(|standing| standing.score.is_some());
-    let last_heading = if is_game { "mean score" } else { "hits on friends" };
-    let mut table = Table::new(&["", "brain", "wins", "losses", "draws", "won (95% interval)", last_heading]);
-    for (standing, place) in standings.iter().zip(1..) {
-        let won = format_share(standing.wins, standing.matches());
-        let on_friends = format!("{:.1}%", 100.0 * standing.friendly_hits as f64 / standing.hits.max(1) as f64);
-        let last = if is_game { standing.score.map_or("-".into(), format_number) } else { on_friends };
-        table.row(&[&place, &standing.brain, &standing.wins, &standing.losses, &standing.draws, &won, &last]);
-    }
-    table
-}
-
-fn head_to_head_table(results: &Results) -> Table {
-    let mut headings = vec![String::new(), "wins over".into()];
-    headings.extend((1..=results.standings.len()).map(|place| place.to_string()));
-    let mut table = Table::new(&headings);
-    for (row, (standing, wins_over)) in results.standings.iter().zip(&results.head_to_head).enumerate() {
-        let mut cells = vec![(row + 1).to_string(), standing.brain.clone()];
-        for (column, wins) in wins_over.iter().enumerate() {
-            cells.push(if column == row { "-".into() } else { wins.to_string() });
-        }
-        table.row_from(cells);
-    }
-    table
 }

@@ -48,7 +48,9 @@ pub(crate) fn play_match(local: &LocalMatch, on_end: impl FnOnce(&Summary) -> Re
     let options = &local.options;
     let secrets = Secrets::open(options)?;
     let seed = secrets.seeds.of_match(1);
-    let plan = showing_activity("loading the scenario", || options.lineup()?.plan(seed))?;
+    // It outlives the match, because the programs of a zip file go with it.
+    let lineup = options.lineup()?;
+    let plan = showing_activity("loading the scenario", || lineup.plan(seed))?;
     let player = local.find_player(&plan)?;
     let has_external_seats = plan.setting().society.agent_ids().any(|agent| plan.brain(agent).is_external());
     let has_clients =
@@ -121,7 +123,7 @@ impl LocalMatch {
         external_seats.retain(|&agent| Some(agent) != player);
         let mut arguments =
             if self.in_process { Vec::new() } else { node_arguments(society, &own_seats, self.processes)? };
-        let programs = program_arguments(&plan);
+        let programs = program_arguments(&plan)?;
         for arguments in &mut arguments {
             arguments.extend_from_slice(&programs);
         }

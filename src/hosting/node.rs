@@ -6,10 +6,10 @@ use std::{
     time::Duration,
 };
 
-use muss::{Error, Programs, catalogue};
-use muss_agent::node;
-use muss_files::{printable, read_script};
-use muss_protocol::{Brain, link::Target};
+use muss::{Error, Programs, Team};
+use muss_agent::node::{self, BrainChooser};
+use muss_files::printable;
+use muss_protocol::link::Target;
 
 use super::{resources::cannot_start_thread, runtime::block_on, signals::Interruption};
 
@@ -25,12 +25,10 @@ pub(crate) fn run_node(
     is_watched: bool,
 ) -> Result<(), Error> {
     if let Some(name) = brain {
-        let (brain, program) = catalogue::brain_or_program(&name, name.as_str().into(), programs)?;
+        options.team = Some(Arc::new(Team::load(&name, name.as_str().into(), programs)?));
         if is_watched {
-            options.reloads = Some(watch(name, &brain, programs)?);
+            options.team_reloads = Some(watch(name, programs)?);
         }
-        options.brain = Some(Arc::new(brain));
-        options.program = program.map(Arc::new);
     }
     block_on(async {
         let interruption = Interruption::listen()?;
@@ -43,29 +41,21 @@ pub(crate) fn run_node(
 
 /// Sends each new version of a brain that loads. It polls the file, because editors save in too many ways for the
 /// system's file events to be reliable.
-fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiver<Brain>, Error> {
-    if catalogue::BRAINS.iter().any(|brain| brain.name == file) {
+fn watch(file: String, programs: Programs) -> Result<mpsc::Receiver<Arc<dyn BrainChooser>>, Error> {
+    if !Path::new(&file).exists() {
         let error = Error::bad_input(format!("--watch needs a file, and \"{file}\" is built in"));
         return Err(error.help("`muss new myteam` makes one"));
     }
-    // A program's brain has no source.
-    let mut last_tried = if brain.kind == Brain::PROGRAM {
-        read_script(Path::new(&file)).unwrap_or_default()
-    } else {
-        brain.source.clone()
-    };
+    let mut last_tried = Team::fingerprint_at(Path::new(&file));
     let (sender, reloads) = mpsc::channel();
     let poll = move || {
         let mut before = None;
         loop {
             std::thread::sleep(WATCH_INTERVAL);
-            let now = muss_agent::read_brain_source(Path::new(&file)).ok();
+            let now = Team::fingerprint_at(Path::new(&file));
             // A file that is still being written differs from one reading to the next.
-            if now == before
-                && let Some(source) = &now
-                && *source != last_tried
-            {
-                last_tried.clone_from(source);
+            if now == before && now.is_some() && now != last_tried {
+                last_tried.clone_from(&now);
                 reload(&file, programs, &sender);
             }
             before = now;
@@ -75,10 +65,10 @@ fn watch(file: String, brain: &Brain, programs: Programs) -> Result<mpsc::Receiv
     Ok(reloads)
 }
 
-fn reload(file: &str, programs: Programs, sender: &mpsc::Sender<Brain>) {
-    match catalogue::brain_or_program(file, file.into(), programs) {
-        Ok((brain, _)) => {
-            sender.send(brain).ok();
+fn reload(file: &str, programs: Programs, sender: &mpsc::Sender<Arc<dyn BrainChooser>>) {
+    match Team::load(file, file.into(), programs) {
+        Ok(team) => {
+            sender.send(Arc::new(team)).ok();
             tracing::info!("reloaded {}", printable(file));
         }
         Err(Error { message, help, .. }) => {

@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 pub(crate) use matches::{LineupFlags, MatchOptions, Radio, Speed, key_and_value};
+use muss::batch::Shard;
 pub(crate) use programs::ProgramFlags;
 pub(crate) use world::{WorldOptions, interface};
 
@@ -22,4 +23,12 @@ impl Workers {
     pub(crate) fn jobs(&self) -> Option<NonZeroUsize> {
         NonZeroUsize::new(self.jobs?.into())
     }
+}
+
+pub(crate) fn shard(text: &str) -> Result<Shard, &'static str> {
+    let parse = || {
+        let (index, count) = text.split_once('/')?;
+        Shard::new(index.parse().ok()?, count.parse().ok()?)
+    };
+    parse().ok_or("expected I/N with I from 0 to N - 1, as in 0/4")
 }

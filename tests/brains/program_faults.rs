@@ -88,7 +88,7 @@ fn in_a_tournament_one_that_always_hangs_plays_no_more() {
     let ring = Scene::default().blue("ada", [0.0, 0.0], "").red("bob", [0.0, 9.0], "").and("time_limit = 1");
     let folder =
         ring.save().with("in/hang.py", "print(file=open('../starts', 'a'), flush=True)\nimport time; time.sleep(999)");
-    let line = "tournament in idle --scenario scene.lua --matches 40 --jobs 1 --allow-programs --patience 0.15 --json";
+    let line = "tournament in idle --scenario scene.lua --matches 40 --jobs 1 --allow-programs --unconfined --patience 0.15 --json";
     let results = folder.run(line).json();
     let hang = &results["standings"][1];
     assert_eq!(hang["forfeits"], 40, "{results}");

@@ -30,7 +30,7 @@ fn each_student_may_have_a_folder() {
 #[test]
 fn each_file_that_is_left_out_gets_a_warning() {
     let left_out =
-        [".x.lua", "README.md", "bob.txt", "c.clp.txt", "carol.clips", "d.zip", "dave.luau", "e.py", "erin.rar"];
+        [".x.lua", "README.md", "bob.txt", "c.clp.txt", "carol.clips", "d.7z", "dave.luau", "e.py", "erin.rar"];
     let (entrants, warnings) =
         tournament_of(&[&["a.clp", "b.clp", "f/b.clp", ".DS_Store", "._a.clp"], &left_out[..]].concat());
     assert_eq!(entrants, ["in/a.clp", "in/b.clp"]);

@@ -6,6 +6,7 @@ pub mod support;
 mod class;
 mod folders;
 mod kills;
+mod league;
 mod limits;
 mod outputs;
 mod pygomas;

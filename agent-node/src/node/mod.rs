@@ -12,7 +12,7 @@ use std::{
 
 use muss_files::printable;
 use muss_protocol::{
-    AgentId, Brain, Briefing, Invalid, Program,
+    AgentId, Brain, Briefing, Invalid, Member, Program,
     game::GamePercepts,
     link::{self, Client, Target},
     packed,
@@ -41,6 +41,13 @@ impl From<Invalid> for Error {
     }
 }
 
+/// Says which brain plays a seat, and how to start it if it is a program.
+pub trait BrainChooser: Send + Sync {
+    fn brain_for(&self, member: &Member) -> (Arc<Brain>, Option<Arc<Program>>);
+
+    fn has_programs(&self) -> bool;
+}
+
 /// Which seats a node takes, and how. With no association and no name, it takes the next free association.
 #[derive(Default)]
 #[non_exhaustive]
@@ -49,14 +56,23 @@ pub struct Options {
     pub names: Vec<String>,
     /// A brain that plays every seat, instead of the scenario's brains.
     pub brain: Option<Arc<Brain>>,
-    /// How to start `brain`, if that is a program.
-    pub program: Option<Arc<Program>>,
+    /// Chooses the brain of every seat, instead of the scenario and of `brain`.
+    pub team: Option<Arc<dyn BrainChooser>>,
+    /// Each team that arrives here replaces `team`, even in the middle of a match.
+    pub team_reloads: Option<Receiver<Arc<dyn BrainChooser>>>,
     /// The programs that play these agents, instead of the scenario's brains.
     pub programs: BTreeMap<AgentId, Arc<Program>>,
     /// Each brain that arrives here replaces `brain`, even in the middle of a match.
     pub reloads: Option<Receiver<Brain>>,
     /// The network interface for the radio. By default it is the one that the link uses.
     pub interface: Option<Ipv4Addr>,
+}
+
+impl Options {
+    /// The brain that replaces the scenario's, if there is one.
+    fn own_brain_for(&self, member: &Member) -> Option<(Arc<Brain>, Option<Arc<Program>>)> {
+        self.team.as_ref().map(|team| team.brain_for(member)).or_else(|| Some((self.brain.clone()?, None)))
+    }
 }
 
 /// Waits for the world and plays its matches, rejoining after a break, until the world says that it has ended.
@@ -111,7 +127,8 @@ impl Node {
             names: names.iter().chain(&self.former_seats).cloned().collect(),
             token: self.token.clone(),
             packing: packed::LAYOUT,
-            runs_programs: self.options.program.is_some() || !self.options.programs.is_empty(),
+            runs_programs: self.options.team.as_ref().is_some_and(|team| team.has_programs())
+                || !self.options.programs.is_empty(),
         })
     }
 
@@ -164,7 +181,7 @@ impl Node {
                 _ => None,
             };
             // The world warns only once for each agent, so the node logs the faults of a reloaded brain itself.
-            if self.options.reloads.is_some()
+            if (self.options.reloads.is_some() || self.options.team_reloads.is_some())
                 && let Some(to_world::Kind::Commands(commands)) = &answer
                 && let Some(fault) = commands.faults.first()
             {
@@ -178,11 +195,17 @@ impl Node {
     }
 
     fn reload(&mut self) -> Result<(), BrainError> {
-        if let Some(brain) = self.options.reloads.as_ref().and_then(|reloads| reloads.try_iter().last()) {
-            if let Some((_, crew)) = &mut self.playing {
-                crew.reload(&brain, self.options.program.as_ref())?;
-            }
-            self.options.brain = Some(Arc::new(brain));
+        let Options { brain, team, reloads, team_reloads, .. } = &mut self.options;
+        let new_brain = reloads.as_ref().and_then(|reloads| reloads.try_iter().last());
+        let new_team = team_reloads.as_ref().and_then(|reloads| reloads.try_iter().last());
+        if new_brain.is_none() && new_team.is_none() {
+            return Ok(());
+        }
+        *brain = new_brain.map(Arc::new);
+        *team = new_team;
+        if let Some((_, crew)) = &mut self.playing {
+            let options = &self.options;
+            crew.reload(|member| options.own_brain_for(member).expect("one has just arrived"))?;
         }
         Ok(())
     }
@@ -198,10 +221,10 @@ impl Node {
         let match_number = briefing.match_number;
         self.remember_seats(&briefing);
         for seat in &mut briefing.seats {
-            if let Some(brain) = &self.options.brain {
-                seat.brain = brain.clone();
+            seat.program = self.options.programs.get(&seat.agent).cloned();
+            if let Some(own) = self.options.own_brain_for(&briefing.setting.society[seat.agent]) {
+                (seat.brain, seat.program) = own;
             }
-            seat.program = self.options.programs.get(&seat.agent).or(self.options.program.as_ref()).cloned();
         }
         let crew = match self.playing.take().filter(|&(playing, _)| playing == match_number) {
             Some((_, crew)) => crew,

@@ -7,8 +7,8 @@ use std::{
 
 use muss_world::{AgentSummary, Plan, Summary};
 
-use super::{cells, metrics, schedule::Schedule};
-use crate::{Error, Lineup, Notice, bad_seeds, output::csv_row, workers::cached_arena};
+use super::{metrics, schedule::Schedule};
+use crate::{Error, Lineup, Notice, bad_seeds, output::csv_row, rows::cells, workers::cached_arena};
 
 /// The columns that follow the seed and the swept values.
 const RESULTS: [&str; 7] = ["winner", "ended", "ticks", "seconds", "agent_seconds", "messages", "digest"];

@@ -1,17 +1,25 @@
 //! Plays one scenario on many seeds and settings, and writes a CSV row for each match.
 
-mod cells;
 mod experiment;
 mod metrics;
 mod resume;
-mod rows_file;
 mod schedule;
 
 use std::{collections::BTreeMap, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
 
 pub use self::schedule::{Shard, Sweep};
-use self::{experiment::Experiment, resume::resume, rows_file::RowsFile, schedule::Schedule};
-use crate::{Error, LineupOptions, Notice, Observer, Progress, programs::limit_jobs, workers::Pool};
+use self::{experiment::Experiment, resume::resume, schedule::Schedule};
+use crate::{
+    Error, LineupOptions, Notice, Observer, Progress,
+    programs::limit_jobs,
+    rows::{Purpose, RowsFile},
+    workers::Pool,
+};
+
+const ROWS: Purpose = Purpose {
+    rows: "this batch's rows",
+    help: "resume with the same scenario, brains and options, or choose another --out, as for more seeds of a sweep",
+};
 
 /// What a batch plays, and where its rows go.
 #[derive(Clone, Debug)]
@@ -78,7 +86,7 @@ pub fn run(
     let experiment = Experiment::new(schedule, options.lineup.lineup(&options.scenario, observer)?)?;
     let numbers = experiment.schedule.numbers(options.shard);
     let mut tally = Tally::default();
-    let mut file = options.out.as_deref().map(RowsFile::claim).transpose()?;
+    let mut file = options.out.as_deref().map(|path| RowsFile::claim(path, ROWS)).transpose()?;
     let mut next = numbers.start;
     match &mut file {
         Some(file) => {

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::{cells, experiment::Experiment, rows_file::RowsFile};
-use crate::{Error, Notice, Observer, fail_if_stopped};
+use super::experiment::Experiment;
+use crate::{
+    Error, Notice, Observer, fail_if_stopped,
+    rows::{RowsFile, cells},
+};
 
 /// Passes the file's rows to `on_row`, leaves the file ready for more, and returns the number of the next match. It plays
 /// the first and the last row's match again, to check that the scenario and the brains are still the same.

@@ -37,7 +37,7 @@ impl Sweep {
     }
 }
 
-/// One of several equal parts of a batch. The parts are consecutive, so their rows can be joined in order.
+/// One of several equal parts of a batch or a tournament. The parts are consecutive, so their rows can be joined in order.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
     index: u64,
@@ -50,6 +50,16 @@ impl Shard {
     /// Returns `None` unless `index` is from 0 to `count - 1`, and `count` is at most the matches that a batch may have.
     pub fn new(index: u64, count: u64) -> Option<Self> {
         (index < count && count <= MAX_MATCHES).then_some(Self { index, count })
+    }
+
+    /// Its part of this many matches, which are numbered from 0.
+    pub(crate) fn of(self, total: u64) -> Range<u64> {
+        let start = |index| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        start(self.index)..start(self.index + 1)
+    }
+
+    pub(crate) fn is_whole(self) -> bool {
+        self.count == 1
     }
 }
 
@@ -78,8 +88,7 @@ impl<'a> Schedule<'a> {
 
     /// The numbers of a shard's matches.
     pub(super) fn numbers(&self, shard: Shard) -> Range<u64> {
-        let start = |index| self.combinations * self.seeds * index / shard.count;
-        start(shard.index)..start(shard.index + 1)
+        shard.of(self.combinations * self.seeds)
     }
 
     pub(super) fn seed(&self, number: u64) -> u64 {

@@ -6,7 +6,7 @@ use muss_agent::Genome;
 use muss_protocol::Brain;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Lineup, bad_seeds::first_good_plan, workers::cached_arena};
+use crate::{Error, Lineup, Team, bad_seeds::first_good_plan, workers::cached_arena};
 
 /// A game by its name or path, with the values for its `params`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl Game {
 
     fn lead_of(&self, brain: Brain, seed: u64) -> Result<f64, Error> {
         let side = &self.sides[(seed % self.sides.len() as u64) as usize];
-        let plan = first_good_plan(&self.lineup.clone().loaded_brain(side, Arc::new(brain)), seed)?;
+        let plan = first_good_plan(&self.lineup.clone().team(side, Arc::new(Team::of((Arc::new(brain), None)))), seed)?;
         let mut summary = cached_arena(plan)?.finish();
         summary.check_game()?;
         let own = summary.scores.remove(side).unwrap_or(0.0);

@@ -1,44 +1,67 @@
-//! Plays a round robin between brains, with sides swapped on the same seeds.
+//! Plays a league between brains and teams, with sides swapped on the same seeds.
 
 mod entrant;
 mod entries;
+mod linked;
 mod pairing;
+mod played;
+mod ratings;
+mod rows;
 mod schedule;
-mod solo;
 mod standings;
+mod tally;
+mod venue;
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use muss_agent::Budget;
+use muss_protocol::Commands;
+use muss_world::{Summary, World};
 
 pub(crate) use self::entrant::MUTE_SUFFIX;
-pub use self::standings::{Results, Standing};
 use self::{
     entrant::Entrant,
-    pairing::{Pairing, SideResult},
-    schedule::Schedule,
-    solo::SoloResults,
-    standings::Tally,
+    entries::Entries,
+    pairing::Pairing,
+    rows::Rows,
+    schedule::{Fixture, Schedule},
+    tally::Tallies,
+    venue::Venue,
+};
+pub use self::{
+    played::{Match, Side},
+    standings::{Results, Standing},
 };
 use crate::{
-    Error, LineupOptions, Observer, Programs, Progress, bad_seeds::first_good_plan, fail_if_stopped,
-    lineup::open_sides, programs::limit_jobs, workers::Pool,
+    Error, Notice, Observer, Programs, Progress,
+    batch::Shard,
+    fail_if_stopped,
+    programs::{check_confinement, limit_jobs},
+    workers::Pool,
 };
 
 /// The most matches that a pair of brains may play.
 pub const MAX_MATCHES: u64 = 1_000_000;
 /// The most that [`Options::budget`] may be.
 pub const MAX_BUDGET: u32 = 1_000_000;
+const MAX_SCENARIOS: usize = 32;
+/// With more entries than this, playing every pair is seldom worth its time.
+const MANY_ENTRIES: usize = 30;
 
 /// Who enters a tournament, and what they play.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Built-in brains, files, or folders of them. A name that ends in `+mute` plays with no radio.
+    /// Built-in brains, files, teams, or folders of them. A name that ends in `+mute` plays with no radio.
     pub brains: Vec<String>,
     /// A scenario with two sides or a game with one, which by default is `squads`.
     pub scenario: String,
-    /// How many matches each pair of brains plays in all, which by default is 100.
+    /// Played as well as `scenario`.
+    pub more_scenarios: Vec<String>,
+    /// If there are any, each entry meets these and no other entry.
+    pub against: Vec<String>,
+    /// About how many other entries each meets. By default, all.
+    pub opponents: Option<NonZeroUsize>,
+    /// How many matches each pair of brains plays in each scenario, which by default is 100.
     pub matches: u64,
     /// The first seed, which by default is 1.
     pub seed: u64,
@@ -48,6 +71,12 @@ pub struct Options {
     pub budget: u32,
     /// Whether entries may be programs. If not, those in folders are left out.
     pub programs: Programs,
+    /// Whether programs run without bubblewrap, and so can do all that their user can.
+    pub unconfined: bool,
+    /// A CSV file with a row for each match. A match that it already has is not played again.
+    pub out: Option<PathBuf>,
+    /// The part of the matches to play.
+    pub shard: Shard,
     /// How many matches to play at once. By default, one for each core.
     pub jobs: Option<NonZeroUsize>,
 }
@@ -57,109 +86,174 @@ impl Options {
         Self {
             brains: brains.into_iter().map(Into::into).collect(),
             scenario: "squads".into(),
+            more_scenarios: Vec::new(),
+            against: Vec::new(),
+            opponents: None,
             matches: 100,
             seed: 1,
             params: Vec::new(),
             budget: 1,
             programs: Programs::default(),
+            unconfined: false,
+            out: None,
+            shard: Shard::WHOLE,
             jobs: None,
         }
+    }
+
+    fn scenarios(&self) -> Vec<&String> {
+        [&self.scenario].into_iter().chain(&self.more_scenarios).collect()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let Self { matches, budget, .. } = self;
+        let scenarios = self.scenarios();
+        let repeated = scenarios.iter().enumerate().find(|(index, name)| scenarios[..*index].contains(name));
+        let reason = if !(1..=MAX_MATCHES).contains(matches) {
+            format!("a pair of brains plays from 1 to {MAX_MATCHES} matches, not {matches}")
+        } else if !(1..=MAX_BUDGET).contains(budget) {
+            format!("a budget is from 1 to {MAX_BUDGET} times the usual one, not {budget}")
+        } else if scenarios.len() > MAX_SCENARIOS {
+            format!("a tournament has at most {MAX_SCENARIOS} scenarios, not {}", scenarios.len())
+        } else if let Some((_, name)) = repeated {
+            format!("the scenario {name} is named twice")
+        } else if self.opponents.is_some() && !self.against.is_empty() {
+            "--against already says whom each entry meets, so leave out --opponents".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::bad_input(reason))
     }
 }
 
 /// Plays a tournament. A brain's file that does not load, fails in play or spends its budget loses those matches. A seed
 /// for which the scenario fails is left out. If the observer stops the work, the results are those so far.
 pub fn run(options: &Options, observer: &dyn Observer) -> Result<Results, Error> {
-    check(options)?;
-    let scenario = &options.scenario;
-    let choices =
-        LineupOptions { params: options.params.clone(), programs: options.programs, ..LineupOptions::default() };
-    let lineup = choices.lineup(scenario, observer)?;
-    let first_plan = first_good_plan(&lineup, options.seed)?;
-    let open_sides = open_sides(&first_plan);
-    let sides = match &open_sides[..] {
-        [one, other] => [one.clone(), other.clone()],
-        [only] if first_plan.setting().has_referee() => [only.clone(), only.clone()],
-        all => {
-            return Err(Error::bad_input(format!(
-                "{scenario}: a tournament needs two sides, and this has {}",
-                all.len()
-            )));
-        }
-    };
-    let names = entries::expand_folders(&options.brains, options.programs, observer)?;
-    let has_programs = entries::check_programs(&names, options.programs)?;
-    let jobs = limit_jobs(options.jobs, if has_programs { first_plan.setting().society.members().len() } else { 0 });
-    let enter = |name: &String| {
-        fail_if_stopped(observer)?;
-        Entrant::new(name, &lineup, &sides[0], first_plan.seed(), Budget::new(options.budget))
-    };
-    let entrants: Vec<_> = names.iter().map(enter).collect::<Result<_, _>>()?;
+    Tournament::prepare(options, observer)?.play(observer, |_| {})
+}
 
-    let schedule = Schedule::new(names.len(), options.matches, options.seed, open_sides.len());
-    let total = schedule.total();
-    let pairing = |number| Pairing { sides: &sides, entrants: schedule.entrants(number).map(|index| &entrants[index]) };
-    let solo_results = SoloResults::default();
-    let play_alone = |entrant: usize, seed| {
-        let alone = Pairing { sides: std::array::from_ref(&sides[0]), entrants: [&entrants[entrant]] };
-        alone.play(alone.plan(&lineup, seed)?, options.budget, observer).map(|[result]| result)
-    };
-    let mut tally = Tally::new(names, total);
-    let played = Pool::start(jobs, observer)?.stream(
-        0..total,
-        |number| {
-            let pairing = pairing(number);
-            let seed = schedule.seed(number);
-            Ok(match (pairing.plan(&lineup, seed), pairing.walkover()) {
-                (Err(error), _) => Outcome::BadSeed(error),
-                (Ok(_), Some(results)) => Outcome::Played(results),
-                (Ok(_), None) if open_sides.len() == 1 => {
-                    Outcome::Played(
-                        solo_results.compare(schedule.entrants(number), seed, |entrant| play_alone(entrant, seed))?,
-                    )
-                }
-                (Ok(plan), None) => Outcome::Played(pairing.play(plan, options.budget, observer)?),
-            })
-        },
-        |number, outcome| {
-            let seed = schedule.seed(number);
-            match outcome {
-                Outcome::BadSeed(error) => tally.leave_out(seed, &error, observer),
-                Outcome::Played(results) => {
-                    // The match may have started before its entrant was out, and the number of jobs must not show.
-                    let pairing = pairing(number);
-                    let results = pairing.walkover().unwrap_or(results);
-                    for (entrant, result) in pairing.entrants.iter().zip(&results) {
-                        entrant.count_match(result.forfeit.as_ref());
-                    }
-                    tally.count(schedule.entrants(number), &results, seed, observer);
-                }
-            }
-            let done = number + 1;
-            observer.progress(Progress::new(done, total, format_args!("{done} of {total} matches")));
-            Ok(())
-        },
-    );
-    match (played, tally.rank(sides)) {
-        (Err(error), _) if !observer.should_stop() => Err(error),
-        (Ok(()), results) if results.played == 0 => {
-            Err(Error::bad_input(format!("{scenario}: none of these seeds can be played")))
+/// A tournament whose scenarios and entries are loaded. Use it in place of [`run`] to follow or to watch its matches.
+pub struct Tournament {
+    options: Options,
+    venues: Vec<Venue>,
+    /// The entries, and then those that they play against.
+    entrants: Vec<Entrant>,
+    left_out_files: Vec<String>,
+    schedule: Schedule,
+}
+
+impl Tournament {
+    pub fn prepare(options: &Options, observer: &dyn Observer) -> Result<Self, Error> {
+        options.check()?;
+        let mut options = options.clone();
+        options.programs.may_use_link = true;
+        options.programs.are_confined = options.programs.allowed && !options.unconfined;
+        if options.programs.are_confined {
+            check_confinement()?;
         }
-        (_, results) => Ok(results),
+        let open = |name: &String| Venue::open(name, &options, observer);
+        let venues: Vec<_> = options.scenarios().into_iter().map(open).collect::<Result<_, _>>()?;
+        let needs_a_pair = options.against.is_empty() && venues.iter().any(|venue| !venue.is_solo());
+        let entries = Entries::find(&options.brains, if needs_a_pair { 2 } else { 1 }, options.programs, observer)?;
+
+        let mut entrants = Vec::new();
+        for (names, are_opponents) in [(&entries.names, false), (&options.against, true)] {
+            for name in names {
+                fail_if_stopped(observer)?;
+                entrants.push(Entrant::new(name, are_opponents, &venues, &options)?);
+            }
+        }
+        if entrants.iter().any(Entrant::has_programs) {
+            options.jobs = limit_jobs(options.jobs, venues.iter().map(|venue| venue.seats).max().unwrap_or(0));
+        }
+        let count = entries.names.len();
+        if count > MANY_ENTRIES && needs_a_pair && options.opponents.is_none() {
+            let pairs = count * (count - 1) / 2;
+            let advice = format!("{count} entries make {pairs} pairs; --opponents 10 rates them from {}", count * 5);
+            observer.notice(Notice::info(advice));
+        }
+        let schedule = Schedule::new(count, &venues.iter().map(Venue::is_solo).collect::<Vec<_>>(), &options);
+        Ok(Self { options, venues, entrants, left_out_files: entries.left_out, schedule })
+    }
+
+    /// Plays the matches, and passes each to `follow` in the schedule's order.
+    pub fn play(&self, observer: &dyn Observer, mut follow: impl FnMut(&Match)) -> Result<Results, Error> {
+        let numbers = self.options.shard.of(self.schedule.total());
+        let (first, total) = (numbers.start, numbers.end - numbers.start);
+        let (mut rows, stored) = Rows::open(self.options.out.as_deref())?;
+        let mut tallies = Tallies::new(self, total);
+        self.entrants.iter().for_each(Entrant::forget_overruns);
+        let ended = Pool::start(self.options.jobs, observer)?.stream(
+            numbers,
+            |number| {
+                let pairing = self.pairing(&self.schedule.fixture(number));
+                let plan = match pairing.plan() {
+                    Ok(plan) => plan,
+                    Err(error) => return Ok(Outcome::BadSeed(error)),
+                };
+                let unplayed = pairing.unplayed(number, &plan);
+                Ok(match pairing.walkover(&unplayed).or_else(|| stored.recall(&unplayed)) {
+                    Some(known) => Outcome::Known(known),
+                    None => Outcome::Played(pairing.play(plan, unplayed, observer)?),
+                })
+            },
+            |number, outcome| {
+                let fixture = self.schedule.fixture(number);
+                let is_played = matches!(outcome, Outcome::Played(_));
+                match outcome {
+                    Outcome::BadSeed(error) => tallies.leave_out(&fixture, &error, observer),
+                    Outcome::Known(result) | Outcome::Played(result) => {
+                        let result = self.pairing(&fixture).settle(result);
+                        rows.add(&result, is_played)?;
+                        tallies.count(&fixture, &result, observer);
+                        follow(&result);
+                    }
+                }
+                let done = number + 1 - first;
+                observer.progress(Progress::new(done, total, format_args!("{done} of {total} matches")));
+                Ok(())
+            },
+        );
+        let results = tallies.rank();
+        match ended {
+            Err(error) if !observer.should_stop() => Err(error),
+            Err(_) => Ok(results),
+            Ok(()) if results.played == 0 && self.options.shard.is_whole() => {
+                Err(Error::bad_input(format!("{}: none of these seeds can be played", self.options.scenario)))
+            }
+            Ok(()) => rows.finish(stored, observer).map(|()| results),
+        }
+    }
+
+    /// Plays one of this tournament's matches again. `watch` is given tick 0 and every tick, with explained decisions.
+    pub fn replay(
+        &self,
+        played: &Match,
+        observer: &dyn Observer,
+        watch: &mut (dyn FnMut(&World, &Commands) + Send),
+    ) -> Result<Summary, Error> {
+        let pairing = self.pairing(&self.schedule.fixture(played.number));
+        Ok(pairing.run(pairing.plan()?, observer, Some(watch))?.0)
+    }
+
+    /// As they were given, but with no more `jobs` than the entries' programs allow.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn pairing(&self, fixture: &Fixture) -> Pairing<'_> {
+        Pairing {
+            venue: &self.venues[fixture.venue],
+            entrants: fixture.entrants.iter().map(|&entrant| &self.entrants[entrant]).collect(),
+            seed: fixture.seed,
+            budget: self.options.budget,
+        }
     }
 }
 
 enum Outcome {
-    Played([SideResult; 2]),
+    Played(Match),
+    /// From the file of rows, or a walkover.
+    Known(Match),
     BadSeed(Error),
-}
-
-fn check(&Options { matches, budget, .. }: &Options) -> Result<(), Error> {
-    if !(1..=MAX_MATCHES).contains(&matches) {
-        return Err(Error::bad_input(format!("a pair of brains plays from 1 to {MAX_MATCHES} matches, not {matches}")));
-    }
-    if !(1..=MAX_BUDGET).contains(&budget) {
-        return Err(Error::bad_input(format!("a budget is from 1 to {MAX_BUDGET} times the usual one, not {budget}")));
-    }
-    Ok(())
 }

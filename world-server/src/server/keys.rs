@@ -72,6 +72,12 @@ impl Keys {
         Ok(key)
     }
 
+    /// A new key for each of these sides, in their order, which opens only that side's seats. Nobody is the operator.
+    pub fn for_contestants(sides: &[AssociationId]) -> io::Result<(Self, Vec<Key>)> {
+        let keys = sides.iter().map(|_| Key::generate()).collect::<io::Result<Vec<_>>>()?;
+        Ok((Self(sides.iter().map(|&side| Grant::Side(side)).zip(keys.clone()).collect()), keys))
+    }
+
     /// Returns the text of a new file of keys: one for the operator, one for spectators and one for each side.
     pub fn generate_file(society: &Society) -> io::Result<String> {
         let line = |(holder, _)| Ok(format!("{holder} = {}\n", Key::generate()?.reveal()));

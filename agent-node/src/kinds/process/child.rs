@@ -12,13 +12,13 @@ use muss_protocol::Program;
 use muss_sandbox::CLOCK_STOP;
 
 use super::{
-    guardian::Guarded,
+    guardian::{Guarded, Streams},
     log::{Log, MAX_BYTES_PER_TURN},
 };
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// How long a program whose input has closed may take to end, in which it can save what it has learnt.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 /// Programs that are not meant to be brains could use them to join the world.
 const WITHHELD_VARIABLES: [&str; 3] = ["MUSS_KEY", "MUSS_WORLD", "MUSS_LAUNCHED"];
 
@@ -47,14 +47,7 @@ pub(super) struct Child {
 
 impl Child {
     pub(super) fn start(program: &Program, name: &str, agent: &str, seed: u64) -> io::Result<Self> {
-        let (process, (stdin, stdout, stderr)) = Guarded::start(&program.command, |command| {
-            command.current_dir(&program.folder).env("MUSS_AGENT", agent).env("MUSS_SEED", seed.to_string());
-            // Python then needs no flush, reads UTF-8 on every system, and orders a set alike in every run.
-            command.envs([("PYTHONUNBUFFERED", "1"), ("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")]);
-            for variable in WITHHELD_VARIABLES {
-                command.env_remove(variable);
-            }
-        })?;
+        let (process, (stdin, stdout, stderr)) = launch(program, agent, seed)?;
         let (input, lines) = mpsc::channel();
         let (confirm, written) = mpsc::channel();
         // A program that writes more than it is asked for fills its pipe, and not this process's memory.
@@ -107,7 +100,7 @@ impl Child {
                 Some(status) => format!("the program ended with status {status}"),
                 None => "the program closed its standard input or output".into(),
             },
-            Trouble::Hung => format!("the program gave no answer in {seconds} s (--patience), and {CLOCK_STOP}"),
+            Trouble::Hung => silence(self.patience),
             Trouble::NotReading => format!("the program read no input for {seconds} s (--patience), and {CLOCK_STOP}"),
             Trouble::LongLine => format!("the program wrote a line of more than {} MiB", MAX_LINE_BYTES >> 20),
             Trouble::LogFlood => format!("the program logged more than {} MiB in one turn", MAX_BYTES_PER_TURN >> 20),
@@ -115,11 +108,23 @@ impl Child {
         };
         drop(self.process);
         drop(self.output);
-        match self.log.last_lines() {
-            Some(lines) => format!("{reason}; its standard error ended with: {lines}"),
-            None => reason,
-        }
+        self.log.explain(reason)
     }
+}
+
+pub(super) fn launch(program: &Program, agent: &str, seed: u64) -> io::Result<(Guarded, Streams)> {
+    Guarded::start(&program.command, |command| {
+        command.current_dir(&program.folder).env("MUSS_AGENT", agent).env("MUSS_SEED", seed.to_string());
+        // Python then needs no flush, reads UTF-8 on every system, and orders a set alike in every run.
+        command.envs([("PYTHONUNBUFFERED", "1"), ("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")]);
+        for variable in WITHHELD_VARIABLES {
+            command.env_remove(variable);
+        }
+    })
+}
+
+pub(super) fn silence(patience: Duration) -> String {
+    format!("the program gave no answer in {} s (--patience), and {CLOCK_STOP}", patience.as_secs_f32())
 }
 
 fn write_lines(mut stdin: ChildStdin, lines: &Receiver<String>, confirm: &Sender<()>) {

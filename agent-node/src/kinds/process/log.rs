@@ -60,11 +60,15 @@ impl Log {
         lock(&self.state).bytes_in_turn = 0;
     }
 
-    /// Call it once the program has ended. `None` if it logged nothing.
-    pub(super) fn last_lines(&self) -> Option<String> {
+    /// Adds the program's last lines to the reason for its fault. Call it once the program has ended.
+    pub(super) fn explain(&self, reason: String) -> String {
         self.end.recv_timeout(END_PATIENCE).ok();
         let lines = Vec::from(std::mem::take(&mut lock(&self.state).last_lines));
-        (!lines.is_empty()).then(|| lines.join(" | "))
+        if lines.is_empty() {
+            reason
+        } else {
+            format!("{reason}; its standard error ended with: {}", lines.join(" | "))
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod guardian;
 pub(super) mod know;
 mod line;
 mod log;
+mod piped;
 mod schema;
 mod text;
 
@@ -20,7 +21,7 @@ use self::{
     child::{Child, Trouble},
     line::{Line, LineReader},
 };
-pub use self::{find::MAX_PROGRAMS, schema::answer_schema};
+pub use self::{find::MAX_PROGRAMS, piped::PipedProgram, schema::answer_schema};
 use crate::{
     budget::program_usage,
     decision::Decision,

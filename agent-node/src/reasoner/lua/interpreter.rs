@@ -12,7 +12,7 @@ use muss_sandbox::{
 use super::{
     answer::Answer,
     questions::Questions,
-    require::{blame_caller, find_library, is_library},
+    require::{blame_caller, find_module, is_library},
     view::view,
 };
 use crate::{
@@ -46,7 +46,8 @@ impl Interpreter {
     pub(super) fn start(brain: Arc<Brain>, seed: u64) -> Result<(Self, Value), Diagnostic> {
         let start = || {
             let sandbox = Sandbox::new(&brain.name, seed, LIMITS)?;
-            sandbox.allow_require(find_library)?;
+            let requirer = brain.clone();
+            sandbox.allow_require(move |name| find_module(name, &requirer.source))?;
             let (thread, debug_info) = thread_and_debug_info(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let questions = Questions::new(sandbox.lua()).map_err(|error| sandbox.explain(&error))?;
             let returned = sandbox.run(&brain.source)?;

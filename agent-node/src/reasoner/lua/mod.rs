@@ -3,6 +3,7 @@
 mod answer;
 mod interpreter;
 mod message;
+mod modules;
 mod questions;
 mod require;
 mod slips;
@@ -15,6 +16,7 @@ pub(crate) use answer::Answer;
 #[cfg(test)]
 pub(crate) use answer::KEYS as ANSWER_KEYS;
 pub(crate) use interpreter::Interpreter;
+pub use modules::with_lua_modules;
 use muss_files::{Diagnostic, Format};
 use muss_protocol::Brain;
 use muss_sandbox::{Error, Field, Limits, Sandbox, Usage, mlua::Value};
@@ -71,7 +73,8 @@ pub(crate) fn try_out<T>(source: &str, classify: impl FnOnce(&Value) -> Option<T
 /// What running a brain's file uses, up to its end, its first error or `cap`.
 pub(crate) fn starting_usage(brain: &Brain, cap: Usage) -> Usage {
     let Some(sandbox) = quiet_sandbox(interpreter::LIMITS) else { return Usage::default() };
-    sandbox.allow_require(require::find_library).ok();
+    let source = brain.source.clone();
+    sandbox.allow_require(move |name| require::find_module(name, &source)).ok();
     sandbox.refill_up_to(cap);
     sandbox.run(&brain.source).ok();
     sandbox.usage()

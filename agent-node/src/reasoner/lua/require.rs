@@ -1,16 +1,31 @@
-//! A brain's `require`, which finds muss's libraries and nothing else.
+//! A brain's `require`, which finds muss's libraries and its team's modules, and nothing else.
 
 use std::sync::LazyLock;
 
-use muss_files::{Diagnostic, Span};
+use muss_files::{Diagnostic, Span, suggest};
 
+use super::modules::{module_name, modules_in, restore};
 use crate::libraries::{self, IN_LUA};
 
-/// Gives the library's file and source.
+/// Gives the file and source of what the brain with this `source` requires.
+pub(super) fn find_module(name: &str, source: &str) -> Result<(String, String), String> {
+    let wanted = module_name(name);
+    if wanted.starts_with("muss.") || modules_in(source).next().is_none() {
+        return find_library(name);
+    }
+    let found = modules_in(source).find(|(file, _)| module_name(file) == wanted);
+    found.map(|(file, stored)| (file.into(), restore(stored))).ok_or_else(|| {
+        let known: Vec<_> = modules_in(source).map(|(file, _)| module_name(file)).collect();
+        format!("the team's folder has no module \"{name}\"; {}", suggest(&wanted, known.iter().map(String::as_str)))
+    })
+}
+
 pub(super) fn find_library(name: &str) -> Result<(String, String), String> {
     match libraries::find(name, IN_LUA) {
         Ok(library) => Ok((library.file.into(), library.source.into())),
-        Err(advice) => Err(format!("a brain is one file, and can require only muss's libraries; {advice}")),
+        Err(advice) => Err(format!(
+            "a brain is one file, and can require only muss's libraries, unless a team.toml names it; {advice}"
+        )),
     }
 }
 

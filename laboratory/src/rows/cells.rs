@@ -4,17 +4,17 @@
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// The separator of a header, whose first heading is a plain word.
-pub(super) fn separator_in(header: &str) -> u8 {
+pub(crate) fn separator_in(header: &str) -> u8 {
     header.bytes().find(|byte| SEPARATORS.contains(byte)).unwrap_or(b',')
 }
 
 /// Whether a line has only empty cells, or only names the separator for Excel.
-pub(super) fn is_blank(line: &str) -> bool {
+pub(crate) fn is_blank(line: &str) -> bool {
     let is_filler = |byte: u8| SEPARATORS.contains(&byte) || b" \"\x1a".contains(&byte);
     line.strip_prefix("sep=").unwrap_or(line).bytes().all(is_filler)
 }
 
-pub(super) fn split(line: &str, separator: u8) -> Vec<String> {
+pub(crate) fn split(line: &str, separator: u8) -> Vec<String> {
     // Making a reader takes far longer than splitting a row.
     if !line.contains('"') {
         return line.split(char::from(separator)).map(Into::into).collect();
@@ -24,12 +24,12 @@ pub(super) fn split(line: &str, separator: u8) -> Vec<String> {
 }
 
 /// Reads a number with a decimal point or a decimal comma.
-pub(super) fn number(cell: &str) -> Option<f64> {
+pub(crate) fn number(cell: &str) -> Option<f64> {
     cell.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// Whether a spreadsheet may have turned the cell that was `written` into the one that is `found`.
-pub(super) fn is_same(found: &str, written: &str) -> bool {
+pub(crate) fn is_same(found: &str, written: &str) -> bool {
     if let (Ok(found), Ok(written)) = (found.parse::<u64>(), written.parse::<u64>()) {
         return found == written;
     }

@@ -1,12 +1,25 @@
 //! Brains that are programs: whether they may run, and how many at once.
 
-use std::{num::NonZeroUsize, path::Path, time::Duration};
+mod confine;
+mod interpreter;
+
+use std::{
+    num::NonZeroUsize,
+    path::{self, Path},
+    time::Duration,
+};
 
 use muss_agent::{MAX_PROGRAMS, is_program, program_in};
 use muss_files::read_script;
 use muss_protocol::{Brain, Program};
 
+pub(crate) use self::{confine::check_confinement, interpreter::on_path};
 use crate::Error;
+
+pub(crate) const NOT_ALLOWED: &str =
+    "this brain is a program, which can do all that you can, and runs only with --allow-programs";
+/// Runs a Python agent with its standard input and output for a link.
+const RELAY: &str = include_str!("relay.py");
 
 /// Whether brains may be programs, such as `.py` files. A program can do all that its user can, so by default none runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,11 +28,15 @@ pub struct Programs {
     pub allowed: bool,
     /// The longest wait for one decision, which by default is 10 s.
     pub patience: Duration,
+    /// Whether each runs under bubblewrap.
+    pub(crate) are_confined: bool,
+    /// Whether a Python agent that calls `muss.main` is given a link. Its brain is then `external`.
+    pub(crate) may_use_link: bool,
 }
 
 impl Default for Programs {
     fn default() -> Self {
-        Self { allowed: false, patience: Duration::from_secs(10) }
+        Self { allowed: false, patience: Duration::from_secs(10), are_confined: false, may_use_link: false }
     }
 }
 
@@ -30,6 +47,11 @@ impl Programs {
 
     /// The brain in a file and how to start it, or `None` if the file is no program. It starts nothing.
     pub(crate) fn find(self, file: &Path) -> Result<Option<(Brain, Program)>, Error> {
+        self.find_in(file, None)
+    }
+
+    /// [`Self::find`] for a file that may belong to a team. It then runs in that `folder`, and may read all of it.
+    pub(crate) fn find_in(self, file: &Path, folder: Option<&Path>) -> Result<Option<(Brain, Program)>, Error> {
         if !is_program(file) {
             return Ok(None);
         }
@@ -41,24 +63,46 @@ impl Programs {
             return Err(error(&objection));
         }
         let name = file.file_name().unwrap_or_default().to_string_lossy().into();
-        let brain = Brain { name, kind: Brain::PROGRAM.into(), source: String::new() };
-        Ok(program_in(file, self.patience)?.map(|program| (brain, program)))
+        let kind = if calls_main(file) { Brain::EXTERNAL } else { Brain::PROGRAM };
+        let Some(mut program) = program_in(file, self.patience)? else { return Ok(None) };
+        // Other students' files may lie beside one that has no team.
+        let readable = match folder {
+            Some(folder) => {
+                program.folder = folder.into();
+                folder.into()
+            }
+            None => path::absolute(file).map_err(|cause| error(&cause))?,
+        };
+        if kind == Brain::EXTERNAL {
+            program.command.splice(1..1, ["-c".into(), RELAY.into()]);
+        }
+        Ok(Some((Brain { name, kind: kind.into(), source: String::new() }, self.confined(program, &readable)?)))
+    }
+
+    /// The same program under bubblewrap, if these programs are confined. Of the user's files it can read only `readable`.
+    pub(crate) fn confined(self, program: Program, readable: &Path) -> Result<Program, Error> {
+        if self.are_confined { confine::confine(program, readable) } else { Ok(program) }
     }
 
     /// Why a program's file cannot play.
     pub(crate) fn objection_to(self, file: &Path) -> Option<&'static str> {
-        let calls_main = |line: &str| line.trim_start().starts_with("muss.main(");
-        if read_script(file).is_ok_and(|source| source.lines().any(calls_main)) {
+        if calls_main(file) && !self.may_use_link {
             Some(
                 "a program that calls muss.main takes `external` seats from outside, as with `muss world`; \
-                 --allow-programs runs only those that answer lines of JSON",
+                 outside a tournament, --allow-programs runs only those that answer lines of JSON",
             )
         } else if self.allowed {
             None
         } else {
-            Some("this brain is a program, which can do all that you can, and runs only with --allow-programs")
+            Some(NOT_ALLOWED)
         }
     }
+}
+
+fn calls_main(file: &Path) -> bool {
+    let has_call = |line: &str| line.split('#').next().is_some_and(|code| code.contains("muss.main("));
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
+        && read_script(file).is_ok_and(|source| source.lines().any(has_call))
 }
 
 pub(crate) fn check_count(programs: usize) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! A batch's CSV file, which stays valid up to its last whole row when the batch is killed.
+//! A CSV file that stays valid up to its last whole row when its work is killed.
 
 use std::{
     fmt::Display,
@@ -16,32 +16,40 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// A file that another program has saved again is read whole. This is more rows than a spreadsheet holds.
 const MAX_RESAVED_BYTES: u64 = 256 << 20;
 /// Nothing is written until every line has been accepted, which says more than a file's start could.
-const ROWS: FileKind = FileKind::new("a batch's CSV", |_| true);
+const ROWS: FileKind = FileKind::new("a CSV file of rows", |_| true);
 
-pub(super) struct RowsFile(Output);
+/// Whose rows a file holds, for its errors.
+#[derive(Clone, Copy)]
+pub(crate) struct Purpose {
+    /// As in `this batch's rows`.
+    pub rows: &'static str,
+    pub help: &'static str,
+}
 
-/// What a file holds of a batch.
-pub(super) struct Contents {
+pub(crate) struct RowsFile(Output, Purpose);
+
+/// What a file holds of the work.
+pub(crate) struct Contents {
     /// The last line, if it has no line ending.
     pub cut_line: String,
     /// Up to the end of the last whole line.
     whole_bytes: u64,
-    /// The whole lines as a batch writes them, if the file has them in another form.
+    /// The whole lines as muss writes them, if the file has them in another form.
     restored: Option<String>,
 }
 
 impl RowsFile {
-    pub(super) fn claim(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn claim(path: &Path, purpose: Purpose) -> Result<Self, Error> {
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             let refusal = Diagnostic::new(path.display(), Span::WholeFile, "this is not a file");
             return Err(refusal.help("without --out, the rows go to standard output").into());
         }
-        Ok(Self(Output::claim(path, ROWS)?))
+        Ok(Self(Output::claim(path, ROWS)?, purpose))
     }
 
-    /// Passes each whole line and its number to `restore`, which returns the line as a batch writes it, or `None` for
+    /// Passes each whole line and its number to `restore`, which returns the line as muss writes it, or `None` for
     /// one that is to be dropped.
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         mut restore: impl FnMut(u64, &str) -> Result<Option<String>, Error>,
     ) -> Result<Contents, Error> {
@@ -85,23 +93,32 @@ impl RowsFile {
         Ok(contents)
     }
 
-    /// The error for a file that this batch did not write. `fault` ends a sentence about the line.
-    pub(super) fn mismatch(&self, line: u64, fault: impl Display) -> Error {
-        let reason = format!("it holds something other than this batch's rows: line {line} {fault}");
-        let help =
-            "resume with the same scenario, brains and options, or choose another --out, as for more seeds of a sweep";
-        Diagnostic::new(self.0.path().display(), Span::WholeFile, reason).help(help).into()
+    /// The error for a file that this work did not write. `fault` ends a sentence about the line.
+    pub(crate) fn mismatch(&self, line: u64, fault: impl Display) -> Error {
+        let reason = format!("it holds something other than {}: line {line} {fault}", self.1.rows);
+        Diagnostic::new(self.0.path().display(), Span::WholeFile, reason).help(self.1.help).into()
     }
 
-    /// Leaves only the whole lines, as a batch writes them.
-    pub(super) fn keep(&mut self, contents: Contents) -> Result<(), Error> {
+    /// The same, for a last line that is no start of a row.
+    pub(crate) fn mismatch_at_end(&self) -> Error {
+        let reason = format!("it ends with something other than {}", self.1.rows);
+        Diagnostic::new(self.0.path().display(), Span::WholeFile, reason).help(self.1.help).into()
+    }
+
+    /// Leaves only the whole lines, as muss writes them.
+    pub(crate) fn keep(&mut self, contents: Contents) -> Result<(), Error> {
         match contents.restored {
             Some(text) => Ok(self.0.write(text.as_bytes())?),
             None => Ok(self.0.shorten(contents.whole_bytes)?),
         }
     }
 
-    pub(super) fn append(&mut self, line: &str) -> Result<(), Error> {
+    /// Replaces every line in one step.
+    pub(crate) fn rewrite(&mut self, text: &str) -> Result<(), Error> {
+        Ok(self.0.write(text.as_bytes())?)
+    }
+
+    pub(crate) fn append(&mut self, line: &str) -> Result<(), Error> {
         Ok(self.0.append(format!("{line}\n").as_bytes())?)
     }
 
