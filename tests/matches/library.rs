@@ -62,7 +62,7 @@ fn a_tournament_has_the_standings_of_the_command_and_prints_nothing() {
         return;
     }
 
-    let folder = Folder::default().with("class/broken.clp", "(defrule").with("class/late.zip", "");
+    let folder = Folder::default().with("class/broken.clp", "(defrule").with("class/late.rar", "");
     let this_test = "library::a_tournament_has_the_standings_of_the_command_and_prints_nothing";
     let mut child = std::process::Command::new(std::env::current_exe().unwrap());
     child.args(["--exact", this_test, "--nocapture"]).env(IS_CHILD, "1").current_dir(folder.path(""));
@@ -74,7 +74,7 @@ fn a_tournament_has_the_standings_of_the_command_and_prints_nothing() {
     let seen: Value = serde_json::from_str(&folder.read("seen.json")).unwrap();
     let command = folder.run("tournament veteran classic+mute class --scenario duel --matches 4 --set unread=1 --json");
     let warnings: Vec<_> = command.err.lines().filter_map(|line| line.strip_prefix("warning: ")).collect();
-    assert!(command.err.contains("late.zip is left out"), "{command:?}");
+    assert!(command.err.contains("late.rar is left out"), "{command:?}");
     assert_eq!(seen["notices"], json!(warnings));
     assert_eq!(seen["done"], 12);
     let printed = command.json();
