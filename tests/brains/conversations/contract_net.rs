@@ -108,7 +108,7 @@ fn the_job_of_a_dead_winner_is_reported_and_given_to_nobody_else() {
 #[test]
 fn however_much_is_lost_every_job_is_reported_once_and_none_is_begun_twice() {
     let mut busy_failures = 0;
-    for ((manager, bidder), seed) in pairings().cycle().zip(1..=9) {
+    for ((manager, bidder), seed) in pairings().cycle().zip(1..=27) {
         let mut play = net(0.4, &[1, 2, 3, 4, 5], manager, bidder).start_with_seed(seed);
         let reports = play.await_reports("boss", 5, 80).reports("boss");
         for job in 1..=5 {

@@ -3,7 +3,7 @@
 use super::{Browser, colour_at, exported, number, pixel_of, published};
 use crate::support::Folder;
 
-const CTF_LEVEL: [f64; 2] = [90.0, 63.0];
+const CTF_LEVEL: [f64; 2] = [64.0, 44.8];
 
 fn shown_tick(browser: &mut Browser) -> u32 {
     browser.text("#tick").parse().unwrap()

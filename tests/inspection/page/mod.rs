@@ -57,7 +57,7 @@ fn colour_at(browser: &mut Browser, [x, y]: [f64; 2]) -> [u8; 4] {
 
 #[test]
 fn three_minutes_of_ctf_make_a_small_page_that_is_always_the_same() {
-    let (folder, summary) = recorded("ctf --set captures=1000");
+    let (folder, summary) = recorded("ctf --set captures=1000 --set time=180");
     assert_eq!(summary["seconds"], 180.0);
     std::fs::copy(folder.path("match.mcap"), folder.path("copy.mcap")).unwrap();
     assert_eq!(folder.run("page match.mcap --out one.html").ok().err, "");
