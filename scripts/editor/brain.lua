@@ -90,6 +90,11 @@
 ---@return integer? index
 function table.find(list, value) end
 
+---@generic T: table
+---@param original T
+---@return T copy
+function table.clone(original) end
+
 ---@param number number
 ---@return integer
 function math.round(number) end

@@ -13,7 +13,9 @@ local function think(know)
   if know.self.ammo == 0 then return "seek-ammo" end
   if not target then return "seek-enemy" end
   decisions = decisions + 1
-  if is_regular and decisions % period == 0 or not is_regular and math.random(period) == 1 then side = -side end
+  if is_regular and decisions % period == 0 or not is_regular and math.random(period) == 1 then
+    side = -side
+  end
   local ahead = lead * target.distance / 50
   local x = target.x + target.velocity_x * ahead - know.self.x
   local z = target.z + target.velocity_z * ahead - know.self.z

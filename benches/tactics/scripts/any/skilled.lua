@@ -18,7 +18,9 @@ local post
 local function fight(know)
   local name
   for _, enemy in ipairs(picks == "first-name" and know.enemies or {}) do
-    if enemy.seen and enemy.distance < picks_within and (not name or enemy.name < name) then name = enemy.name end
+    if enemy.seen and enemy.distance < picks_within and (not name or enemy.name < name) then
+      name = enemy.name
+    end
   end
   return { attack, name }
 end

@@ -18,7 +18,9 @@ local function strafe()
   local beat = math.floor(decisions / period)
   if pattern == "stutter" then return (beat % 2) * (beat % 8 < 4 and side or -side) end
   if pattern == "circle" then return side end
-  if pattern == "random" and math.random() < 1 / period then side = -side end
+  if pattern == "random" and math.random() < 1 / period then
+    side = -side
+  end
   return (pattern == "random" or beat % 2 == 0) and side or -side
 end
 
@@ -30,7 +32,9 @@ local function think(know)
     return { goal = know.ammo_ok and "seek-enemy" or "seek-ammo", tactics = tactics }
   end
   for _, enemy in ipairs(picks == "first-name" and know.enemies or {}) do
-    if enemy.seen and enemy.name < target.name and enemy.distance < fires_within then target = enemy end
+    if enemy.seen and enemy.name < target.name and enemy.distance < fires_within then
+      target = enemy
+    end
   end
   local ahead = lead * target.distance / 50
   local x = target.x + target.velocity_x * ahead - know.self.x
