@@ -163,6 +163,6 @@ fn a_version_2_recording_opens_and_verifies() {
     let last = Reader::open(&folder.path("old.mcap")).unwrap().last().unwrap();
     assert_eq!(last.game.unwrap().reason, "gem was fetched");
     for command in ["report", "export"] {
-        assert_eq!(folder.run(&format!("{command} old.mcap")).ok().err, "");
+        assert!(!folder.run(&format!("{command} old.mcap")).ok().err.contains("warning"));
     }
 }

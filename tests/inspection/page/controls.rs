@@ -76,12 +76,12 @@ fn use_fingers(browser: &mut Browser, folder: &Folder) {
     browser.touch(&[&[pixel]]);
     assert_eq!(browser.text("#name"), "red-1");
 
-    // A pinch is no tap. Sixteen times closer, the selected agent is 44 pixels wide, and as near
+    // A pinch is no tap. Sixteen times closer, the selected agent is 62 pixels wide, and as near
     // the middle as the fence allows.
     let [x, y] = browser.middle("#stage");
     browser.touch(&[&[[x - 10.0, y], [x + 10.0, y]], &[[x - 160.0, y], [x + 160.0, y]]]);
     assert_eq!(browser.evaluate("document.querySelector('#mind').hidden"), false);
-    assert_eq!(colour_at(browser, [x - 40.0, y]), [0xff, 0x70, 0x43, 0xff]);
+    assert_eq!(colour_at(browser, [x + 14.0, y]), [0xff, 0x70, 0x43, 0xff]);
 
     let [left, top, width, _] = browser.bounds("#timeline");
     browser.touch(&[&[[left + 5.0, top + 20.0]], &[[left + width * 0.75, top + 20.0]]]);

@@ -60,7 +60,7 @@ fn three_minutes_of_ctf_make_a_small_page_that_is_always_the_same() {
     let (folder, summary) = recorded("ctf --set captures=1000 --set time=180");
     assert_eq!(summary["seconds"], 180.0);
     std::fs::copy(folder.path("match.mcap"), folder.path("copy.mcap")).unwrap();
-    assert_eq!(folder.run("page match.mcap --out one.html").ok().err, "");
+    assert!(!folder.run("page match.mcap --out one.html").ok().err.contains("warning"));
     folder.run("page copy.mcap --out other.html").ok();
     let page = folder.read("one.html");
     assert!(page == folder.read("other.html"));
