@@ -204,7 +204,9 @@ def main(binary: str, *names: str) -> int:
             Path(home, "bin/muss").symlink_to(Path(binary).resolve())
             environment = {key: value for key, value in os.environ.items() if key not in ("MUSS_WORLD", "MUSS_KEY")}
             environment |= {"HOME": home, "PATH": f"{home}/bin:{os.environ['PATH']}", "WAYLAND_DISPLAY": ""}
-            inside = ["unshare", "--net", "xvfb-run", "--auto-servernum", sys.executable, __file__, "--inside", page]
+            # Xvfb would otherwise start again whenever xdotool leaves it, and refuse a viewer meanwhile.
+            display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]
+            inside = ["unshare", "--net", *display, sys.executable, __file__, "--inside", page]
             failures += subprocess.run(inside, cwd=home, env=environment, check=False).returncode != 0
     print(f"docs: {len(pages) - failures} passed, {failures} failed")
     return min(failures, 1)

@@ -10,7 +10,8 @@ trap 'rm -rf "$work"' EXIT
 # The build works on a copy, so that it leaves nothing in the checkout.
 mkdir "$work/bin" "$work/copy"
 cp "$binary" "$work/bin/muss"
-tar -C "$repository" -c clients/python benches/programs.py examples/jobs protocol/proto scripts/starters | tar -C "$work/copy" -x
+tar -C "$repository" -c clients/python benches/{programs.py,pygomas} examples/jobs protocol/proto scripts/starters |
+  tar -C "$work/copy" -x
 package=$work/copy/clients/python
 python3 -m venv "$work/venv"
 export PATH=$work/bin:$work/venv/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
