@@ -24,6 +24,11 @@ pub(crate) fn mean_with_interval(values: &[f64]) -> (f64, [f64; 2]) {
     (mean, [mean - spread, mean + spread])
 }
 
+/// A score or a metric, to two decimal places at most.
+pub fn format_number(number: f64) -> String {
+    ((number * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
 /// A share with its interval, as in `71.0% (61.5 to 79.0)`.
 pub fn format_share(wins: u64, matches: u64) -> String {
     let [low, high] = wilson_interval(wins, matches).map(|bound| bound * 100.0);

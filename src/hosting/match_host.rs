@@ -5,13 +5,14 @@ use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 use muss::{Error, Plan, Summary};
 use muss_agent::{BrainCache, Crew};
 use muss_inspection::{Recorder, TransmissionReader};
+use muss_laboratory::statistics::format_number;
 use muss_protocol::{AgentId, AssociationId, Briefing, Commands, Percepts, Setting};
 use muss_world::{World, server::Host};
 
 use super::profile::Profile;
 use crate::{
     options::MatchOptions,
-    terminal::{ProgressDisplay, TerminalObserver, Transcript, format_number, print, tell},
+    terminal::{ProgressDisplay, TerminalObserver, Transcript, print, tell},
 };
 
 /// Lists of names end after this many.

@@ -20,7 +20,7 @@ pub(crate) use observer::TerminalObserver;
 pub(crate) use output::{output_error, print, print_json};
 pub(crate) use progress::ProgressDisplay;
 pub(crate) use radio_printer::{LineFormat, RadioPrinter};
-pub(crate) use scoreboard::{format_number, print_summary};
+pub(crate) use scoreboard::print_summary;
 pub(crate) use standings::{print_standings, standings_json};
 pub(crate) use table::Table;
 pub(crate) use transcript::Transcript;

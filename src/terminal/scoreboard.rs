@@ -7,6 +7,7 @@ use std::{
 
 use muss::{Ending, Error, Summary};
 use muss_files::printable;
+use muss_laboratory::statistics::format_number;
 
 use super::{
     output::{print, print_json},
@@ -107,11 +108,6 @@ fn players(summary: &Summary) -> Table {
         table.row(&row);
     }
     table
-}
-
-/// With up to two decimals.
-pub(crate) fn format_number(number: f64) -> String {
-    ((number * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 fn sides(summary: &Summary) -> Table {

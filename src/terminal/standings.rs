@@ -5,10 +5,10 @@ use muss::{
     tournament::{Results, Standing},
 };
 use muss_files::printable;
-use muss_laboratory::statistics::format_share;
+use muss_laboratory::statistics::{format_number, format_share};
 use serde_json::{Value, json};
 
-use super::{Table, format_number, print};
+use super::{Table, print};
 
 /// A table of wins with more columns than this fits no terminal.
 const MAX_RIVAL_COLUMNS: usize = 30;

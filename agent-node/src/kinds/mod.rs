@@ -16,7 +16,7 @@ use muss_sandbox::mlua::Value;
 
 pub use self::{
     agentspeak::{AgentSpeakRun, action_calls, read_brain_source},
-    process::{MAX_PROGRAMS, PipedProgram, answer_schema},
+    process::{MAX_PROGRAMS, PipedProgram, answer_schema, on_path},
     tree::tree_node_models,
 };
 use crate::{

@@ -2,11 +2,12 @@
 
 use muss_laboratory::{
     output::shell_word,
+    statistics::format_number,
     tournament::{Match, Options, Results, Standing},
 };
 
 use super::{
-    html::{document, entry_link, number, rating, table},
+    html::{document, entry_link, rating, table},
     losses::{Listed, is_watchable},
     replays::Replays,
 };
@@ -70,7 +71,7 @@ fn record(place: usize, results: &Results) -> String {
 fn match_row(played: &Match, entry: &str, replays: &Replays, options: &Options) -> Vec<String> {
     let mut sides: Vec<_> = played.sides.iter().collect();
     sides.sort_by_key(|side| side.entry != entry);
-    let scores: Vec<_> = sides.iter().filter_map(|side| side.score.map(number)).collect();
+    let scores: Vec<_> = sides.iter().filter_map(|side| side.score.map(format_number)).collect();
     let how = match &sides[0].forfeit {
         Some(_) if !sides[0].has_loaded() => "forfeit: it does not load".into(),
         Some(fault) => format!("forfeit: {}", shortened(fault, MAX_FAULT_COLUMNS)),

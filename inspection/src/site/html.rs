@@ -61,10 +61,6 @@ pub(super) fn rating(&Standing { rating, rating_interval: [low, high], .. }: &St
     format!("{rating:.0} <small>({low:.0} to {high:.0})</small>")
 }
 
-pub(super) fn number(value: f64) -> String {
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
-}
-
 pub(super) fn list(lines: impl IntoIterator<Item = String>) -> String {
     format!("<ul>{}</ul>\n", String::from_iter(lines.into_iter().map(|line| format!("<li>{line}</li>\n"))))
 }

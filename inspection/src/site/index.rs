@@ -3,11 +3,11 @@
 use muss_files::FileKind;
 use muss_laboratory::{
     output::csv_row,
-    statistics::format_share,
+    statistics::{format_number, format_share},
     tournament::{Options, Results, Standing},
 };
 
-use super::html::{document, entry_link, list, number, rating, table};
+use super::html::{document, entry_link, list, rating, table};
 use crate::markup::escaped;
 
 pub(super) const STANDINGS_NAME: &str = "standings.csv";
@@ -52,7 +52,7 @@ fn standings(results: &Results) -> String {
         let mut cells = vec![place.to_string(), entry_link(ENTRIES, standing), rating(standing), closeness.into()];
         cells.extend([standing.wins, standing.losses, standing.draws].map(|count| count.to_string()));
         cells.extend([format_share(standing.wins, standing.matches()), standing.forfeits.to_string()]);
-        cells.extend(has_scores.then(|| standing.score.map(number).unwrap_or_default()));
+        cells.extend(has_scores.then(|| standing.score.map(format_number).unwrap_or_default()));
         cells
     };
     table(&headings, &[1], results.standings.iter().zip(1..).map(row))
@@ -102,7 +102,7 @@ pub(super) fn standings_csv(results: &Results) -> String {
         let mut cells = vec![(place + 1).to_string(), brain.clone(), name.clone().unwrap_or_default()];
         cells.extend([rating, low, high].map(f64::to_string));
         cells.extend([wins, losses, draws, forfeits].map(u64::to_string));
-        cells.extend([score.map(number), error.clone()].map(Option::unwrap_or_default));
+        cells.extend([score.map(format_number), error.clone()].map(Option::unwrap_or_default));
         cells.extend(opponents.iter().map(|&(other, _)| results.head_to_head[place][other].to_string()));
         text += &(csv_row(cells) + "\n");
     }

@@ -8,9 +8,10 @@ use std::{
     time::Duration,
 };
 
+use muss_agent::on_path;
 use muss_protocol::Program;
 
-use super::interpreter::{Interpreter, on_path};
+use super::interpreter::Interpreter;
 use crate::Error;
 
 /// For each process. Runtimes reserve far more addresses than they use, so those have a looser cap of their own.

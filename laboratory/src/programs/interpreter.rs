@@ -2,8 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    env,
-    path::{self, Path, PathBuf},
+    path::{Path, PathBuf},
     process::Command,
     sync::{Mutex, PoisonError},
 };
@@ -64,11 +63,4 @@ impl Interpreter {
 
 fn failed(file: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::failed(format!("{} does not run: {cause}", file.display()))
-}
-
-/// Links are not followed, because a virtual environment's Python is one.
-pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
-    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH")?;
-    path::absolute(env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_file())?).ok()
 }

@@ -13,7 +13,7 @@ use muss_agent::{MAX_PROGRAMS, is_program, program_in};
 use muss_files::read_script;
 use muss_protocol::{Brain, Program};
 
-pub(crate) use self::{confine::check_confinement, interpreter::on_path};
+pub(crate) use self::confine::check_confinement;
 use crate::Error;
 
 pub(crate) const NOT_ALLOWED: &str =

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use muss_agent::{Budget, brain_extensions_help, is_program, node::BrainChooser, with_lua_modules};
+use muss_agent::{Budget, brain_extensions_help, is_program, node::BrainChooser, on_path, with_lua_modules};
 use muss_files::{Diagnostic, Span, read_script, suggest};
 use muss_protocol::{Brain, Program};
 use tempfile::TempDir;
@@ -16,10 +16,7 @@ use super::{
     Loaded, Team, archive, files,
     manifest::{self, Choice, Manifest, Source},
 };
-use crate::{
-    Error, Programs, catalogue,
-    programs::{NOT_ALLOWED, on_path},
-};
+use crate::{Error, Programs, catalogue, programs::NOT_ALLOWED};
 
 /// Of a Lua brain with the modules that travel with it.
 const MAX_SOURCE_BYTES: usize = 8 << 20;

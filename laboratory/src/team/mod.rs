@@ -53,7 +53,9 @@ impl Team {
         if Self::is_at(&path) && !catalogue::is_first_name(name) {
             return TeamFolder::open(&path)?.load(programs, budget);
         }
-        if let Ok(brain) = catalogue::read_brain(name, path.clone(), None) {
+        if budget.is_some()
+            && let Ok(brain) = catalogue::read_brain(name, path.clone(), None)
+        {
             check_start(&brain, budget)?;
         }
         let (brain, program) = catalogue::brain_or_program(name, path.clone(), programs)?;

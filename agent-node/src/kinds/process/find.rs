@@ -38,7 +38,7 @@ impl Language {
 }
 
 /// Links are not followed, because a virtual environment's Python is one.
-fn on_path(name: &str) -> Option<PathBuf> {
+pub fn on_path(name: &str) -> Option<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let folders = env::var_os("PATH")?;
     let found = env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_file())?;

@@ -21,7 +21,11 @@ use self::{
     child::{Child, Trouble},
     line::{Line, LineReader},
 };
-pub use self::{find::MAX_PROGRAMS, piped::PipedProgram, schema::answer_schema};
+pub use self::{
+    find::{MAX_PROGRAMS, on_path},
+    piped::PipedProgram,
+    schema::answer_schema,
+};
 use crate::{
     budget::program_usage,
     decision::Decision,
